@@ -1,0 +1,64 @@
+"""A fast exact-cover solver, and the grid puzzles that stand on it.
+
+The names in `__all__` are the whole public interface. Each is imported on first use, so that
+a program pays only for what it calls.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "AlgorithmXSolver": "_solve.algorithm_x",
+    "InputError": "_errors",
+    "Option": "_cover.problem",
+    "Problem": "_cover.problem",
+    "Progress": "_solve.control",
+    "Solution": "_cover.solution",
+    "Stopped": "_errors",
+    "count": "_solve.verbs",
+    "is_unique": "_solve.verbs",
+    "load": "_formats.files",
+    "save": "_formats.files",
+    "solutions": "_solve.verbs",
+    "solve": "_solve.verbs",
+    "violations": "_cover.checker",
+}
+
+__all__ = [
+    "AlgorithmXSolver",
+    "InputError",
+    "Option",
+    "Problem",
+    "Progress",
+    "Solution",
+    "Stopped",
+    "count",
+    "is_unique",
+    "load",
+    "save",
+    "solutions",
+    "solve",
+    "violations",
+]
+
+if _TYPE_CHECKING:
+    from tilewright._cover.checker import violations
+    from tilewright._cover.problem import Option, Problem
+    from tilewright._cover.solution import Solution
+    from tilewright._errors import InputError, Stopped
+    from tilewright._formats.files import load, save
+    from tilewright._solve.algorithm_x import AlgorithmXSolver
+    from tilewright._solve.control import Progress
+    from tilewright._solve.verbs import count, is_unique, solutions, solve
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The passive model of an exact-cover problem, and a checker for its solutions."""

@@ -1,0 +1,60 @@
+"""The two exceptions that the library raises, and the wording that its messages share."""
+
+import difflib
+import itertools
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+_LONGEST_QUOTE = 60
+_MOST_CANDIDATES = 5000
+
+
+class InputError(ValueError):
+    """The input is wrong. The message gives the place and the cause."""
+
+
+class Stopped(Exception):  # noqa: N818
+    """A limit ended the work before the answer was known.
+
+    `count` is how many solutions (or shapes) had been found by then: a lower bound, never
+    the answer. `seconds` is how long the work had run.
+    """
+
+    def __init__(self, message: str, count: int = 0, seconds: float = 0.0) -> None:
+        super().__init__(message)
+        self.count = count
+        self.seconds = seconds
+
+
+def quote(value: object) -> str:
+    """Show a user's value in a message: short, and with no control characters."""
+    if isinstance(value, int) and value.bit_length() > 4 * _LONGEST_QUOTE:
+        return "a number too long to show"
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def suggestion(wrong: object, candidates: Iterable[object]) -> str:
+    """Return "; did you mean ...?" if some candidate is close to a mistyped name."""
+    if not isinstance(wrong, str) or len(wrong) > _LONGEST_QUOTE:
+        return ""
+    some = itertools.islice(candidates, _MOST_CANDIDATES)
+    folded = {name.casefold(): name for name in some if isinstance(name, str)}
+    close = difflib.get_close_matches(wrong.casefold(), folded, n=1, cutoff=0.75)
+    return f"; did you mean {quote(folded[close[0]])}?" if close else ""
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def whole_number(value: Any, what: str, least: int, most: int) -> int:
+    """Check that a value is an integer of any kind, within a range."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise InputError(f"{what} must be a whole number, not {quote(value)}") from None
+    if not least <= number <= most:
+        raise InputError(f"{what} must be from {least:,} to {most:,}, not {quote(number)}")
+    return number

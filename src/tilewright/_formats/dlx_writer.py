@@ -1,0 +1,141 @@
+"""Writing Knuth's DLX text. Every option keeps its position."""
+
+import itertools
+import string
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tilewright._cover.problem import Problem
+from tilewright._errors import InputError, quote
+from tilewright._formats.writing import printable
+
+_KNUTH_NAME_BYTES = 8
+_KNUTH_COLORS = [c for c in string.ascii_letters + string.digits + string.punctuation if c not in ":|"]
+_DIGITS = string.digits + string.ascii_lowercase
+
+
+class _Extra:
+    """An item that the file needs and the problem lacks."""
+
+    def __init__(self, name: str, purpose: str) -> None:
+        self.name, self.purpose = name, purpose
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def dlx_lines(problem: Problem, knuth: bool = False) -> Iterator[str]:
+    """Spell out a problem. With `knuth`, names fit in 8 bytes and colors in one."""
+    primary: dict[Any, tuple[int, int]] = dict(problem.primary)
+    secondary = list(problem.secondary)
+    # The format has no clues and no empty options, so extra items say the same.
+    clues = {
+        name: _Extra(f"clue{number}", f"forces option {quote(name)}")
+        for number, name in enumerate(problem.forced)
+    }
+    primary.update(dict.fromkeys(clues.values(), (1, 1)))
+    if not primary:
+        primary[_Extra("none", "stands in for the missing primary items")] = (0, 1)
+    forbidden = set(problem.forbidden)
+    unused = _Extra("unused", "is all that a forbidden or empty option holds")
+    if forbidden or problem._ignored:
+        secondary.append(unused)
+    if knuth and problem._costs and any(bounds != (1, 1) for bounds in primary.values()):
+        raise InputError("none of Knuth's programs reads both costs and multiplicities")
+
+    names = _spellings([*primary, *secondary], _KNUTH_NAME_BYTES if knuth else None, _codes())
+    colors = _color_spellings(problem, knuth)
+    yield from _legend(names, colors)
+    declared = [_bounds_prefix(*bounds) + names[item] for item, bounds in primary.items()]
+    yield " ".join(declared + ["|"] * bool(secondary) + [names[item] for item in secondary])
+    for name, option in problem.options.items():
+        if name in forbidden or not option.items:
+            yield names[unused]
+            continue
+        tokens = [
+            f"{names[item]}:{colors[item][option.colors[item]]}"
+            if item in option.colors
+            else names[item]
+            for item in option.items
+        ]
+        if name in clues:
+            tokens.append(names[clues[name]])
+        if option.cost:
+            tokens.append(f"|{option.cost}")
+        yield " ".join(tokens)
+
+
+def exceeds_knuth_limits(problem: Problem) -> bool:
+    items = itertools.chain(problem.primary, problem.secondary)
+    return not all(_fits(_text(item), _KNUTH_NAME_BYTES) for item in items) or not all(
+        _fits(_text(color), 1) for color in problem._colors[1:]
+    )
+
+
+def _bounds_prefix(least: int, most: int) -> str:
+    if least == most:
+        return "" if most == 1 else f"{most}|"
+    return f"{least}:{most}|"
+
+
+def _text(value: Any) -> str:
+    return ",".join(map(_text, value)) if isinstance(value, tuple) else str(value)
+
+
+def _fits(text: str, most_bytes: int | None) -> bool:
+    return (
+        printable(text) == text
+        and bool(text)
+        and not any(mark in text for mark in " :|")
+        and not text.startswith("//")
+        and (most_bytes is None or len(text.encode()) <= most_bytes)
+    )
+
+
+def _codes() -> Iterator[str]:
+    for length in itertools.count(1):
+        for digits in itertools.product(_DIGITS, repeat=length):
+            yield "_" + "".join(digits)
+
+
+def _spellings(values: list[Any], most_bytes: int | None, codes: Iterable[str]) -> dict[Any, str]:
+    """Give each value its own token: its text where that is possible, or else a code."""
+    owners: dict[str, Any] = {}
+    for value in values:
+        if _fits(text := _text(value), most_bytes):
+            owners.setdefault(text, value)
+    kept = {value: text for text, value in owners.items()}
+    free = (code for code in codes if code not in owners)
+    return {value: kept.get(value) or next(free) for value in values}
+
+
+def _color_spellings(problem: Problem, knuth: bool) -> dict[Any, dict[Any, str]]:
+    """Spell colors item by item, since only those of one item are ever compared."""
+    palettes: defaultdict[Any, dict[Any, None]] = defaultdict(dict)
+    if problem._entry_color:
+        for position in range(len(problem.options)):
+            for item, color in problem._option_colors(position).items():
+                palettes[item][color] = None
+    for item, palette in palettes.items():
+        if knuth and len(palette) > len(_KNUTH_COLORS):
+            raise InputError(
+                f"item {quote(item)} has {len(palette):,} colors, but Knuth's programs read "
+                f"one character for a color, which allows {len(_KNUTH_COLORS)}"
+            )
+    return {
+        item: _spellings(list(palette), 1 if knuth else None, _KNUTH_COLORS if knuth else _codes())
+        for item, palette in palettes.items()
+    }
+
+
+def _legend(names: dict[Any, str], colors: dict[Any, dict[Any, str]]) -> Iterator[str]:
+    for item, name in names.items():
+        if isinstance(item, _Extra):
+            yield printable(f"| {name} {item.purpose}")
+        elif name != _text(item):
+            yield printable(f"| {name} is item {item!r}")
+    for item, palette in colors.items():
+        for color, code in palette.items():
+            if code != _text(color):
+                yield printable(f"| {names[item]}:{code} is color {color!r}")

@@ -1,0 +1,56 @@
+"""Solutions as lines of text or JSON."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from tilewright._cover.problem import Problem
+from tilewright._cover.solution import Solution
+from tilewright._errors import InputError
+from tilewright._formats.writing import printable, suffix_of
+
+_JSON_SUFFIXES = (".json", ".jsonl")
+_TEXT_SUFFIXES = (".txt", ".out", ".sol", "")
+_REMEMBERED_LINES = 1 << 16
+
+
+def wants_json(path: str) -> bool:
+    """Tell from a file's suffix in which form solutions are written to it."""
+    suffix = suffix_of(path)
+    if suffix not in _JSON_SUFFIXES + _TEXT_SUFFIXES:
+        raise InputError(f"{path}: a solution of an exact-cover problem is saved as .txt or .json")
+    return suffix in _JSON_SUFFIXES
+
+
+def solution_json(solution: Solution) -> str:
+    colors = solution.colors
+    keyed = {item if isinstance(item, str) else repr(item): color for item, color in colors.items()}
+    if len(keyed) < len(colors):  # Such as the items 1 and "1".
+        keyed = {repr(item): color for item, color in colors.items()}
+    fields = {"options": solution.options, "colors": keyed, "cost": solution.cost}
+    return json.dumps(fields, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if hasattr(value, "dtype") else repr(value)
+
+
+def solution_describer(problem: Problem) -> Callable[[Solution], str]:
+    """Return a function that writes a line for each chosen option, then the colors and cost."""
+
+    @lru_cache(_REMEMBERED_LINES)
+    def line(name: Any) -> str:
+        option = problem.options[name]
+        tokens = (f"{i}:{option.colors[i]}" if i in option.colors else f"{i}" for i in option.items)
+        return printable(f"option {name}: {' '.join(tokens)}")
+
+    def describe(solution: Solution) -> str:
+        lines = [line(name) for name in solution.options] or ["no options"]
+        if colors := solution.colors:
+            lines.append(printable("colors: " + " ".join(f"{i}:{c}" for i, c in colors.items())))
+        if problem._costs:
+            lines.append(f"cost: {solution.cost}")
+        return "\n".join(lines)
+
+    return describe

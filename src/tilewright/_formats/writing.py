@@ -1,0 +1,55 @@
+"""Writing files so that a failure never costs the user what was there before."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from tilewright._errors import InputError
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only if the block ends normally."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe.
+            with open(path, "wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".tilewright-{secrets.token_hex(6)}.tmp")
+        try:
+            with open(draft, "xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_lines(path: str, lines: Iterable[str]) -> None:
+    with replacing(path) as file:
+        file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
+
+
+def suffix_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would obey rather than show."""
+    if text.isprintable():
+        return text
+    # The joiners are part of the spelling in several scripts, and harmless.
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,1 @@
+"""Compiled code. This is the only package that imports Numba."""

@@ -1,0 +1,89 @@
+"""Bit operations on 64-bit words.
+
+Words are int64 everywhere, because Numba turns a mix of int64 and uint64 into float64.
+`>>` therefore copies the sign bit: use `shift_down` on masks.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+WORD = ir.IntType(64)
+
+# These have the pext instruction, but as microcode that takes hundreds of cycles.
+_SLOW_PEXT_CPUS = ("bdver4", "znver1", "znver2")
+
+
+def call_llvm(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Emit a call to one of LLVM's built-in functions."""
+    prototype = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), args)
+
+
+def _on_words(arity: int, emit: Callable[..., Any]) -> Any:
+    def lower(context: Any, builder: Any, _call: Any, args: Any) -> Any:
+        return emit(context, builder, *args)
+
+    return types.int64(*[types.int64] * arity), lower
+
+
+@intrinsic
+def popcount(_typing: Any, word: Any) -> Any:
+    return _on_words(1, lambda _, builder, x: builder.ctpop(x))
+
+
+@intrinsic
+def lowest_bit(_typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit; 64 for zero."""
+    return _on_words(1, lambda _, builder, x: builder.cttz(x, cgutils.false_bit))
+
+
+@intrinsic
+def bit_length(_typing: Any, word: Any) -> Any:
+    return _on_words(1, lambda _, b, x: b.sub(WORD(64), b.ctlz(x, cgutils.false_bit)))
+
+
+@intrinsic
+def bit(_typing: Any, position: Any) -> Any:
+    """The bit that stands for a position within its word."""
+    return _on_words(1, lambda _, b, x: b.shl(WORD(1), b.and_(x, WORD(63))))
+
+
+@intrinsic
+def shift_down(_typing: Any, word: Any, distance: Any) -> Any:
+    """Shift right by 0 to 63 places, filling with zeros."""
+    return _on_words(2, lambda _, builder, x, n: builder.lshr(x, n))
+
+
+@intrinsic
+def extract_bits(_typing: Any, word: Any, selection: Any) -> Any:
+    """Pack the selected bits of a word into the low end of the result, in order."""
+
+    def emit(context: Any, builder: Any, word: Any, selection: Any) -> Any:
+        _, cpu, features = context.codegen().magic_tuple()
+        if "+bmi2" in features.split(",") and cpu not in _SLOW_PEXT_CPUS:
+            return call_llvm(builder, "llvm.x86.bmi.pext.64", WORD, word, selection)
+        return _extract_bits_portably(builder, word, selection)
+
+    return _on_words(2, emit)
+
+
+def _extract_bits_portably(builder: Any, word: Any, selection: Any) -> Any:
+    # Each bit moves down by the number of gaps below it; round k moves those whose number has
+    # bit k set. What depends on the selection alone is hoisted out of callers' loops.
+    distances = [WORD(1 << k) for k in range(6)]
+    word = builder.and_(word, selection)
+    gaps = builder.shl(builder.not_(selection), WORD(1))
+    for distance in distances:
+        odd = gaps
+        for step in distances:
+            odd = builder.xor(odd, builder.shl(odd, step))
+        movers = builder.and_(odd, selection)
+        selection = builder.or_(builder.xor(selection, movers), builder.lshr(movers, distance))
+        moving = builder.and_(word, movers)
+        word = builder.or_(builder.xor(word, moving), builder.lshr(moving, distance))
+        gaps = builder.and_(gaps, builder.not_(odd))
+    return word

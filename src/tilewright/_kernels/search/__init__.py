@@ -1,0 +1,1 @@
+"""The backtracking search. `state` describes its data; `driver` is its entry point."""

@@ -1,0 +1,202 @@
+"""The data of one search. Nothing here imports Numba.
+
+An *entry* is one item within one option. Items are numbered with the primary ones first.
+
+Every kernel walks the same tree, so that how it is walked never shows in the results:
+
+1. An item's *need* is how many more covers it must get; its *slack* is its live options
+   minus its need. A node fails if a slack is negative.
+2. All the live options of a needy item with no slack are taken, until there is no such item.
+3. The node branches on the needy item of least slack, the first such on a tie. Branch k takes
+   the item's k-th live option and excludes the earlier ones, so there are slack + 1 branches
+   and each set of options is met once.
+4. If no item is needy, the node branches in the same way on ANY_OPTION, which holds every
+   live option. Its last branch takes nothing more, and is a solution.
+
+*Work* is counted in rough CPU cycles. It sets the length of a slice and the choice of data
+structure, and it never depends on a clock.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+Ints = npt.NDArray[Any]
+Records = npt.NDArray[Any]
+
+ANY_OPTION = -1
+FAILED = -2
+NO_OPTION = -1
+NO_FRAME = -1
+
+MAX_DENSE_OPTIONS = 8192
+MAX_DENSE_ITEMS = 2048
+MAX_FRAMES = 32
+SIZE_CLASSES = 128
+ENDGAME_WIDTH = 8192  # states in a generation
+ENDGAME_STATE = 3  # words in a state
+
+# Policies for changing data structure. Users get ADAPTIVE; tests force each path in turn.
+ADAPTIVE = 0
+ALWAYS_SPARSE = 1
+ALWAYS_DENSE = 2  # hand over at once, and never compact
+ALWAYS_COMPACT = 3  # hand over after a level's first branch, and compact whenever possible
+ALWAYS_ENDGAME = 4  # hand over at once, and play every endgame
+
+
+class Matrix(NamedTuple):
+    """The problem, which all threads share and none changes."""
+
+    option_start: Ints  # option -> its first entry; one extra at the end
+    entry_item: Ints
+    entry_color: Ints  # 0 for none
+    entry_option: Ints
+    item_start: Ints  # item -> its first place in item_entries; one extra at the end
+    item_entries: Ints  # entries grouped by item, ascending within a group
+    lower: Ints  # primary item -> its bounds
+    upper: Ints
+
+
+class Sparse(NamedTuple):
+    """The current node as sparse sets, changed in place and undone in reverse order."""
+
+    members: Ints  # like item_entries, with an item's live entries first
+    place: Ints  # entry -> where it stands in members
+    size: Ints  # item -> its live entries
+    need: Ints  # item -> lower bound minus covers so far
+    room: Ints  # item -> upper bound (1 if secondary) minus covers so far
+    alive: Ints  # a bitset of the live options
+    removed: Ints  # the other options, in the order of their removal
+    forced: Ints  # a stack of items that have no slack
+    block_slack: Ints  # block of primary items -> its least slack, unless stale
+    block_stale: Ints
+
+
+class Dense(NamedTuple):
+    """Nodes as bitsets: each level has its own copy, so nothing is undone."""
+
+    arena: Ints  # frames and nodes, stacked in the order of the levels
+    frames: Records
+    keys: Ints  # frame item -> its sort key in the latest scan
+    sources: Ints  # what a compaction keeps, as offsets into the old frame
+    local: Ints  # option -> its number in the first frame
+    touched: Ints  # a bitset of items, zero between handovers
+    color_head: Ints  # color -> 1 + an option in a chain of that color; zero between uses
+    color_next: Ints  # frame option -> 1 + the next in its chain
+
+
+class Endgame(NamedTuple):
+    """A remainder so small that a word holds its options and another its items."""
+
+    holders: Ints  # item -> its options; a zero follows the 64th
+    compatible: Ints  # option -> the options that it leaves live
+    uncovered: Ints  # option -> the items that it leaves open
+    states: Ints  # two generations of (live, open, candidates)
+
+
+class Search(NamedTuple):
+    matrix: Matrix
+    sparse: Sparse
+    dense: Dense
+    endgame: Endgame
+    status: Records  # a single Status
+    levels: Records  # the branching nodes from the root down
+    history: Records  # size class -> History
+    chosen: Ints  # the options taken on the way to the current node
+    excluded: Ints  # the options ruled out by branching on the way there
+    output: Ints  # solutions, each as its options and then -1
+
+
+class Status:
+    """The scalars of a search."""
+
+    # Fixed for a problem.
+    options: int
+    primaries: int
+    items: int
+    block_shift: int  # item >> block_shift is its block
+    arena_size: int
+    listing: int  # whether solutions are written to the output, or only counted
+    policy: int
+    bounded: int  # the items whose upper bound is above 1
+    exact: int  # whether every primary item is covered exactly once
+
+    # A new subproblem: these many options of `chosen` and `excluded`, and a range of branches.
+    starting: int
+    given_chosen: int
+    given_excluded: int
+    first_branch: int
+    stop_branch: int
+
+    # A slice: it ends at `deadline` work, after `wanted` solutions or at `output_limit`.
+    deadline: int
+    wanted: int
+    output_limit: int
+    found: int
+    output_size: int
+
+    depth: int  # the current level; -1 when the subproblem is finished
+    work: int
+    branches: int
+
+    # The sparse sets.
+    taken: int  # how much of `chosen` they reflect
+    removed: int
+    forced: int
+    needy: int
+    failed: int
+    sparse_branch_work: int  # a running mean
+
+
+class Level:
+    """A node that branches."""
+
+    item: int  # in the frame's numbering if there is a frame
+    degree: int
+    tried: int  # the branches begun so far
+    stop: int  # branches from here on belong to another subproblem
+    cursor: int  # where to look for the next option: a place, an option or a word
+    chosen: int  # the lengths of three stacks at this node
+    excluded: int
+    removed: int
+    frame: int  # NO_FRAME while sparse
+    node: int  # arena offset of `stride` needs, then `words` of live options
+    size_class: int
+    after_endgame: int  # whether the endgame was played first and did not settle the node
+    work_before: int
+    branches_before: int
+
+
+class Frame:
+    """The live options and open items of some node, renumbered in order from 0.
+
+    The last four fields are arena offsets.
+    """
+
+    words: int  # per bitset of options
+    stride: int  # the items, padded to whole vectors with items that need nothing
+    bounded: int  # whether some item has room for several options
+    names: int  # [option]: its number in the problem
+    rows: int  # [option * words + word]: the options that it leaves live, not itself
+    masks: int  # [word * stride + item]: the options that hold the item
+    full: int  # [item]: the need at which it has no room left, or NEVER_FULL
+
+
+class History:
+    """Running means for subtrees whose roots have about the same number of live options."""
+
+    branches: int
+    visits: int
+    branching_work: int
+    endgame_work: int
+
+
+def _record(fields: type) -> np.dtype[np.void]:
+    return np.dtype([(name, np.int64) for name in fields.__annotations__], align=True)
+
+
+STATUS = _record(Status)
+LEVEL = _record(Level)
+FRAME = _record(Frame)
+HISTORY = _record(History)

@@ -1,0 +1,80 @@
+"""The stack of levels, which the sparse and the dense search share."""
+
+from tilewright._kernels.bits import bit_length
+from tilewright._kernels.jit import inline
+from tilewright._kernels.search.state import Ints, Level, Records, Status
+
+# Running means are kept times 2**MEAN_SHIFT, and remember about that many samples.
+MEAN_SHIFT = 5
+
+
+@inline
+def size_class(live: int) -> int:
+    """Group numbers of live options, four classes to a doubling."""
+    doublings = bit_length(live | 4) - 3
+    return 4 * doublings + (live >> doublings)
+
+
+@inline
+def updated_mean(mean: int, sample: int) -> int:
+    if mean == 0:
+        return sample << MEAN_SHIFT
+    return mean + sample - (mean >> MEAN_SHIFT)
+
+
+@inline
+def push_level(
+    status: Status, levels: Records, item: int, degree: int, chosen: int, excluded: int, live: int
+) -> Level:
+    status.depth += 1
+    level: Level = levels[status.depth]
+    level.item = item
+    level.degree = degree
+    level.tried = 0
+    level.stop = degree
+    level.cursor = 0
+    level.chosen = chosen
+    level.excluded = excluded
+    level.size_class = size_class(live)
+    level.after_endgame = False
+    level.work_before = status.work
+    level.branches_before = status.branches
+    return level
+
+
+@inline
+def pop_level(status: Status, level: Level, history: Records) -> None:
+    """Leave a finished level, and learn from it what subtrees of its size cost."""
+    past = history[level.size_class]
+    past.branches = updated_mean(past.branches, status.branches - level.branches_before)
+    work = status.work - level.work_before
+    if level.after_endgame:
+        past.endgame_work = updated_mean(past.endgame_work, work)
+    else:
+        past.branching_work = updated_mean(past.branching_work, work)
+    status.depth -= 1
+
+
+@inline
+def begin_branch(status: Status, level: Level, chosen: Ints, excluded: Ints) -> int:
+    """Note the previous branch's option as excluded; return the length of `excluded`."""
+    length = level.excluded + level.tried
+    if level.tried > 0:
+        excluded[length - 1] = chosen[level.chosen]
+    level.tried += 1
+    status.branches += 1
+    return length
+
+
+@inline
+def record_solution(status: Status, chosen: Ints, length: int, output: Ints) -> None:
+    status.found += 1
+    if status.listing:
+        start = status.output_size
+        for k in range(length):
+            output[start + k] = chosen[k]
+        output[start + length] = -1
+        status.output_size = start + 1 + length
+        status.work += length
+        if status.found >= status.wanted or status.output_size >= status.output_limit:
+            status.deadline = 0

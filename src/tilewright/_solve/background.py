@@ -1,0 +1,50 @@
+"""Long calls into compiled code, made without leaving the calling thread deaf to Ctrl-C."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from tilewright._solve.control import POLL_SECONDS
+
+_Result = TypeVar("_Result")
+
+
+def call_aside(
+    function: Callable[[], _Result], while_waiting: Callable[[], object] = lambda: None
+) -> _Result:
+    """Call a function in another thread and wait for it. If interrupted, let it finish alone."""
+    future: Future[_Result] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, name="tilewright-aside", daemon=True).start()
+    while not wait([future], POLL_SECONDS).done:
+        while_waiting()
+    return future.result()
+
+
+class WarmUp:
+    """Loads a group of kernels from the disk cache, or compiles them, once in a process."""
+
+    # The command line sets this, to tell a person why the first run is slow.
+    on_compile: Callable[[], object] | None = None
+
+    def __init__(self, exercise: Callable[[], object]) -> None:
+        self._exercise = exercise
+        self._done = False
+
+    def __call__(self) -> None:
+        if not self._done:
+            call_aside(self._run)
+            self._done = True
+
+    def _run(self) -> None:
+        from tilewright._kernels.jit import watching_compiler
+
+        with watching_compiler(WarmUp.on_compile):
+            self._exercise()

@@ -1,0 +1,116 @@
+"""A problem made ready for the search kernels, and the memory that each thread gives them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._cover.tables import Int32s, Tables
+from tilewright._kernels.search import state
+from tilewright._solve.shuffle import shuffled
+
+EVERY_BRANCH = 2**62
+OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last solution.
+
+_MAX_ARENA_WORDS = 1 << 22
+_PADDING = 72  # Room for a last vector, or for the items of an endgame.
+
+
+class Subproblem(NamedTuple):
+    """A part of the tree: the node that these options lead to, and a range of its branches."""
+
+    chosen: Int32s
+    excluded: Int32s
+    first_branch: int = 0
+    stop_branch: int = EVERY_BRANCH
+    node_share: float = 1.0  # Estimated shares of the whole tree: the node's, and the range's.
+    share: float = 1.0
+
+
+class Plan:
+    """What the threads of one search have in common."""
+
+    def __init__(
+        self, tables: Tables, listing: bool, seed: int | None, policy: int = state.ADAPTIVE
+    ) -> None:
+        from tilewright._kernels.search.driver import index_entries
+
+        self.original_position: Int32s | None = None
+        if seed is not None:
+            tables, positions = shuffled(tables, seed)
+            self.original_position = np.append(positions, np.int32(-1))  # -1 stays -1.
+        self.tables = tables
+        self.listing = listing
+        self.root = Subproblem(tables.forced, tables.unusable)
+        self._policy = policy
+        self._matrix = state.Matrix(
+            option_start=tables.option_start,
+            entry_item=tables.entry_item,
+            entry_color=tables.entry_color,
+            entry_option=np.empty_like(tables.entry_item),
+            item_start=np.zeros(tables.items + 1, np.int32),
+            item_entries=np.empty_like(tables.entry_item),
+            lower=tables.lower,
+            upper=tables.upper,
+        )
+        index_entries(self._matrix, tables.options, tables.items)
+
+    def allocate(self) -> state.Search:
+        """Make one thread's arrays. They are sized for the worst case, and mostly never touched."""
+        tables = self.tables
+        options, items, entries = tables.options, tables.items, len(tables.entry_item)
+        frame_options = min(options, state.MAX_DENSE_OPTIONS) + _PADDING
+        frame_items = min(tables.primaries, state.MAX_DENSE_ITEMS) + _PADDING
+        arena = min(2 * frame_options * (frame_items + frame_options // 32), _MAX_ARENA_WORDS)
+        block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
+        blocks = (items >> block_shift) + 1
+
+        statuses = np.zeros(1, state.STATUS)
+        status = statuses[0]
+        status["options"], status["primaries"], status["items"] = options, tables.primaries, items
+        status["block_shift"], status["arena_size"] = block_shift, arena
+        status["listing"], status["policy"] = self.listing, self._policy
+        status["output_limit"] = OUTPUT_LIMIT
+        return state.Search(
+            matrix=self._matrix,
+            sparse=state.Sparse(
+                members=np.empty(entries, np.int32),
+                place=np.empty(entries, np.int32),
+                size=np.empty(items, np.int32),
+                need=np.empty(items, np.int32),
+                room=np.empty(items, np.int32),
+                alive=np.empty(options // 64 + 1, np.int64),
+                removed=np.empty(options, np.int32),
+                forced=np.empty(entries + items + 1, np.int32),
+                block_slack=np.empty(blocks, np.int32),
+                block_stale=np.empty(blocks, np.int32),
+            ),
+            dense=state.Dense(
+                arena=_aligned_words(arena),
+                frames=np.empty(state.MAX_FRAMES, state.FRAME),
+                keys=np.empty(frame_items, np.int64),
+                sources=np.empty(max(frame_options, frame_items), np.int32),
+                local=np.empty(options, np.int32),
+                touched=np.zeros(items // 64 + 1, np.int64),
+                color_head=np.zeros(tables.colors, np.int32),
+                color_next=np.empty(frame_options, np.int32),
+            ),
+            endgame=state.Endgame(
+                holders=np.zeros(65, np.int64),
+                compatible=np.empty(64, np.int64),
+                uncovered=np.empty(64, np.int64),
+                states=np.empty(2 * state.ENDGAME_STATE * state.ENDGAME_WIDTH, np.int64),
+            ),
+            status=statuses,
+            levels=np.empty(options + 1, state.LEVEL),
+            history=np.zeros(state.SIZE_CLASSES, state.HISTORY),
+            chosen=np.empty(options + 1, np.int32),
+            excluded=np.empty(options + 1, np.int32),
+            output=np.empty(OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
+        )
+
+
+def _aligned_words(size: int) -> state.Ints:
+    """Allocate on a 64-byte boundary, so that no vector straddles two cache lines."""
+    words = np.empty(size + 8, np.int64)
+    skip = -words.__array_interface__["data"][0] % 64 // 8
+    return words[skip : skip + size]

@@ -1,0 +1,114 @@
+"""One thread's search: run in slices, asked how far it is, and split."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._solve.plan import Plan, Subproblem
+
+SLICE_WORK = 12_000_000  # About 5 ms.
+
+# A subproblem must pay for finding its way down from the root, many times over.
+_SPLIT_WORK = 2 * SLICE_WORK
+_WORK_PER_REPLAYED_ENTRY = 300
+_NEGLIGIBLE_SHARE = 1e-12
+
+
+class Batch(NamedTuple):
+    """The solutions of one slice. If listed, each is its options and then -1, as int32."""
+
+    found: int
+    packed: bytes
+
+    def unpack(self) -> list[bytes]:
+        # An option's last byte is its top one and never 0xFF, so no match starts too early.
+        return self.packed.split(b"\xff\xff\xff\xff")[:-1]
+
+
+class Searcher:
+    def __init__(self, plan: Plan) -> None:
+        from tilewright._kernels.search.driver import run_slice
+
+        self._run_slice = run_slice
+        self._plan = plan
+        self._arrays = plan.allocate()
+        self._status = self._arrays.status[0]
+        self._subproblem = plan.root
+        self._split_work = _SPLIT_WORK + _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
+        self.finished = True
+
+    def start(self, subproblem: Subproblem) -> None:
+        arrays, status = self._arrays, self._status
+        arrays.chosen[: len(subproblem.chosen)] = subproblem.chosen
+        arrays.excluded[: len(subproblem.excluded)] = subproblem.excluded
+        status["given_chosen"] = len(subproblem.chosen)
+        status["given_excluded"] = len(subproblem.excluded)
+        status["first_branch"] = subproblem.first_branch
+        status["stop_branch"] = subproblem.stop_branch
+        status["starting"] = True
+        self._subproblem = subproblem
+        self.finished = False
+
+    def run(self, wanted: int, work: int = SLICE_WORK) -> Batch:
+        """Search for one slice, which a listing ends early at `wanted` solutions."""
+        found, size, self.finished = self._run_slice(self._arrays, work, wanted)
+        output = self._arrays.output[:size]
+        if self._plan.original_position is not None:
+            output = self._plan.original_position[output]
+        return Batch(found, output.tobytes())
+
+    @property
+    def work(self) -> int:
+        return int(self._status["work"])
+
+    def share_left(self) -> float:
+        """Estimate the share of the whole tree still to search, taking siblings as equals."""
+        if self._status["starting"]:
+            return self._subproblem.share
+        left, share = 0.0, self._subproblem.node_share
+        for depth in range(self._status["depth"] + 1):
+            level = self._arrays.levels[depth]
+            share /= int(level["degree"])
+            left += share * len(self._untried(depth))
+            if share < _NEGLIGIBLE_SHARE:
+                break
+        return left
+
+    def split(self, most_levels: int, min_work: int | None = None) -> list[Subproblem]:
+        """Give up the untried branches of the top levels that have been open for a while.
+
+        In the order of the search they follow all that this searcher keeps, and one another.
+        """
+        arrays, parts = self._arrays, list[Subproblem]()
+        if self._status["starting"] or not most_levels:
+            return parts
+        levels = arrays.levels[: self._status["depth"] + 1]
+        old = levels["work_before"] <= self.work - (
+            self._split_work if min_work is None else min_work
+        )
+        node_shares = self._subproblem.node_share * np.cumprod(np.append(1, 1 / levels["degree"]))
+        for depth in np.flatnonzero(old & (levels["tried"] < levels["stop"]))[:most_levels]:
+            level, untried = levels[depth], self._untried(depth)
+            chosen = arrays.chosen[: level["chosen"]].copy()
+            excluded = arrays.excluded[: level["excluded"]].copy()
+            # In halves, or a level of many small branches would pass whole from hand to hand.
+            middle = (len(untried) + 1) // 2
+            parts[:0] = [
+                Subproblem(
+                    chosen,
+                    excluded,
+                    half.start,
+                    half.stop,
+                    float(node_shares[depth]),
+                    float(node_shares[depth + 1]) * len(half),
+                )
+                for half in (untried[:middle], untried[middle:])
+                if half
+            ]
+            level["stop"] = level["tried"]
+        return parts
+
+    def _untried(self, depth: int) -> range:
+        level = self._arrays.levels[depth]
+        first = self._subproblem.first_branch if depth == 0 else 0
+        return range(max(first, level["tried"]), level["stop"])

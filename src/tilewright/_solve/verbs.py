@@ -1,0 +1,107 @@
+"""The public verbs."""
+
+import math
+from collections.abc import Generator
+from contextlib import closing
+
+from tilewright._cover.problem import Problem
+from tilewright._cover.solution import Solution
+from tilewright._errors import InputError, quote, whole_number
+from tilewright._solve.control import Control, ProgressCallback
+from tilewright._solve.search import UNLIMITED, search
+
+METHODS = ("auto", "search")
+MAX_SEED = 2**128
+
+
+def solve(
+    problem: Problem,
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Solution | None:
+    """Return a solution, or None if it is proved that there is none.
+
+    `threads` defaults to the usable cores and never changes the result. `seed` shuffles the
+    search reproducibly. `progress` is called with a `Progress` about ten times a second, on
+    the calling thread. After `time_limit` seconds, `Stopped` is raised.
+    """
+    seed = _check(problem, method, seed)
+    found = list(_listing(problem, Control(threads, time_limit, progress), seed, 1))
+    return found[0] if found else None
+
+
+def solutions(
+    problem: Problem,
+    *,
+    limit: int | None = None,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Generator[Solution, None, None]:
+    """Yield every solution, or the first `limit`, lazily and in flat memory.
+
+    The keywords are those of `solve`. The time limit runs from the first request for a
+    solution. Closing or dropping the iterator stops the search.
+    """
+    seed = _check(problem, method, seed)
+    limit = UNLIMITED if limit is None else whole_number(limit, "the limit", 1, UNLIMITED)
+    return _listing(problem, Control(threads, time_limit, progress), seed, limit)
+
+
+def count(
+    problem: Problem,
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> int:
+    """Return the exact number of solutions. The keywords are those of `solve`."""
+    seed = _check(problem, method, seed)
+    control = Control(threads, time_limit, progress)
+    with closing(search(problem, control, seed, listing=False)) as batches:
+        return sum(batch.found for batch in batches)
+
+
+def is_unique(
+    problem: Problem,
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> bool:
+    """Tell whether there is exactly one solution. The keywords are those of `solve`."""
+    seed = _check(problem, method, seed)
+    return len(list(_listing(problem, Control(threads, time_limit, progress), seed, 2))) == 1
+
+
+def _check(problem: object, method: object, seed: int | None) -> int | None:
+    if not isinstance(problem, Problem):
+        hint = "; `load` reads a file" if isinstance(problem, str) else ""
+        raise InputError(f"expected a Problem, not {quote(problem)}{hint}")
+    if method not in METHODS:
+        raise InputError(f"the method must be {' or '.join(METHODS)}, not {quote(method)}")
+    return None if seed is None else whole_number(seed, "the seed", -MAX_SEED, MAX_SEED)
+
+
+def _listing(
+    problem: Problem, control: Control, seed: int | None, limit: int
+) -> Generator[Solution, None, None]:
+    listed, timed = 0, control.time_limit < math.inf
+    with closing(search(problem, control, seed, True, limit)) as batches:
+        for batch in batches:
+            for number, packed in enumerate(batch.unpack()[: limit - listed]):
+                # A slow consumer can spend the whole time limit on one batch.
+                if timed and number:
+                    control.check_time(listed)
+                listed += 1
+                yield Solution(problem, packed)
