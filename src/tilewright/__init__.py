@@ -54,11 +54,11 @@ if _TYPE_CHECKING:
     from tilewright._solve.verbs import count, is_unique, solutions, solve
 else:
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         value = globals()[name] = getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
         return value
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -2,6 +2,7 @@
 
 import copy
 from array import array
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -240,8 +241,7 @@ class Problem:
         except (KeyError, TypeError):
             entries = [self._number(item) for item in items]
         if len(set(entries)) < len(entries):
-            ordered = sorted(entries)
-            twice = next(a for a, b in zip(ordered, ordered[1:], strict=False) if a == b)
+            twice = Counter(entries).most_common(1)[0][0]
             raise InputError(f"it holds item {quote(self._items[twice])} twice")
         return entries
 

@@ -11,7 +11,9 @@ from tilewright._errors import InputError, quote
 from tilewright._formats.writing import printable
 
 _KNUTH_NAME_BYTES = 8
-_KNUTH_COLORS = [c for c in string.ascii_letters + string.digits + string.punctuation if c not in ":|"]
+_KNUTH_COLORS = [
+    c for c in string.ascii_letters + string.digits + string.punctuation if c not in ":|"
+]
 _DIGITS = string.digits + string.ascii_lowercase
 
 

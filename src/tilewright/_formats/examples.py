@@ -36,7 +36,9 @@ def queens(size: int, per_line: int = 1) -> Iterator[str]:
     if per_line == 1:
         yield " ".join([*lines, "|", *diagonals])
     else:
-        yield " ".join([f"{per_line}|{n}" for n in lines] + [f"0:{per_line}|{n}" for n in diagonals])
+        yield " ".join(
+            [f"{per_line}|{n}" for n in lines] + [f"0:{per_line}|{n}" for n in diagonals]
+        )
     for row, col in itertools.product(range(size), repeat=2):
         yield f"r{row} c{col} a{row + col} b{size - 1 - row + col}"
 

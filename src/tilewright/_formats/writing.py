@@ -38,6 +38,16 @@ def replacing(path: str) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
+def check_writable(path: str) -> None:
+    """Refuse a hopeless path before any long work is spent on it."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not os.path.exists(path) and not os.access(folder, os.W_OK):
+        cause = "is not writable" if os.path.isdir(folder) else "does not exist"
+        raise InputError(f"cannot write {path}: its folder {cause}")
+
+
 def write_lines(path: str, lines: Iterable[str]) -> None:
     with replacing(path) as file:
         file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)

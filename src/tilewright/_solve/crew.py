@@ -149,7 +149,8 @@ class Crew:
             return 0
 
     def _deliver(self, piece: _Piece, searcher: Searcher, batch: Batch) -> None:
-        parts = [] if searcher.finished else searcher.split(self._levels_to_split())
+        levels = 0 if searcher.finished else self._levels_to_split()
+        parts = searcher.split(levels) if levels else []
         share_left = searcher.share_left()
         with self._changed:
             place = self._pieces.index(piece) + 1

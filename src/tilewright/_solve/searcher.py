@@ -80,12 +80,12 @@ class Searcher:
         In the order of the search they follow all that this searcher keeps, and one another.
         """
         arrays, parts = self._arrays, list[Subproblem]()
-        if self._status["starting"] or not most_levels:
+        # A searcher must keep a branch that it has begun, or splitting could go on forever.
+        if self._status["starting"] or arrays.levels[0]["tried"] <= self._subproblem.first_branch:
             return parts
         levels = arrays.levels[: self._status["depth"] + 1]
-        old = levels["work_before"] <= self.work - (
-            self._split_work if min_work is None else min_work
-        )
+        age = self.work - levels["work_before"]
+        old = (age >= (self._split_work if min_work is None else min_work)) & (levels["tried"] > 0)
         node_shares = self._subproblem.node_share * np.cumprod(np.append(1, 1 / levels["degree"]))
         for depth in np.flatnonzero(old & (levels["tried"] < levels["stop"]))[:most_levels]:
             level, untried = levels[depth], self._untried(depth)

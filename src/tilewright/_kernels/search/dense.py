@@ -15,20 +15,18 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
-from tilewright._kernels.search.frames import scan_work
+from tilewright._kernels.search.costs import scan_work
+from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ANY_OPTION,
-    FAILED,
+    ITEM_BITS,
     NO_OPTION,
+    NOT_NEEDY,
     Dense,
     Frame,
     Ints,
     Status,
 )
-
-# An item's key is its slack and then its number, in 32 bits.
-_ITEM_BITS = 16
-_NOT_NEEDY = 2**31 - 1
 
 
 @inline
@@ -45,12 +43,16 @@ def first_option(arena: Ints, frame: Frame, node: int, item: int, word: int) -> 
 
 
 @inline
-def take(arena: Ints, frame: Frame, node: int, child: int, option: int) -> None:
+def _take(dense: Dense, index: int, node: int, child: int, option: int) -> None:
     """Write the result of choosing an option to `child`, which may be the node itself."""
+    arena, frame, row = dense.arena, dense.frames[index], row_of(dense, index, option)
     words, stride = frame.words, frame.stride
-    row = frame.rows + option * words
     for word in range(0, words, LANES):
-        store(arena, child + stride + word, load(arena, node + stride + word) & load(arena, row + word))
+        store(
+            arena,
+            child + stride + word,
+            load(arena, node + stride + word) & load(arena, row + word),
+        )
     holds = frame.masks + (option >> 6) * stride
     shift, one = splat(option & 63), splat(1)
     for group in range(0, stride, LANES):
@@ -72,14 +74,14 @@ def take(arena: Ints, frame: Frame, node: int, child: int, option: int) -> None:
 def _scan(dense: Dense, frame: Frame, node: int) -> int:
     """Work out every item's key, and return the least."""
     arena, words, stride, masks = dense.arena, frame.words, frame.stride, frame.masks
-    least, numbers = splat(_NOT_NEEDY), lane_numbers()
+    least, numbers = splat(NOT_NEEDY), lane_numbers()
     for group in range(0, stride, LANES):
         need = load(arena, node + group)
         slack = splat(0) - need
         for word in range(words):
             live = splat(arena[node + stride + word])
             slack = slack + popcounts(load(arena, masks + word * stride + group) & live)
-        keys = where_positive(need, slack << splat(_ITEM_BITS) | numbers, splat(_NOT_NEEDY))
+        keys = where_positive(need, slack << splat(ITEM_BITS) | numbers, splat(NOT_NEEDY))
         store(dense.keys, group, keys)
         least = smaller(least, keys)
         numbers = numbers + splat(LANES)
@@ -87,33 +89,52 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
 
 
 @inline
-def settle(
-    dense: Dense, frame: Frame, status: Status, node: int, chosen: Ints, length: int
-) -> tuple[int, int, int]:
-    """Make the forced moves, all that a scan shows before the next scan.
+def _has_bare_item(arena: Ints, frame: Frame, node: int) -> bool:
+    """Look for a needy item without options, at a quarter of the cost of a scan."""
+    words, stride, masks = frame.words, frame.stride, frame.masks
+    for group in range(0, stride, LANES):
+        options = splat(0)
+        for word in range(words):
+            live = splat(arena[node + stride + word])
+            options = options | load(arena, masks + word * stride + group) & live
+        if zero_lanes(options) & positive_lanes(load(arena, node + group)):
+            return True
+    return False
 
-    Return the item to branch on or FAILED, its slack, and the new length of `chosen`.
+
+@inline
+def branch(
+    dense: Dense, index: int, status: Status, node: int, option: int, chosen: Ints, length: int
+) -> tuple[int, int]:
+    """Write the child that takes an option after its node, and make its forced moves.
+
+    Return the child's least key, which is negative if it fails, and the length of `chosen`.
     """
-    arena = dense.arena
+    arena, frame = dense.arena, dense.frames[index]
+    child = node + node_size(frame)
+    _take(dense, index, node, child, option)
+    chosen[length] = arena[frame.names + option]
+    length += 1
     while True:
-        key = _scan(dense, frame, node)
-        status.work += scan_work(frame.stride, frame.words)
-        if key < 0:
-            return FAILED, 0, length
-        if key == _NOT_NEEDY:
-            return ANY_OPTION, 0, length
-        if key >> _ITEM_BITS:
-            return key & (1 << _ITEM_BITS) - 1, key >> _ITEM_BITS, length
+        work = scan_work(frame.stride, frame.words)
+        if frame.words > 2 and _has_bare_item(arena, frame, child):
+            status.work += 50 + (work >> 2)
+            return -1, length
+        key = _scan(dense, frame, child)
+        status.work += work
+        if key >> ITEM_BITS:
+            return key, length
+        # All the forced moves that this scan shows are made before the next one.
         for group in range(key & -LANES, frame.stride, LANES):
-            forced = zero_lanes(load(dense.keys, group) >> splat(_ITEM_BITS))
+            forced = zero_lanes(load(dense.keys, group) >> splat(ITEM_BITS))
             while forced:
                 item = group + lowest_bit(forced)
                 forced &= forced - 1
-                while arena[node + item] > 0:
-                    option = first_option(arena, frame, node, item, 0)
+                while arena[child + item] > 0:
+                    option = first_option(arena, frame, child, item, 0)
                     if option == NO_OPTION:
-                        return FAILED, 0, length
-                    take(arena, frame, node, node, option)
+                        return -1, length
+                    _take(dense, index, child, child, option)
                     chosen[length] = arena[frame.names + option]
                     length += 1
                     status.work += 30 + (frame.stride >> 2)

@@ -8,43 +8,27 @@ wins depends on the problem, so both are measured as the search runs.
 
 from tilewright._kernels.bits import bit, extract_bits, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
+from tilewright._kernels.search.frames import row_of
 from tilewright._kernels.search.state import (
-    ADAPTIVE,
-    ALWAYS_ENDGAME,
     ENDGAME_STATE,
     ENDGAME_WIDTH,
     Dense,
     Endgame,
-    Frame,
-    History,
     Status,
 )
 
 TOO_WIDE = -1
 
 _STEP_WORK = 6
-_OPENING_TRIALS = 32
-_TRIAL_PERIOD = 64
-
-
-@inline
-def should_play(status: Status, past: History) -> bool:
-    """Choose the way that has been cheaper at this size, but keep sampling the other."""
-    if status.policy != ADAPTIVE:
-        return status.policy == ALWAYS_ENDGAME
-    past.visits += 1
-    if past.visits <= _OPENING_TRIALS:
-        return past.visits & 1 == 0
-    cheaper = past.endgame_work < past.branching_work
-    return cheaper != (past.visits % _TRIAL_PERIOD == 0)
 
 
 @inline
 def _set_up(
-    dense: Dense, game: Endgame, frame: Frame, node: int, options: int, items: int, first: int
+    dense: Dense, game: Endgame, index: int, node: int, options: int, items: int, first: int
 ) -> None:
     """Renumber a node's options and needy items into single words."""
-    arena, live = dense.arena, node + frame.stride
+    arena, frame = dense.arena, dense.frames[index]
+    live = node + frame.stride
     masks, rows = dense.keys, dense.sources
     masks[0] = frame.masks + first
     kept = 1
@@ -55,7 +39,7 @@ def _set_up(
     for word in range(frame.words):
         rest = arena[live + word]
         while rest:
-            rows[kept] = frame.rows + (64 * word + lowest_bit(rest)) * frame.words
+            rows[kept] = row_of(dense, index, 64 * word + lowest_bit(rest))
             rest &= rest - 1
             kept += 1
 
@@ -86,7 +70,7 @@ def _set_up(
 def play(
     dense: Dense,
     game: Endgame,
-    frame: Frame,
+    index: int,
     status: Status,
     node: int,
     options: int,
@@ -97,8 +81,9 @@ def play(
 
     Every primary item of the problem must be one that is covered exactly once.
     """
-    _set_up(dense, game, frame, node, options, items, first)
-    status.work += 100 + frame.stride + 20 * items + (options + items) * (4 + 2 * frame.words)
+    frame = dense.frames[index]
+    _set_up(dense, game, index, node, options, items, first)
+    status.work += 100 + frame.stride + 20 * items + (options + items) * (6 + 3 * frame.words)
     states = game.states
     states[0], states[1], states[2] = -1, (bit(items - 1) << 1) - 1, game.holders[0]
     start, end, other = 0, ENDGAME_STATE, ENDGAME_STATE * ENDGAME_WIDTH

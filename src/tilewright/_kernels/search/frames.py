@@ -5,7 +5,8 @@ from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import LANES
 from tilewright._kernels.search.state import Dense, Frame, Ints
 
-NEVER_FULL = 1 << 40
+NEVER_FULL = 1 << 60
+ROW_READY = -1
 
 
 @inline
@@ -24,30 +25,25 @@ def node_size(frame: Frame) -> int:
 
 
 @inline
-def scan_work(items: int, words: int) -> int:
-    """Estimate the work of one branch in a frame of this size."""
-    return 50 + 3 * words + (padded(items) * (3 * words + 3) >> 2)
-
-
-@inline
 def arena_needed(options: int, items: int) -> int:
     """Bound the space for a frame and for the longest path below it, a node per option."""
     words, stride = words_for(options), padded(items)
-    frame = padded(options * (words + 1)) + stride * (words + 1)
+    frame = padded(options * (words + 2)) + stride * (words + 1)
     return frame + (options + 2) * (stride + padded(words))
 
 
 @routine
 def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> int:
-    """Place an empty frame, followed by a node with every option live; return the node."""
+    """Place a frame without masks, followed by a node with every option live; return the node."""
     words, stride = words_for(options), padded(items)
-    frame.words, frame.stride = words, stride
+    frame.options, frame.words, frame.stride, frame.thin = options, words, stride, False
     frame.names = start
-    frame.rows = start + options
-    frame.masks = start + padded(options * (words + 1))
+    frame.origins = start + options
+    frame.rows = start + 2 * options
+    frame.masks = start + padded(options * (words + 2))
     frame.full = frame.masks + stride * words
     node = frame.full + stride
-    for offset in range(frame.rows, node + stride):
+    for offset in range(frame.masks, node + stride):
         arena[offset] = 0
     for item in range(stride):
         arena[frame.full + item] = NEVER_FULL
@@ -57,49 +53,18 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
 
 
 @routine
-def _squeeze(
-    dense: Dense,
-    live: int,
-    words: int,
-    count: int,
-    source_step: int,
-    target: int,
-    target_step: int,
-    target_gap: int,
-) -> None:
-    """Copy `count` bitsets, from `dense.sources`, keeping only the bits of the live options.
+def compact(
+    dense: Dense, index: int, node: int, options: int, items: int, item: int
+) -> tuple[int, int]:
+    """Copy a node into the next frame. Return the copy and the new number of `item`.
 
-    Steps lie between the words of one bitset, and the gap between one bitset and the next.
+    The node itself must stay as it is, since rows are copied only when they are needed.
     """
     arena, sources = dense.arena, dense.sources
-    position = 0
-    for word in range(words):
-        selection = arena[live + word]
-        if selection == 0:
-            continue
-        source, shift = word * source_step, position & 63
-        low = target + (position >> 6) * target_step
-        position += popcount(selection)
-        if shift + popcount(selection) <= 64:
-            for k in range(count):
-                kept = extract_bits(arena[sources[k] + source], selection)
-                arena[low + k * target_gap] |= kept << shift
-        else:
-            for k in range(count):
-                kept = extract_bits(arena[sources[k] + source], selection)
-                arena[low + k * target_gap] |= kept << shift
-                arena[low + k * target_gap + target_step] = shift_down(kept, 64 - shift)
-
-
-@routine
-def compact(
-    dense: Dense, old: Frame, new: Frame, node: int, options: int, items: int, item: int
-) -> tuple[int, int]:
-    """Copy a node into a new frame above it. Return the copy and the new number of `item`."""
-    arena, sources = dense.arena, dense.sources
-    live = node + old.stride
+    old, new = dense.frames[index], dense.frames[index + 1]
     copy = lay_out(arena, new, node + node_size(old), options, items)
-    new.bounded = old.bounded
+    new.bounded, new.selection = old.bounded, node + old.stride
+    new.lists = new.lists_end = old.lists_end
 
     kept, renumbered = 0, item
     for k in range(old.stride):
@@ -107,19 +72,66 @@ def compact(
         if need > min(0, full):
             if k == item:
                 renumbered = kept
-            arena[copy + kept], arena[new.full + kept] = need, full
-            sources[kept] = old.masks + k
+            arena[copy + kept], arena[new.full + kept] = 1 if old.thin else need, full
+            sources[kept] = k
             kept += 1
-    _squeeze(dense, live, old.words, kept, old.stride, new.masks, new.stride, 1)
 
-    kept = 0
+    names, origins, old_names, stride = new.names, new.origins, old.names, new.stride
+    position = 0
     for word in range(old.words):
-        rest = arena[live + word]
-        while rest:
-            option = 64 * word + lowest_bit(rest)
-            rest &= rest - 1
-            arena[new.names + kept] = arena[old.names + option]
-            sources[kept] = old.rows + option * old.words
-            kept += 1
-    _squeeze(dense, live, old.words, kept, 1, new.rows, 1, new.words)
+        selection = arena[new.selection + word]
+        source, target = old.masks + word * old.stride, new.masks + (position >> 6) * stride
+        shift = position & 63
+        if shift + popcount(selection) > 64:
+            for k in range(items):
+                bits = extract_bits(arena[source + sources[k]], selection)
+                arena[target + k] |= bits << shift
+                arena[target + stride + k] = shift_down(bits, 64 - shift)
+        elif selection:
+            for k in range(items):
+                arena[target + k] |= extract_bits(arena[source + sources[k]], selection) << shift
+        while selection:
+            option = 64 * word + lowest_bit(selection)
+            selection &= selection - 1
+            arena[names + position], arena[origins + position] = arena[old_names + option], option
+            position += 1
     return copy, renumbered
+
+
+@routine
+def _copy_row(dense: Dense, index: int, option: int) -> None:
+    """Bring an option's row down from the nearest frame that has it."""
+    arena, frames, numbers = dense.arena, dense.frames, dense.lineage
+    last = index
+    numbers[index] = option
+    while arena[frames[index].origins + numbers[index]] != ROW_READY:
+        numbers[index - 1] = arena[frames[index].origins + numbers[index]]
+        index -= 1
+    while index < last:
+        old, new = frames[index], frames[index + 1]
+        source = old.rows + numbers[index] * old.words
+        index += 1
+        arena[new.origins + numbers[index]] = ROW_READY
+        target, selections = new.rows + numbers[index] * new.words, new.selection
+        top = target + new.words - 1
+        pending = shift = 0
+        for word in range(old.words):
+            selection = arena[selections + word]
+            bits = extract_bits(arena[source + word], selection)
+            pending |= bits << shift
+            arena[target] = pending
+            end = shift + popcount(selection)
+            spills = (end >= 64) & (target < top)
+            pending = shift_down(shift_down(bits, 1), 63 - shift) if spills else pending
+            target += spills
+            shift = end & 63
+        arena[target] = pending
+
+
+@inline
+def row_of(dense: Dense, index: int, option: int) -> int:
+    """Return the offset of the options that stay live when this one is taken."""
+    frame = dense.frames[index]
+    if dense.arena[frame.origins + option] != ROW_READY:
+        _copy_row(dense, index, option)
+    return frame.rows + option * frame.words

@@ -1,51 +1,11 @@
 """The change from sparse sets to bitsets, once what remains is small enough."""
 
-from tilewright._kernels.bits import bit, lowest_bit
+from tilewright._kernels.bits import bit, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
-from tilewright._kernels.search.frames import arena_needed, lay_out, scan_work, words_for
-from tilewright._kernels.search.state import (
-    ADAPTIVE,
-    ALWAYS_COMPACT,
-    ALWAYS_SPARSE,
-    MAX_DENSE_ITEMS,
-    MAX_DENSE_OPTIONS,
-    Dense,
-    Frame,
-    Ints,
-    Level,
-    Matrix,
-    Records,
-    Sparse,
-    Status,
-)
-from tilewright._kernels.search.tree import MEAN_SHIFT
-
-
-@inline
-def handover_work(matrix: Matrix, status: Status) -> int:
-    live = status.options - status.removed
-    entries = live * matrix.option_start[status.options] // status.options
-    return int(500 + entries * (24 + words_for(live)) + (status.options + status.items >> 5))
-
-
-@inline
-def should_hand_over(matrix: Matrix, status: Status, level: Level, history: Records) -> bool:
-    live = status.options - status.removed
-    items = min(status.needy + status.bounded, status.primaries)  # The most a frame could count.
-    if not 0 < live <= MAX_DENSE_OPTIONS or items > MAX_DENSE_ITEMS:
-        return False
-    if arena_needed(live, items) > status.arena_size:
-        return False
-    if status.policy == ALWAYS_COMPACT:
-        return level.tried > 0
-    if status.policy != ADAPTIVE:
-        return status.policy != ALWAYS_SPARSE
-    saving = (status.sparse_branch_work >> MEAN_SHIFT) - scan_work(items, words_for(live))
-    # A subtree is expected to be like its forerunners, or to go on for as long as it has run.
-    branches = max(
-        history[level.size_class].branches >> MEAN_SHIFT, status.branches - level.branches_before
-    )
-    return bool(min(branches, 1 << 30) * saving > handover_work(matrix, status))
+from tilewright._kernels.search.costs import handover_work, should_be_thin
+from tilewright._kernels.search.frames import ROW_READY, lay_out, words_for
+from tilewright._kernels.search.state import Dense, Frame, Ints, Level, Matrix, Sparse, Status
+from tilewright._kernels.search.thin import make_thin
 
 
 @inline
@@ -122,8 +82,10 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
     items = _number_options(matrix, sets, dense, status)
     node = lay_out(arena, frame, 0, options, items)
     frame.bounded = False
+    for offset in range(frame.rows, frame.masks):
+        arena[offset] = 0
     holders = node + frame.stride + frame.words  # Scratch, until the first child is made.
-    number, branching_item = 0, level.item
+    number, entries, branching_item = 0, 0, level.item
     for block in range(words_for(status.items)):
         while dense.touched[block]:
             item = 64 * block + lowest_bit(dense.touched[block])
@@ -146,10 +108,19 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
                 if item == branching_item:
                     level.item = number
                 number += 1
+                entries += sets.size[item]
 
     # So far the rows hold what an option rules out.
     for option in range(options):
         arena[frame.rows + option * frame.words + (option >> 6)] |= bit(option)
+        arena[frame.origins + option] = ROW_READY
+    conflicts = 0
     for offset in range(frame.rows, frame.rows + options * frame.words):
+        conflicts += popcount(arena[offset])
         arena[offset] = ~arena[offset]
     level.frame, level.node, level.cursor = 0, node, 0
+    status.breadth = (entries + options // 2) // options
+    status.rivalry = 1024 * conflicts // (options * options)
+    frame.lists = frame.lists_end = 0
+    if should_be_thin(status, frame):
+        status.work += make_thin(dense, level.frame, node)

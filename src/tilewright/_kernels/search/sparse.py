@@ -6,6 +6,7 @@ from tilewright._kernels.search.state import (
     ANY_OPTION,
     FAILED,
     NO_OPTION,
+    NOT_NEEDY,
     Ints,
     Level,
     Matrix,
@@ -14,7 +15,6 @@ from tilewright._kernels.search.state import (
 )
 
 _ENTRY_WORK = 16  # to remove an entry and later restore it
-_NOT_NEEDY = 2**31 - 1
 
 
 @routine
@@ -132,7 +132,7 @@ def undo(
 @inline
 def _slack(sets: Sparse, item: int) -> int:
     need = sets.need[item]
-    return sets.size[item] - need if need > 0 else _NOT_NEEDY
+    return sets.size[item] - need if need > 0 else NOT_NEEDY
 
 
 @inline
@@ -140,11 +140,11 @@ def _tightest_item(sets: Sparse, status: Status) -> int:
     """Find the first item of least slack, rescanning only the blocks that have changed."""
     shift, primaries = status.block_shift, status.primaries
     blocks = ((primaries - 1) >> shift) + 1
-    least, best_block = _NOT_NEEDY, 0
+    least, best_block = NOT_NEEDY, 0
     for block in range(blocks):
         if sets.block_stale[block]:
             sets.block_stale[block] = 0
-            slack = _NOT_NEEDY
+            slack = NOT_NEEDY
             for item in range(block << shift, min((block + 1) << shift, primaries)):
                 slack = min(slack, _slack(sets, item))
             sets.block_slack[block] = slack

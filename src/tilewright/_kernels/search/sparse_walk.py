@@ -2,7 +2,8 @@
 
 from tilewright._kernels.jit import routine
 from tilewright._kernels.search import sparse as nodes
-from tilewright._kernels.search.handover import hand_over, should_hand_over
+from tilewright._kernels.search.costs import should_hand_over
+from tilewright._kernels.search.handover import hand_over
 from tilewright._kernels.search.state import FAILED, NO_FRAME, NO_OPTION, Search
 from tilewright._kernels.search.tree import (
     begin_branch,
@@ -68,7 +69,8 @@ def walk_sparse(search: Search) -> None:
             nodes.remove(matrix, sets, status, chosen[level.chosen])
             level.removed += 1
         skipping = status.depth == 0 and level.tried < status.first_branch
-        if not skipping and should_hand_over(matrix, status, level, search.history):
+        past = search.history[level.size_class]
+        if not skipping and should_hand_over(matrix, status, level, past):
             hand_over(matrix, sets, search.dense, status, level)
             return
 

@@ -30,9 +30,14 @@ FAILED = -2
 NO_OPTION = -1
 NO_FRAME = -1
 
+# In a frame, items are compared by a key of 32 bits: the slack, and then the item's number.
+ITEM_BITS = 16
+NOT_NEEDY = 2**31 - 1
+
 MAX_DENSE_OPTIONS = 8192
 MAX_DENSE_ITEMS = 2048
 MAX_FRAMES = 32
+THIN_LIST_SPACE = 1 << 17
 SIZE_CLASSES = 128
 ENDGAME_WIDTH = 8192  # states in a generation
 ENDGAME_STATE = 3  # words in a state
@@ -42,7 +47,8 @@ ADAPTIVE = 0
 ALWAYS_SPARSE = 1
 ALWAYS_DENSE = 2  # hand over at once, and never compact
 ALWAYS_COMPACT = 3  # hand over after a level's first branch, and compact whenever possible
-ALWAYS_ENDGAME = 4  # hand over at once, and play every endgame
+ALWAYS_THIN = 4  # the same, with thin frames
+ALWAYS_ENDGAME = 5  # hand over at once, and play every endgame
 
 
 class Matrix(NamedTuple):
@@ -79,7 +85,10 @@ class Dense(NamedTuple):
     arena: Ints  # frames and nodes, stacked in the order of the levels
     frames: Records
     keys: Ints  # frame item -> its sort key in the latest scan
-    sources: Ints  # what a compaction keeps, as offsets into the old frame
+    sources: Ints  # what a compaction or an endgame keeps of a frame
+    lineage: Ints  # frame -> the number there of an option whose row is being copied
+    lists: Ints  # the item lists of thin frames, stacked like the frames
+    urgent: Ints  # a stack of a thin node's items that have one option or none
     local: Ints  # option -> its number in the first frame
     touched: Ints  # a bitset of items, zero between handovers
     color_head: Ints  # color -> 1 + an option in a chain of that color; zero between uses
@@ -148,6 +157,10 @@ class Status:
     failed: int
     sparse_branch_work: int  # a running mean
 
+    # Averages over the options of the first frame.
+    breadth: int  # the counted items that one holds
+    rivalry: int  # the share of the others that one rules out, in 1024ths
+
 
 class Level:
     """A node that branches."""
@@ -169,18 +182,25 @@ class Level:
 
 
 class Frame:
-    """The live options and open items of some node, renumbered in order from 0.
+    """The live options and open items of some node, renumbered in order from 0."""
 
-    The last four fields are arena offsets.
-    """
-
+    options: int
     words: int  # per bitset of options
     stride: int  # the items, padded to whole vectors with items that need nothing
     bounded: int  # whether some item has room for several options
+    thin: int
+
+    # Offsets into the arena.
+    selection: int  # [word]: which options of the previous frame these are
     names: int  # [option]: its number in the problem
+    origins: int  # [option]: its number in the previous frame, or ROW_READY
     rows: int  # [option * words + word]: the options that it leaves live, not itself
     masks: int  # [word * stride + item]: the options that hold the item
     full: int  # [item]: the need at which it has no room left, or NEVER_FULL
+
+    # Offsets into the lists.
+    lists: int  # [option]: where its items start; one extra at the end
+    lists_end: int
 
 
 class History:

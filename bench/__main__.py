@@ -1,0 +1,53 @@
+"""Measure tilewright, checking every count. Run nothing else meanwhile."""
+
+import argparse
+import platform
+import shutil
+import tempfile
+from pathlib import Path
+
+from bench import costs, instances, search
+
+PARTS = ("counting", "listing", "threads", "costs")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="DLX files or folders of them")
+    parser.add_argument(
+        "--program",
+        action="append",
+        default=[],
+        help="a solver that reads DLX on standard input and prints its count; may be repeated",
+    )
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
+    parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
+    parser.add_argument("--time-limit", type=float, default=30, help="seconds for a peer's run")
+    settings = parser.parse_args()
+    for program in settings.program:
+        if not shutil.which(program):
+            parser.error(f"{program} is not a program")
+    given = []
+    for path in settings.paths:
+        files = [path] if path.is_file() else sorted(path.glob("*.dlx"))
+        if not files:
+            parser.error(f"there is no DLX file at {path}")
+        given += [instances.Instance(file) for file in files]
+
+    parts = settings.only or (("counting", "listing") if given else PARTS)
+    print(f"Python {platform.python_version()} on {platform.platform()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        if "counting" in parts:
+            chosen = given or instances.generate(folder)
+            search.counting(chosen, settings.program, settings.repeats, settings.time_limit)
+        if "listing" in parts:
+            search.listing(given or instances.generate(folder), settings.time_limit)
+        if "threads" in parts:
+            search.threads(given or instances.generate(folder, long=True), settings.repeats)
+        if "costs" in parts:
+            costs.run(folder)
+
+
+if __name__ == "__main__":
+    main()

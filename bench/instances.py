@@ -1,0 +1,130 @@
+"""Generated instances, each with a count that is published or follows from a formula."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tilewright._formats import examples
+
+Cell = tuple[int, ...]
+
+_PENTOMINOES = {
+    "F": ".##/##./.#.",
+    "I": "#####",
+    "L": "####/#...",
+    "N": "###./..##",
+    "P": "###/##.",
+    "T": "###/.#./.#.",
+    "U": "###/#.#",
+    "V": "###/#../#..",
+    "W": "##./.##/..#",
+    "X": ".#./###/.#.",
+    "Y": "####/.#..",
+    "Z": "##./.#./.##",
+}
+
+
+@dataclass(frozen=True)
+class Instance:
+    path: Path
+    count: int | None = None  # None if only the solvers' agreement can check it.
+
+
+def packing(box: Cell, pieces: dict[str, str], each_once: bool = True) -> Iterator[str]:
+    def name(cell: Iterable[int]) -> str:
+        return ".".join(map(str, cell))
+
+    cells = list(itertools.product(*map(range, box)))
+    yield " ".join([*map(name, cells), *(pieces if each_once else ())])
+    for piece, picture in pieces.items():
+        rows = picture.split("/")
+        flat = [(y, x) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#"]
+        placements = set()
+        for (down, right), origin, signs in itertools.product(
+            itertools.permutations(range(len(box)), 2), cells, itertools.product((1, -1), repeat=2)
+        ):
+            moved = [list(origin) for _ in flat]
+            for cell, (y, x) in zip(moved, flat, strict=True):
+                cell[down] += signs[0] * y
+                cell[right] += signs[1] * x
+            if all(0 <= a < side for cell in moved for a, side in zip(cell, box, strict=True)):
+                placements.add(tuple(sorted(map(tuple, moved))))
+        for placement in sorted(placements):
+            yield " ".join([piece] * each_once + [name(cell) for cell in placement])
+
+
+def partitions(size: int) -> Iterator[str]:
+    yield " ".join(f"e{k}" for k in range(size))
+    for subset in range(1, 1 << size):
+        yield " ".join(f"e{k}" for k in range(size) if subset >> k & 1)
+
+
+def transversals(size: int) -> Iterator[str]:
+    yield " ".join(f"{kind}{k}" for kind in "rcs" for k in range(size))
+    for row, col in itertools.product(range(size), repeat=2):
+        yield f"r{row} c{col} s{(row + col) % size}"
+
+
+def latin_squares(size: int) -> Iterator[str]:
+    """With the first row and the top cell of the rest of the first column fixed."""
+    span = range(size)
+    yield " ".join(f"{kind}{a}{b}" for kind in "prc" for a in span for b in span)
+    for row, col, digit in itertools.product(span, repeat=3):
+        if (row > 0 or digit == col) and ((row, col) != (1, 0) or digit == 1):
+            yield f"p{row}{col} r{row}{digit} c{col}{digit}"
+
+
+def costas(size: int) -> Iterator[str]:
+    pairs = list(itertools.combinations(range(size), 2))
+    marks = [f"{kind}{k}" for kind in "xy" for k in range(size)]
+    vectors = [f"v{dx}.{dy}" for dx in range(1, size) for dy in range(1 - size, size) if dy]
+    yield " ".join([*(f"p{i}.{j}" for i, j in pairs), "|", *marks, *vectors])
+    for (i, j), (a, b) in itertools.product(pairs, itertools.permutations(range(size), 2)):
+        yield f"p{i}.{j} x{i}:{a} x{j}:{b} y{a}:{i} y{b}:{j} v{j - i}.{b - a}"
+
+
+def regular_graphs(vertices: int, degree: int) -> Iterator[str]:
+    yield " ".join(f"{degree}|v{k}" for k in range(vertices))
+    for a, b in itertools.combinations(range(vertices), 2):
+        yield f"v{a} v{b}"
+
+
+def dominating_queens(size: int, queens: int) -> Iterator[str]:
+    cells = list(itertools.product(range(size), repeat=2))
+    yield " ".join([*(f"1:{queens}|{y}.{x}" for y, x in cells), f"{queens}|q"])
+    for row, col in cells:
+        seen = [(y, x) for y, x in cells if y == row or x == col or abs(y - row) == abs(x - col)]
+        yield " ".join(["q", *(f"{y}.{x}" for y, x in seen)])
+
+
+def generate(folder: Path, long: bool = False) -> list[Instance]:
+    """Write the instances. The long ones run for seconds, for measuring threads."""
+    catalog = {
+        "pentominoes-5x12": (packing((12, 5), _PENTOMINOES), 4 * 1010),
+        "queens-15": (examples.queens(15), 2279184),
+        "partitions-13": (partitions(13), 27644437),
+        "latin-squares-6": (latin_squares(6), 9408 * math.factorial(4)),
+        "dominoes-8x8": (packing((8, 8), {"d": "##"}, each_once=False), 12988816),
+        "langford-12": (examples.langford(12), 2 * 108144),
+        "transversals-13": (transversals(13), 1030367),
+        "costas-10": (costas(10), 2160),
+        "number-words": (examples.word_placements(examples.NUMBER_WORDS, 6, 6), 352),
+        "cubic-graphs-10": (regular_graphs(10, 3), 11180820),
+        "dominating-queens-8": (dominating_queens(8, 5), 4860),
+    }
+    if long:
+        catalog = {
+            "pentominoes-2x5x6": (packing((6, 5, 2), _PENTOMINOES), 8 * 264),
+            "queens-16": (examples.queens(16), 14772512),
+            "transversals-15": (transversals(15), 36362925),
+            "partitions-14": (partitions(14), 190899322),
+            "quartic-graphs-10": (regular_graphs(10, 4), 66462606),
+        }
+    instances = []
+    for name, (lines, count) in catalog.items():
+        path = folder / f"{name}.dlx"
+        path.write_text("".join(f"{line}\n" for line in lines))
+        instances.append(Instance(path, count))
+    return instances

@@ -1,0 +1,66 @@
+"""The group of commands, and the one place where errors become messages and exit statuses."""
+
+import io
+import os
+import sys
+
+import click
+
+import tilewright
+from tilewright._cli import cover_commands, status
+from tilewright._cli.terminal import say
+from tilewright._errors import InputError, Stopped
+
+
+@click.group(
+    commands=cover_commands.COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Try:  tilewright count queens",
+)
+@click.version_option(tilewright.__version__, prog_name="tilewright")
+def app() -> None:
+    """Solve exact-cover problems, and the grid puzzles that stand on them."""
+
+
+def run(arguments: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _invoke(arguments)
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        say(f"error: {error}")
+        return status.BAD_INPUT
+    except Stopped as stop:
+        say(str(stop))
+        return status.STOPPED
+    except MemoryError:
+        say("stopped: out of memory")
+        return status.STOPPED
+    except KeyboardInterrupt:
+        say("interrupted")
+        return status.INTERRUPTED
+    except OSError as error:
+        # Python flushes standard output again at exit, which must not fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return status.DONE
+        say(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+        return status.BAD_INPUT
+    except Exception as error:
+        say(f"internal error, please report it: {error!r}")
+        return status.INTERNAL_ERROR
+
+
+def _invoke(arguments: list[str]) -> int:
+    # Click's own main() would turn a closed pipe or Ctrl-C into status 1, "impossible".
+    try:
+        with app.make_context("tilewright", arguments) as context:
+            return app.invoke(context) or status.DONE
+    except click.exceptions.Exit as finished:
+        return finished.exit_code
+    except click.ClickException as error:
+        error.show()
+        return status.BAD_INPUT

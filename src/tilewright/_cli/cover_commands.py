@@ -1,0 +1,151 @@
+"""The commands `solve`, `count`, `export` and `examples`."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import Any
+
+import click
+
+import tilewright as tw
+from tilewright._cli import options, status
+from tilewright._cli.results import flushing, show_count, show_records
+from tilewright._cli.terminal import progress_bar, say
+from tilewright._errors import suggestion
+from tilewright._formats.examples import EXAMPLES
+from tilewright._formats.writing import check_writable
+
+
+def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> "tw.Problem":
+    problem = tw.load(puzzle)
+    problem.force(*force)
+    problem.forbid(*forbid)
+    for note in problem.notes:
+        say(f"note: {note}")
+    return problem
+
+
+@click.command()
+@click.argument("puzzle")
+@click.option("--all", "every", is_flag=True, help="Print every solution.")
+@click.option("--limit", type=int, metavar="N", help="Print the first N solutions.")
+@click.option("--unique", is_flag=True, help="Exit with 1 unless there is exactly one solution.")
+@options.clues
+@options.searching
+@options.as_json
+@options.output("Write to a .txt or .json file.")
+def solve(
+    puzzle: str,
+    every: bool,
+    limit: int | None,
+    unique: bool,
+    force: tuple[int, ...],
+    forbid: tuple[int, ...],
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> int:
+    """Find a solution, or several.
+
+    PUZZLE is a DLX file, - for standard input, or the name of an example.
+    """
+    from tilewright._formats import solution_text
+
+    if every + (limit is not None) + unique > 1:
+        raise click.UsageError("Use only one of --all, --limit and --unique.")
+    if limit is None and not every:
+        limit = 2 if unique else 1
+    if output is not None:
+        as_json = solution_text.wants_json(output) or as_json
+        check_writable(output)
+    problem = _load(puzzle, force, forbid)
+    describe = solution_text.solution_json if as_json else solution_text.solution_describer(problem)
+
+    with (
+        progress_bar() as bar,
+        closing(tw.solutions(problem, limit=limit, progress=flushing(bar), **settings)) as found,
+    ):
+        records = map(describe, found)
+        shown = show_records(records if as_json else _spaced(records), output, bar)
+    if not shown:
+        say("no solution")
+        return status.IMPOSSIBLE
+    if unique:
+        say("the solution is unique" if shown == 1 else "not unique: here are two solutions")
+    return status.IMPOSSIBLE if unique and shown > 1 else status.DONE
+
+
+def _spaced(records: Iterable[str]) -> Iterator[str]:
+    for number, record in enumerate(records):
+        yield f"\n{record}" if number else record
+
+
+@click.command()
+@click.argument("puzzle")
+@options.clues
+@options.searching
+@options.as_json
+def count(
+    puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...], as_json: bool, **settings: Any
+) -> None:
+    """Count the solutions.
+
+    PUZZLE is a DLX file, - for standard input, or the name of an example.
+    """
+    problem = _load(puzzle, force, forbid)
+    show_count(lambda progress: tw.count(problem, progress=progress, **settings), as_json)
+
+
+@click.command()
+@click.argument("puzzle")
+@click.option("--knuth", is_flag=True, help="Shorten names and colors for Knuth's own programs.")
+@options.clues
+@options.as_json
+@options.output("Write to a .dlx file, not to standard output.")
+def export(
+    puzzle: str,
+    knuth: bool,
+    force: tuple[int, ...],
+    forbid: tuple[int, ...],
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """Write a puzzle as DLX text."""
+    from tilewright._formats.dlx_writer import dlx_lines, exceeds_knuth_limits
+
+    problem = _load(puzzle, force, forbid)
+    result: dict[str, Any] = {"options": len(problem.options)}
+    if output is not None:
+        tw.save(problem, output, knuth=knuth)
+        result["file"] = output
+    elif as_json:
+        result["dlx"] = "".join(f"{line}\n" for line in dlx_lines(problem, knuth))
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in dlx_lines(problem, knuth))
+    if as_json:
+        print(json.dumps(result))
+    if not knuth and exceeds_knuth_limits(problem):
+        say("note: Knuth's programs cannot read names or colors this long; --knuth shortens them")
+
+
+@click.command()
+@click.argument("name", required=False)
+@options.as_json
+def examples(name: str | None, as_json: bool) -> None:
+    """List the built-in examples, or print one as a file to start from."""
+    if name is None:
+        width = max(map(len, EXAMPLES))
+        for key, example in EXAMPLES.items():
+            fields = {"name": key, "summary": example.summary}
+            print(json.dumps(fields) if as_json else f"{key:{width}}  {example.summary}")
+        return
+    if name not in EXAMPLES:
+        hint = suggestion(name, EXAMPLES) or "; `tilewright examples` lists them"
+        raise tw.InputError(f"there is no example {name!r}{hint}")
+    text = "".join(f"{line}\n" for line in EXAMPLES[name].lines())
+    fields = {"name": name, "summary": EXAMPLES[name].summary, "text": text}
+    sys.stdout.write(json.dumps(fields) + "\n" if as_json else text)
+
+
+COMMANDS = [solve, count, export, examples]

@@ -1,0 +1,54 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+running = _together(
+    click.option("--threads", type=int, metavar="N", help="[default: the usable cores]"),
+    click.option(
+        "--time-limit", type=float, metavar="SECONDS", help="Stop then, with exit status 3."
+    ),
+)
+
+searching = _together(
+    click.option(
+        "--method",
+        type=click.Choice(["auto", "search"], case_sensitive=False),
+        default="auto",
+        show_default=True,
+        help="`search` visits every solution and remembers nothing.",
+    ),
+    click.option("--seed", type=int, metavar="S", help="Shuffle the search, reproducibly."),
+    running,
+)
+
+clues = _together(
+    click.option(
+        "--force",
+        type=int,
+        multiple=True,
+        metavar="N",
+        help="Require option N, counted from 0. May be repeated.",
+    ),
+    click.option("--forbid", type=int, multiple=True, metavar="N", help="Rule out option N."),
+)
+
+
+def output(help_text: str) -> Callable[[_Command], _Command]:
+    return click.option("-o", "--output", metavar="FILE", help=help_text)

@@ -1,0 +1,83 @@
+"""What goes to standard error: notes, and on a terminal the progress bar."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from tilewright._formats.writing import printable
+
+if TYPE_CHECKING:
+    import rich.progress
+
+    from tilewright._solve.control import Progress
+
+_QUIET_SECONDS = 0.4  # A run this short gets no bar.
+
+
+def say(message: str) -> None:
+    with suppress(OSError):
+        print(f"tilewright: {printable(message)}", file=sys.stderr, flush=True)
+
+
+class ProgressBar:
+    """A progress callback that draws a bar, which can be cleared to make way for results."""
+
+    def __init__(self, noun: str) -> None:
+        self._noun = noun
+        self._display: rich.progress.Progress | None = None
+        self._seconds = 0.0
+        self._quiet_until = _QUIET_SECONDS
+
+    def __call__(self, progress: "Progress") -> None:
+        self._seconds = progress.seconds
+        if progress.seconds < self._quiet_until:
+            return
+        display = self._display = self._display or _new_display()
+        minutes, seconds = divmod(int(progress.seconds), 60)
+        clock = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        # Rounding down keeps 100% for the end.
+        percent = int(1000 * progress.fraction) / 10
+        text = f"{percent:5.1f}%  {clock}  {self._noun}: {progress.count:,}"
+        display.update(display.task_ids[0], completed=progress.fraction, description=text)
+        display.start()
+        display.refresh()
+
+    def clear(self) -> None:
+        self._quiet_until = self._seconds + _QUIET_SECONDS
+        if self._display is not None:
+            self._display.stop()
+            self._display = None
+
+
+def _new_display() -> "rich.progress.Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress
+
+    display = Progress(
+        BarColumn(30),
+        "{task.description}",
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    display.add_task("", total=1)
+    return display
+
+
+@contextmanager
+def progress_bar(noun: str = "solutions") -> Iterator[ProgressBar | None]:
+    """Provide a bar if someone is watching, and tell them if the kernels must be compiled."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tilewright._solve.background import WarmUp
+
+    WarmUp.on_compile = lambda: say("compiling for this machine; this takes 10 to 20 s, once")
+    bar = ProgressBar(noun)
+    try:
+        yield bar
+    finally:
+        bar.clear()

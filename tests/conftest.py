@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+import tilewright as tw
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """Fill the disk cache, so that child processes do not each compile the kernels."""
+    tw.count(tw.Problem())
+
+
+@pytest.fixture
+def python(compiled):
+    """Run a script in a new interpreter and return what it prints."""
+
+    def run(script, **environment):
+        result = subprocess.run(
+            [sys.executable, "-c", script],
+            env=os.environ | {"PYTHONPATH": os.path.dirname(__file__)} | environment,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout
+
+    return run
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Run a command line in a scratch folder, and return (status, stdout, stderr)."""
+    from tilewright._cli.app import run
+
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (run([str(a) for a in arguments]), *capsys.readouterr())

@@ -1,0 +1,154 @@
+"""DLX text in and out."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracle import solved_cases
+
+import tilewright as tw
+from tilewright._formats.dlx_reader import read_dlx
+from tilewright._formats.dlx_writer import dlx_lines
+from tilewright._formats.writing import write_lines
+
+SAMPLE = Path(__file__).parent / "samples" / "v1.dlx"
+TEXT = SAMPLE.read_text(encoding="utf-8")
+
+
+def contents(problem):
+    return dict(problem.primary), problem.secondary, list(problem.options.values())
+
+
+def test_the_stored_sample():
+    assert contents(tw.load(SAMPLE)) == (
+        {"a": (1, 1), "b": (2, 2), "c": (0, 3)},
+        ("x", "größe"),
+        [
+            tw.Option(0, ("a", "b", "x"), {"x": "R"}, 8),
+            tw.Option(1, ("b", "c", "x", "größe"), {"x": "R", "größe": "dunkelgrün"}, 0),
+            tw.Option(2, ("b", "x"), {"x": "0"}, 0),
+        ],
+    )
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r", " \t\n\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_files_as_people_save_them(encoding, ending, tmp_path):
+    path = tmp_path / "PUZZLE.DLX"
+    path.write_bytes(TEXT.rstrip().replace("\n", ending).encode(encoding))
+    assert contents(tw.load(path)) == contents(tw.load(SAMPLE))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"| only a comment\n", "there is no item line"),
+        (b"a a", "line 1: item 'a' is declared twice"),
+        (b"a | a", "line 1: item 'a' is declared twice"),
+        (b"a | b | c", "line 1: .* second divider"),
+        (b"0|a", "line 1: the upper bound"),
+        (b"3:2|a", "line 1: the lower bound"),
+        (b"a | 2|x", "line 1: .* cannot have bounds"),
+        (b"a b| x", r"line 1: 'b\|' is not an item"),
+        (b"9" * 5000 + b"|a", "line 1: a number is above the limit"),
+        (b"a\r\n\r\nA", "line 3: option 0: item 'A' is not declared; did you mean 'a'"),
+        (b"a | x\na x:R x:R", "line 2: .* 'x' twice"),
+        (b"a\na:R", "line 2: .* 'a' is primary"),
+        (b"a | x\na x:", "line 2: the color of item 'x' is empty"),
+        (b"a\na | why", "line 2: .* comments need their own line"),
+        (b"a | x\na x:R|7", "line 2: .* needs a space"),
+        (b"a\n\ncaf\xe9", "line 3: this is not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
+    ],
+)
+def test_errors_give_file_line_and_cause(data, message, tmp_path):
+    (tmp_path / "bad.dlx").write_bytes(data)
+    with pytest.raises(tw.InputError, match=rf"bad\.dlx.*{message}"):
+        tw.load(tmp_path / "bad.dlx")
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with open(tmp_path / "huge.dlx", "wb") as file:
+        file.truncate(2**31)
+    with pytest.raises(tw.InputError, match="larger than the limit"):
+        tw.load(tmp_path / "huge.dlx")
+
+
+@given(st.lists(st.text("ab x|:012", max_size=12), max_size=6))
+def test_any_text_gives_a_count_or_an_input_error(lines):
+    try:
+        problem = read_dlx(lines, "text")
+    except tw.InputError as error:
+        assert str(error).startswith("text")
+    else:
+        assert all(not tw.violations(problem, found) for found in tw.solutions(problem))
+
+
+@pytest.mark.parametrize("knuth", [False, True])
+def test_saving_keeps_the_solutions_and_their_positions(knuth, tmp_path):
+    for _, case, truth in solved_cases(2):
+        tw.save(case.problem(), tmp_path / "out.dlx", knuth=knuth)
+        assert sorted(s.options for s in tw.solutions(tw.load(tmp_path / "out.dlx"))) == truth
+
+
+def test_saving_keeps_names_colors_and_costs(tmp_path):
+    tw.save(tw.load(SAMPLE), tmp_path / "out.dlx")
+    assert contents(tw.load(tmp_path / "out.dlx")) == contents(tw.load(SAMPLE))
+
+
+awkward = st.text(max_size=10) | st.sampled_from([1, "1", (1,), "_0", "//", "a b", "|", None, ()])
+
+
+@given(st.lists(awkward, unique=True, max_size=6), st.booleans())
+def test_any_names_can_be_written(values, knuth):
+    problem = tw.Problem(values, [("secondary", "item")])
+    for item in values:
+        for color in values:
+            problem.add([item], {("secondary", "item"): color})
+    lines = list(dlx_lines(problem, knuth))
+    again = read_dlx("\n".join(lines).splitlines(), "text")
+    assert [s.options for s in tw.solutions(again)] == [s.options for s in tw.solutions(problem)]
+    if knuth:
+        assert all(len(item.encode()) <= 8 for item in [*again.primary, *again.secondary])
+        assert all(len(c.encode()) == 1 for o in again.options.values() for c in o.colors.values())
+
+
+def test_too_many_colors_for_knuth_leave_the_old_file(tmp_path):
+    problem = tw.Problem("a", "x")
+    for color in range(100):
+        problem.add("a", {"x": color})
+    (tmp_path / "out.dlx").write_text("precious")
+    with pytest.raises(tw.InputError, match="item 'x' has 100 colors"):
+        tw.save(problem, tmp_path / "out.dlx", knuth=True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+def test_writing_keeps_links_and_permissions(tmp_path):
+    (tmp_path / "real").touch(0o600)
+    (tmp_path / "link").symlink_to("real")
+    write_lines(str(tmp_path / "link"), ["new"])
+    assert (tmp_path / "real").read_text() == "new\n"
+    assert os.stat(tmp_path / "real").st_mode & 0o777 == 0o600
+
+
+def test_solutions_are_saved_by_suffix(tmp_path):
+    solution = tw.solve(tw.load(SAMPLE))
+    tw.save(solution, tmp_path / "answer.JSON")
+    assert json.loads((tmp_path / "answer.JSON").read_text()) == {
+        "options": [0, 1],
+        "colors": {"x": "R", "größe": "dunkelgrün"},
+        "cost": 8,
+    }
+    with pytest.raises(tw.InputError, match=r"saved as \.txt or \.json"):
+        tw.save(solution, tmp_path / "answer.svg")
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("queens", 92), ("sudoku", 1), ("langford", 300), ("map-coloring", 6), ("number-words", 352)],
+)
+def test_examples_have_their_published_counts(name, count):
+    assert tw.count(tw.load(name)) == count

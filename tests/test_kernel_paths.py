@@ -1,0 +1,131 @@
+"""Every data structure of the search, alone and in any splitting, against brute force."""
+
+import os
+import random
+import subprocess
+import sys
+from array import array
+from pathlib import Path
+
+import pytest
+from oracle import queens, solved_cases
+
+import tilewright as tw
+from tilewright._kernels.search import state
+from tilewright._solve.plan import Plan
+from tilewright._solve.searcher import Searcher
+
+POLICIES = [
+    state.ADAPTIVE,
+    state.ALWAYS_SPARSE,
+    state.ALWAYS_DENSE,
+    state.ALWAYS_COMPACT,
+    state.ALWAYS_THIN,
+    state.ALWAYS_ENDGAME,
+]
+
+
+@pytest.fixture(scope="module")
+def cases():
+    rounds = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 8))
+    return [(seed, case.problem(), truth) for seed, case, truth in solved_cases(rounds)]
+
+
+def run(problem, policy, listing, splitter=None):
+    """Return the count and the solutions in order. A splitter cuts the tree at random moments."""
+    plan = Plan(problem._tables(), listing, None, policy)
+    searcher, waiting, count, found = Searcher(plan), [plan.root], 0, []
+    while waiting:
+        searcher.start(waiting.pop(0))
+        while not searcher.finished:
+            batch = searcher.run(10**9, splitter.choice([1, 300, 5000]) if splitter else 10**7)
+            count += batch.found
+            found += [tuple(sorted(array("i", packed))) for packed in batch.unpack()]
+            if splitter and splitter.random() < 0.3:
+                waiting[:0] = searcher.split(splitter.randint(1, 3), min_work=0)
+    return count, found
+
+
+def test_the_cases_are_worth_running(cases):
+    solvable = [problem for _, problem, truth in cases if len(truth) > 1]
+    assert len(solvable) > len(cases) // 3
+    assert any(not truth for _, _, truth in cases)
+    assert {63, 64, 65, 127, 128, 129} <= {len(problem.options) for problem in solvable}
+    assert {63, 64, 65} <= {len(problem.primary) for problem in solvable}
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_every_path_lists_the_true_solutions_in_one_order(cases, policy):
+    for seed, problem, truth in cases:
+        count, found = run(problem, policy, listing=True)
+        assert (count, sorted(found)) == (len(truth), truth), seed
+        assert found == run(problem, state.ALWAYS_SPARSE, listing=True)[1], seed
+        assert run(problem, policy, listing=False)[0] == len(truth), seed
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_any_splitting_keeps_the_solutions_and_their_order(cases, policy):
+    for seed, problem, truth in cases:
+        whole = run(problem, state.ALWAYS_SPARSE, listing=True)
+        assert run(problem, policy, True, random.Random(seed)) == whole, seed
+        assert run(problem, policy, False, random.Random(seed))[0] == len(truth), seed
+
+
+def latin_squares(size):
+    span = range(size)
+    cells = [(r, c, d) for r in span for c in span for d in span if r or c == d]
+    return tw.Problem.from_options([[("p", r, c), ("r", r, d), ("c", c, d)] for r, c, d in cells])
+
+
+def partitions(size):
+    subsets = range(1, 1 << size)
+    return tw.Problem.from_options([[k for k in range(size) if s >> k & 1] for s in subsets])
+
+
+def independent_choices(number):
+    return tw.Problem.from_options([[k // 2] for k in range(2 * number)])
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize(
+    ("make", "size", "published"),
+    [
+        (queens, 10, 724),
+        (latin_squares, 5, 161280 // 120),
+        (partitions, 10, 115975),
+        (independent_choices, 16, 2**16),  # Too wide for one endgame.
+    ],
+)
+def test_published_counts_in_wide_frames(policy, make, size, published):
+    assert run(make(size), policy, listing=False)[0] == published
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}],
+    ids=["bounds checked", "generic processor"],
+)
+def test_other_builds_of_the_kernels(settings, tmp_path):
+    environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-m", "pytest", "-q", "-x", __file__, "-k", "not other_builds"]
+    result = subprocess.run(
+        command, env=environment, cwd=Path(__file__).parents[1], capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout[-3000:]
+
+
+def test_bounds_checking_catches_a_stray_index(tmp_path):
+    script = """
+import numpy as np
+from tilewright._kernels.jit import kernel
+from tilewright._kernels.spans import as_spans
+read = kernel(lambda array, index: as_spans(array)[index])
+for index in (3, -1):
+    try:
+        read(np.zeros(3), index)
+    except IndexError:
+        print("caught")
+"""
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+    assert result.stdout.split() == [b"caught"] * 2, result.stderr
