@@ -58,8 +58,9 @@ def listing(instances: list[Instance], limit: float) -> None:
 def threads(instances: list[Instance], repeats: int) -> None:
     table.heading("Two threads", ["instance", "solutions", "seconds on one", "gain on two"])
     for instance in instances:
-        one, two = (fastest(partial(time_tilewright, instance.path, n), repeats) for n in (1, 2))
-        assert isinstance(one, Timing) and isinstance(two, Timing)
+        # In turns, so that a slow spell of the machine falls on both alike.
+        runs = [[time_tilewright(instance.path, n) for n in (1, 2)] for _ in range(repeats)]
+        one, two = (min(column, key=lambda run: run.seconds) for column in zip(*runs, strict=True))
         name = instance.path.stem
-        count = table.checked(name, [one.count, two.count, instance.count])
+        count = table.checked(name, [instance.count, *(run.count for pair in runs for run in pair)])
         table.row(name, count, f"{one.seconds:.2f}", f"{one.seconds / two.seconds:.2f}x")
