@@ -40,7 +40,7 @@ def run(problem, policy, listing, splitter=None):
         while not searcher.finished:
             batch = searcher.run(10**9, splitter.choice([1, 300, 5000]) if splitter else 10**7)
             count += batch.found
-            found += [tuple(sorted(array("i", packed))) for packed in batch.unpack()]
+            found += [tuple(array("i", packed)) for packed in batch.unpack()]
             if splitter and splitter.random() < 0.3:
                 waiting[:0] = searcher.split(splitter.randint(1, 3), min_work=0)
     return count, found

@@ -204,6 +204,13 @@ def test_depth_has_no_cap(choices):
     assert tw.solve(problem).options == tuple(range(0, 100_000 * choices, choices))
 
 
+def test_a_short_solution_among_many_options_is_sorted():
+    problem = tw.Problem.from_options([[k % 3] for k in range(3000)])
+    for found in tw.solutions(problem, seed=1, limit=50):
+        assert list(found.options) == sorted(found.options)
+        assert not tw.violations(problem, found)
+
+
 def test_an_item_may_be_covered_very_often():
     problem = tw.Problem({"a": 100_000}, ["x"])
     for _ in range(200_000):

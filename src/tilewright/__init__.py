@@ -14,7 +14,7 @@ _HOMES = {
     "InputError": "_errors",
     "Option": "_cover.problem",
     "Problem": "_cover.problem",
-    "Progress": "_solve.control",
+    "Progress": "_running.control",
     "Solution": "_cover.solution",
     "Stopped": "_errors",
     "count": "_solve.verbs",
@@ -49,8 +49,8 @@ if _TYPE_CHECKING:
     from tilewright._cover.solution import Solution
     from tilewright._errors import InputError, Stopped
     from tilewright._formats.files import load, save
+    from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
-    from tilewright._solve.control import Progress
     from tilewright._solve.verbs import count, is_unique, solutions, solve
 else:
 

@@ -3,7 +3,7 @@
 import difflib
 import itertools
 import operator
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 _LONGEST_QUOTE = 60
@@ -47,6 +47,15 @@ def suggestion(wrong: object, candidates: Iterable[object]) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def choice(value: object, what: str, choices: Collection[str]) -> str:
+    """Check that a value is one of a few words, in any letter case."""
+    if isinstance(value, str) and value.lower() in choices:
+        return value.lower()
+    *others, last = choices
+    listed = f"{', '.join(others)} or {last}"
+    raise InputError(f"{what} must be {listed}, not {quote(value)}{suggestion(value, choices)}")
 
 
 def whole_number(value: Any, what: str, least: int, most: int) -> int:

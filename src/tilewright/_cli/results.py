@@ -11,7 +11,7 @@ from tilewright._errors import Stopped
 from tilewright._formats.writing import write_lines
 
 if TYPE_CHECKING:
-    from tilewright._solve.control import Progress, ProgressCallback
+    from tilewright._running.control import Progress, ProgressCallback
 
 
 def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> int:

@@ -10,7 +10,7 @@ from tilewright._formats.writing import printable
 if TYPE_CHECKING:
     import rich.progress
 
-    from tilewright._solve.control import Progress
+    from tilewright._running.control import Progress
 
 _QUIET_SECONDS = 0.4  # A run this short gets no bar.
 
@@ -73,7 +73,7 @@ def progress_bar(noun: str = "solutions") -> Iterator[ProgressBar | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from tilewright._solve.background import WarmUp
+    from tilewright._running.background import WarmUp
 
     WarmUp.on_compile = lambda: say("compiling for this machine; this takes 10 to 20 s, once")
     bar = ProgressBar(noun)

@@ -1,6 +1,8 @@
 """`Solution`: a choice of options, under the user's names."""
 
-from array import array
+import struct
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from tilewright._cover.problem import Problem
@@ -13,13 +15,13 @@ class Solution:
 
     def __init__(self, problem: Problem, packed: bytes) -> None:
         self._problem = problem
-        self._packed = packed  # The options' positions as int32, in any order.
+        self._packed = packed  # The options' positions as int32, ascending.
 
     @property
     def options(self) -> tuple[Any, ...]:
         """The names of the chosen options, in the order in which they were added."""
         positions, names = self._positions(), self._problem._names
-        return tuple(map(names.get, positions, positions) if names else positions)
+        return tuple(map(names.get, positions, positions)) if names else positions
 
     @property
     def colors(self) -> dict[Any, Any]:
@@ -47,5 +49,10 @@ class Solution:
     def __repr__(self) -> str:
         return f"Solution(options={self.options!r}, colors={self.colors!r}, cost={self.cost})"
 
-    def _positions(self) -> list[int]:
-        return sorted(array("i", self._packed))
+    def _positions(self) -> tuple[int, ...]:
+        return _unpacker(len(self._packed))(self._packed)
+
+
+@lru_cache(1024)
+def _unpacker(size: int) -> Callable[[bytes], tuple[int, ...]]:
+    return struct.Struct(f"{size // 4}i").unpack

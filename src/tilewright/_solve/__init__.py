@@ -1,1 +1,1 @@
-"""The verbs, and what runs under them: limits, progress, slices of work and threads."""
+"""The verbs, and the slices of work and threads under them."""

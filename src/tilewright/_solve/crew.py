@@ -11,7 +11,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
-from tilewright._solve.control import POLL_SECONDS
+from tilewright._running.control import POLL_SECONDS
 from tilewright._solve.plan import Plan, Subproblem
 from tilewright._solve.searcher import Batch, Searcher
 

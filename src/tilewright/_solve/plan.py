@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._cover.tables import Int32s, Tables
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search import state
 from tilewright._solve.shuffle import shuffled
 
@@ -34,10 +35,10 @@ class Plan:
     ) -> None:
         from tilewright._kernels.search.driver import index_entries
 
-        self.original_position: Int32s | None = None
-        if seed is not None:
-            tables, positions = shuffled(tables, seed)
-            self.original_position = np.append(positions, np.int32(-1))  # -1 stays -1.
+        if seed is None:
+            self._position = np.arange(tables.options, dtype=np.int32)
+        else:
+            tables, self._position = shuffled(tables, seed)
         self.tables = tables
         self.listing = listing
         self.root = Subproblem(tables.forced, tables.unusable)
@@ -103,17 +104,21 @@ class Plan:
                 uncovered=np.empty(64, np.int64),
                 states=np.empty(2 * state.ENDGAME_STATE * state.ENDGAME_WIDTH, np.int64),
             ),
+            output=state.Output(
+                numbers=np.empty(OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
+                position=self._position,
+                marks=np.zeros(options // 64 + 1, np.int64),
+            ),
             status=statuses,
             levels=np.empty(options + 1, state.LEVEL),
             history=np.zeros(state.SIZE_CLASSES, state.HISTORY),
             chosen=np.empty(options + 1, np.int32),
             excluded=np.empty(options + 1, np.int32),
-            output=np.empty(OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
         )
 
 
-def _aligned_words(size: int) -> state.Ints:
+def _aligned_words(size: int) -> Ints:
     """Allocate on a 64-byte boundary, so that no vector straddles two cache lines."""
     words = np.empty(size + 8, np.int64)
-    skip = -words.__array_interface__["data"][0] % 64 // 8
+    skip = -words.ctypes.data % 64 // 8
     return words[skip : skip + size]

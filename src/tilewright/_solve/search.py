@@ -3,8 +3,8 @@
 from collections.abc import Generator
 
 from tilewright._cover.problem import Problem
-from tilewright._solve.background import WarmUp, call_aside
-from tilewright._solve.control import Control
+from tilewright._running.background import WarmUp, call_aside
+from tilewright._running.control import Control
 from tilewright._solve.crew import Crew
 from tilewright._solve.plan import Plan
 from tilewright._solve.searcher import SLICE_WORK, Batch, Searcher

@@ -30,7 +30,6 @@ class Searcher:
         from tilewright._kernels.search.driver import run_slice
 
         self._run_slice = run_slice
-        self._plan = plan
         self._arrays = plan.allocate()
         self._status = self._arrays.status[0]
         self._subproblem = plan.root
@@ -52,10 +51,7 @@ class Searcher:
     def run(self, wanted: int, work: int = SLICE_WORK) -> Batch:
         """Search for one slice, which a listing ends early at `wanted` solutions."""
         found, size, self.finished = self._run_slice(self._arrays, work, wanted)
-        output = self._arrays.output[:size]
-        if self._plan.original_position is not None:
-            output = self._plan.original_position[output]
-        return Batch(found, output.tobytes())
+        return Batch(found, self._arrays.output.numbers[:size].tobytes())
 
     @property
     def work(self) -> int:

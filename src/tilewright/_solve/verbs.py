@@ -6,8 +6,8 @@ from contextlib import closing
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
-from tilewright._errors import InputError, quote, whole_number
-from tilewright._solve.control import Control, ProgressCallback
+from tilewright._errors import InputError, choice, quote, whole_number
+from tilewright._running.control import Control, ProgressCallback
 from tilewright._solve.search import UNLIMITED, search
 
 METHODS = ("auto", "search")
@@ -88,8 +88,7 @@ def _check(problem: object, method: object, seed: int | None) -> int | None:
     if not isinstance(problem, Problem):
         hint = "; `load` reads a file" if isinstance(problem, str) else ""
         raise InputError(f"expected a Problem, not {quote(problem)}{hint}")
-    if method not in METHODS:
-        raise InputError(f"the method must be {' or '.join(METHODS)}, not {quote(method)}")
+    choice(method, "the method", METHODS)
     return None if seed is None else whole_number(seed, "the seed", -MAX_SEED, MAX_SEED)
 
 

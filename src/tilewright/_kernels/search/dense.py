@@ -15,6 +15,7 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.costs import scan_work
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
@@ -24,7 +25,6 @@ from tilewright._kernels.search.state import (
     NOT_NEEDY,
     Dense,
     Frame,
-    Ints,
     Status,
 )
 

@@ -4,6 +4,7 @@ from tilewright._kernels.jit import routine
 from tilewright._kernels.search import costs, endgame, thin
 from tilewright._kernels.search import dense as nodes
 from tilewright._kernels.search.frames import compact, node_size
+from tilewright._kernels.search.output import record_solution
 from tilewright._kernels.search.state import (
     ANY_OPTION,
     ITEM_BITS,
@@ -16,7 +17,6 @@ from tilewright._kernels.search.tree import (
     begin_branch,
     pop_level,
     push_level,
-    record_solution,
 )
 
 # Setting up an endgame gains from a narrow frame about as much as this many branches do.
@@ -53,7 +53,7 @@ def walk_dense(search: Search) -> None:
                 continue
             live = nodes.count_live(arena, frame, child)
         if live == 0:
-            record_solution(status, chosen, length, search.output)
+            record_solution(search, status, length)
             continue
 
         item, slack = key & (1 << ITEM_BITS) - 1, key >> ITEM_BITS

@@ -3,7 +3,8 @@
 from tilewright._kernels.bits import extract_bits, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import LANES
-from tilewright._kernels.search.state import Dense, Frame, Ints
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.search.state import Dense, Frame
 
 NEVER_FULL = 1 << 60
 ROW_READY = -1

@@ -2,9 +2,10 @@
 
 from tilewright._kernels.bits import bit, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.costs import handover_work, should_be_thin
 from tilewright._kernels.search.frames import ROW_READY, lay_out, words_for
-from tilewright._kernels.search.state import Dense, Frame, Ints, Level, Matrix, Sparse, Status
+from tilewright._kernels.search.state import Dense, Frame, Level, Matrix, Sparse, Status
 from tilewright._kernels.search.thin import make_thin
 
 

@@ -2,12 +2,12 @@
 
 from tilewright._kernels.bits import bit, lowest_bit
 from tilewright._kernels.jit import inline, routine
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import (
     ANY_OPTION,
     FAILED,
     NO_OPTION,
     NOT_NEEDY,
-    Ints,
     Level,
     Matrix,
     Sparse,

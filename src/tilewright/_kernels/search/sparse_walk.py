@@ -4,12 +4,12 @@ from tilewright._kernels.jit import routine
 from tilewright._kernels.search import sparse as nodes
 from tilewright._kernels.search.costs import should_hand_over
 from tilewright._kernels.search.handover import hand_over
+from tilewright._kernels.search.output import record_solution
 from tilewright._kernels.search.state import FAILED, NO_FRAME, NO_OPTION, Search
 from tilewright._kernels.search.tree import (
     begin_branch,
     pop_level,
     push_level,
-    record_solution,
     updated_mean,
 )
 
@@ -23,7 +23,7 @@ def _descend(search: Search, excluded: int) -> None:
         return
     live = status.options - status.removed
     if live == 0:
-        record_solution(status, search.chosen, status.taken, search.output)
+        record_solution(search, status, status.taken)
         return
     level = push_level(status, search.levels, item, degree, status.taken, excluded, live)
     level.frame, level.removed = NO_FRAME, status.removed

@@ -17,13 +17,9 @@ Every kernel walks the same tree, so that how it is walked never shows in the re
 structure, and it never depends on a clock.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-import numpy.typing as npt
-
-Ints = npt.NDArray[Any]
-Records = npt.NDArray[Any]
+from tilewright._kernels.layout import Ints, Records, record_type
 
 ANY_OPTION = -1
 FAILED = -2
@@ -104,17 +100,23 @@ class Endgame(NamedTuple):
     states: Ints  # two generations of (live, open, candidates)
 
 
+class Output(NamedTuple):
+    numbers: Ints  # solutions, each as its options' positions in ascending order, and then -1
+    position: Ints  # option -> its position before any shuffle
+    marks: Ints  # a bitset of positions, zero between solutions
+
+
 class Search(NamedTuple):
     matrix: Matrix
     sparse: Sparse
     dense: Dense
     endgame: Endgame
+    output: Output
     status: Records  # a single Status
     levels: Records  # the branching nodes from the root down
     history: Records  # size class -> History
     chosen: Ints  # the options taken on the way to the current node
     excluded: Ints  # the options ruled out by branching on the way there
-    output: Ints  # solutions, each as its options and then -1
 
 
 class Status:
@@ -212,11 +214,7 @@ class History:
     endgame_work: int
 
 
-def _record(fields: type) -> np.dtype[np.void]:
-    return np.dtype([(name, np.int64) for name in fields.__annotations__], align=True)
-
-
-STATUS = _record(Status)
-LEVEL = _record(Level)
-FRAME = _record(Frame)
-HISTORY = _record(History)
+STATUS = record_type(Status)
+LEVEL = record_type(Level)
+FRAME = record_type(Frame)
+HISTORY = record_type(History)

@@ -19,6 +19,7 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ITEM_BITS,
@@ -26,7 +27,6 @@ from tilewright._kernels.search.state import (
     THIN_LIST_SPACE,
     Dense,
     Frame,
-    Ints,
     Status,
 )
 

@@ -2,7 +2,8 @@
 
 from tilewright._kernels.bits import bit_length
 from tilewright._kernels.jit import inline
-from tilewright._kernels.search.state import Ints, Level, Records, Status
+from tilewright._kernels.layout import Ints, Records
+from tilewright._kernels.search.state import Level, Status
 
 # Running means are kept times 2**MEAN_SHIFT, and remember about that many samples.
 MEAN_SHIFT = 5
@@ -64,17 +65,3 @@ def begin_branch(status: Status, level: Level, chosen: Ints, excluded: Ints) -> 
     level.tried += 1
     status.branches += 1
     return length
-
-
-@inline
-def record_solution(status: Status, chosen: Ints, length: int, output: Ints) -> None:
-    status.found += 1
-    if status.listing:
-        start = status.output_size
-        for k in range(length):
-            output[start + k] = chosen[k]
-        output[start + length] = -1
-        status.output_size = start + 1 + length
-        status.work += length
-        if status.found >= status.wanted or status.output_size >= status.output_limit:
-            status.deadline = 0

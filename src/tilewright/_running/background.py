@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from tilewright._solve.control import POLL_SECONDS
+from tilewright._running.control import POLL_SECONDS
 
 _Result = TypeVar("_Result")
 

@@ -1,0 +1,1 @@
+"""What every long computation shares: limits, progress, Ctrl-C and the first compilation."""
