@@ -6,9 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import costs, instances, search
+from bench import costs, instances, search, shapes
 
-PARTS = ("counting", "listing", "threads", "costs")
+PARTS = ("counting", "listing", "threads", "costs", "shapes")
 
 
 def main() -> None:
@@ -47,6 +47,8 @@ def main() -> None:
             search.threads(given or instances.generate(folder, long=True), settings.repeats)
         if "costs" in parts:
             costs.run(folder)
+        if "shapes" in parts:
+            shapes.run()
 
 
 if __name__ == "__main__":

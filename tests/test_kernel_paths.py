@@ -107,7 +107,19 @@ def test_published_counts_in_wide_frames(policy, make, size, published):
 )
 def test_other_builds_of_the_kernels(settings, tmp_path):
     environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-q", "-x", __file__, "-k", "not other_builds"]
+    files = [__file__]
+    if "NUMBA_BOUNDSCHECK" in settings:
+        files += ["tests/test_families.py", "tests/test_shape.py"]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-x",
+        *files,
+        "-k",
+        "not other_builds and not cavity",
+    ]
     result = subprocess.run(
         command, env=environment, cwd=Path(__file__).parents[1], capture_output=True, text=True
     )

@@ -15,12 +15,17 @@ _HOMES = {
     "Option": "_cover.problem",
     "Problem": "_cover.problem",
     "Progress": "_running.control",
+    "Shape": "_polyforms.shape",
     "Solution": "_cover.solution",
     "Stopped": "_errors",
+    "Symmetry": "_grids.symmetry",
     "count": "_solve.verbs",
+    "count_shapes": "_polyforms.counting",
     "is_unique": "_solve.verbs",
+    "labels": "_polyforms.masks",
     "load": "_formats.files",
     "save": "_formats.files",
+    "shapes": "_polyforms.listing",
     "solutions": "_solve.verbs",
     "solve": "_solve.verbs",
     "violations": "_cover.checker",
@@ -32,12 +37,17 @@ __all__ = [
     "Option",
     "Problem",
     "Progress",
+    "Shape",
     "Solution",
     "Stopped",
+    "Symmetry",
     "count",
+    "count_shapes",
     "is_unique",
+    "labels",
     "load",
     "save",
+    "shapes",
     "solutions",
     "solve",
     "violations",
@@ -49,6 +59,11 @@ if _TYPE_CHECKING:
     from tilewright._cover.solution import Solution
     from tilewright._errors import InputError, Stopped
     from tilewright._formats.files import load, save
+    from tilewright._grids.symmetry import Symmetry
+    from tilewright._polyforms.counting import count_shapes
+    from tilewright._polyforms.listing import shapes
+    from tilewright._polyforms.masks import labels
+    from tilewright._polyforms.shape import Shape
     from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
     from tilewright._solve.verbs import count, is_unique, solutions, solve

@@ -75,7 +75,9 @@ def progress_bar(noun: str = "solutions") -> Iterator[ProgressBar | None]:
         return
     from tilewright._running.background import WarmUp
 
-    WarmUp.on_compile = lambda: say("compiling for this machine; this takes 10 to 20 s, once")
+    WarmUp.on_compile = lambda: say(
+        "compiling for this machine; this happens once, and takes up to 20 s"
+    )
     bar = ProgressBar(noun)
     try:
         yield bar

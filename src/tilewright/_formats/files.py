@@ -1,6 +1,7 @@
 """`load` and `save`."""
 
 import os
+from collections.abc import Iterable
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
@@ -9,8 +10,10 @@ from tilewright._formats.dlx_reader import read_dlx
 from tilewright._formats.dlx_writer import dlx_lines
 from tilewright._formats.examples import EXAMPLES
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
+from tilewright._formats.shape_files import save_shapes
 from tilewright._formats.solution_text import solution_describer, solution_json, wants_json
 from tilewright._formats.writing import suffix_of, write_lines
+from tilewright._polyforms.shape import Shape
 
 
 def load(source: str | os.PathLike[str]) -> Problem:
@@ -23,9 +26,16 @@ def load(source: str | os.PathLike[str]) -> Problem:
     return read_dlx(read_lines(name), display_name(name))
 
 
-def save(what: Problem | Solution, path: str | os.PathLike[str], *, knuth: bool = False) -> None:
-    """Write a problem as .dlx, or a solution as .txt or .json. The suffix chooses the format.
+def save(
+    what: Problem | Solution | Shape | Iterable[Shape],
+    path: str | os.PathLike[str],
+    *,
+    knuth: bool = False,
+) -> None:
+    """Write a file in the format that its suffix chooses.
 
+    A problem is saved as .dlx, and a solution as .txt or .json. One shape or several are drawn
+    as .svg, .png or .pdf, or listed by their fixed labels as .txt or .json.
     With `knuth`, names and colors are shortened to what Knuth's own programs read.
     The file is replaced whole or not at all.
     """
@@ -38,7 +48,13 @@ def save(what: Problem | Solution, path: str | os.PathLike[str], *, knuth: bool 
         describe = solution_json if wants_json(name) else solution_describer(what._problem)
         write_lines(name, [describe(what)])
     else:
-        raise InputError(f"cannot save {quote(what)}: it is neither a problem nor a solution")
+        save_shapes(map(_as_shape, what if isinstance(what, Iterable) else [what]), name)
+
+
+def _as_shape(value: object) -> Shape:
+    if not isinstance(value, Shape):
+        raise InputError(f"cannot save {quote(value)}: give a problem, a solution or shapes")
+    return value
 
 
 def _path_text(path: str | os.PathLike[str]) -> str:

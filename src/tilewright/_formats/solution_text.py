@@ -7,20 +7,14 @@ from typing import Any
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
-from tilewright._errors import InputError
-from tilewright._formats.writing import printable, suffix_of
+from tilewright._formats.writing import is_json, printable
 
-_JSON_SUFFIXES = (".json", ".jsonl")
-_TEXT_SUFFIXES = (".txt", ".out", ".sol", "")
 _REMEMBERED_LINES = 1 << 16
 
 
 def wants_json(path: str) -> bool:
     """Tell from a file's suffix in which form solutions are written to it."""
-    suffix = suffix_of(path)
-    if suffix not in _JSON_SUFFIXES + _TEXT_SUFFIXES:
-        raise InputError(f"{path}: a solution of an exact-cover problem is saved as .txt or .json")
-    return suffix in _JSON_SUFFIXES
+    return is_json(path, "a solution of an exact-cover problem is saved as .txt or .json")
 
 
 def solution_json(solution: Solution) -> str:

@@ -57,6 +57,14 @@ def suffix_of(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
+def is_json(path: str, otherwise: str) -> bool:
+    """Tell a JSON file from a text file by its suffix, and refuse any other with a message."""
+    suffix = suffix_of(path)
+    if suffix not in (".json", ".jsonl", ".txt", ".out", ".sol", ""):
+        raise InputError(f"{path}: {otherwise}")
+    return suffix.startswith(".json")
+
+
 def printable(text: str) -> str:
     """Escape whatever a terminal would obey rather than show."""
     if text.isprintable():

@@ -53,7 +53,8 @@ class Control:
         if threads is None:
             threads = min(_usable_cores(), MAX_THREADS)
         self.threads = whole_number(threads, "the number of threads", 1, MAX_THREADS)
-        self.time_limit = math.inf if time_limit is None else time_limit
+        self._time_limit = math.inf if time_limit is None else time_limit
+        self.has_time_limit = time_limit is not None
         self._progress = progress
         self._noun = noun
         self.start()
@@ -66,9 +67,9 @@ class Control:
     def check_time(self, count: int) -> float:
         """Raise `Stopped` if the time is up, or else return the seconds so far."""
         seconds = time.monotonic() - self._started
-        if seconds > self.time_limit:
+        if seconds > self._time_limit:
             found = f"at least {plural(count, self._noun)}" if count else f"no {self._noun} yet"
-            message = f"stopped at the time limit of {self.time_limit:g} s, with {found}"
+            message = f"stopped at the time limit of {self._time_limit:g} s, with {found}"
             raise Stopped(message, count, seconds)
         return seconds
 

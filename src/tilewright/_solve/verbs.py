@@ -1,6 +1,5 @@
 """The public verbs."""
 
-import math
 from collections.abc import Generator
 from contextlib import closing
 
@@ -95,7 +94,7 @@ def _check(problem: object, method: object, seed: int | None) -> int | None:
 def _listing(
     problem: Problem, control: Control, seed: int | None, limit: int
 ) -> Generator[Solution, None, None]:
-    listed, timed = 0, control.time_limit < math.inf
+    listed, timed = 0, control.has_time_limit
     with closing(search(problem, control, seed, True, limit)) as batches:
         for batch in batches:
             for number, packed in enumerate(batch.unpack()[: limit - listed]):

@@ -1,0 +1,136 @@
+"""The commands `label` and `shapes`."""
+
+import sys
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tilewright as tw
+from tilewright._cli import options
+from tilewright._cli.results import show_count, show_records
+from tilewright._cli.terminal import progress_bar, say
+from tilewright._formats.writing import check_writable
+from tilewright._grids.grid import GRIDS, KINDS
+
+if TYPE_CHECKING:
+    from tilewright._polyforms.shape import Shape
+
+_kind = click.option(
+    "--kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    default="free",
+    show_default=True,
+    help="Free shapes may be rotated and reflected, one-sided ones rotated, fixed ones neither.",
+)
+_output = options.output("Draw a sheet (.svg, .png, .pdf), or write lines (.txt, .json).")
+
+
+@click.command()
+@click.argument("sources", metavar="SHAPE...", nargs=-1, required=True)
+@click.option("--grid", type=click.Choice(list(GRIDS), case_sensitive=False), default="square")
+@_kind
+@options.as_json
+@_output
+def label(
+    sources: tuple[str, ...], grid: str, kind: str, as_json: bool, output: str | None
+) -> None:
+    """Print the label of each shape.
+
+    SHAPE is a picture with / between its rows, such as '##../..##', a label, a file that holds
+    either, or - for standard input. Put -- before a picture that starts with a dash.
+    """
+    from tilewright._formats import shape_files
+
+    as_json = _wants_json(output) or as_json
+    found = [shape for source in sources for shape in shape_files.read_shapes(source, grid)]
+    if output is not None and shape_files.is_picture(output):
+        shape_files.write_sheet(found, output, kind)
+        output = None
+    if watched := sys.stderr.isatty():
+        _show_gallery(found, kind, on_stderr=True)
+    for shape in found:
+        if shape.connected_by is None:
+            say(f"note: {shape.label(kind)[:60]} is disconnected")
+        elif shape._title and not (watched or as_json):
+            say(f"note: {shape.label(kind)} is {shape._title}")
+    records = (shape_files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
+    show_records(records, output, None)
+
+
+@click.command()
+@click.argument("family")
+@click.argument("size", metavar="N", type=int)
+@click.option("--count", "only_count", is_flag=True, help="Print only how many there are.")
+@_kind
+@click.option("--no-holes", is_flag=True, help="Leave out the shapes that have holes.")
+@options.running
+@options.as_json
+@_output
+def shapes(
+    family: str,
+    size: int,
+    only_count: bool,
+    kind: str,
+    no_holes: bool,
+    threads: int | None,
+    time_limit: float | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """List or count the shapes of N cells.
+
+    FAMILY is polyominoes, hinged (also polyplets or polykings), polyhexes, polyiamonds or
+    polycubes. A terminal gets pictures, and a pipe one label a line.
+    """
+    from tilewright._formats import shape_files
+    from tilewright._polyforms.families import check_request, describe
+    from tilewright._polyforms.listing import listed_shapes
+    from tilewright._running.control import Control
+
+    if only_count:
+        if output is not None:
+            raise click.UsageError("--count prints a number; it cannot be used with -o.")
+        settings: dict[str, Any] = {
+            "holes": not no_holes,
+            "threads": threads,
+            "time_limit": time_limit,
+        }
+        count = partial(tw.count_shapes, family, size, kind, **settings)
+        show_count(lambda progress: count(progress=progress), as_json, "shapes")
+        return
+
+    members, size = check_request(family, size, kind)
+    as_json = _wants_json(output) or as_json
+    with progress_bar("shapes"):
+        control = Control(threads, time_limit, None, "shape")
+        found = listed_shapes(members, size, kind, not no_holes, control)
+        if output is not None and shape_files.is_picture(output):
+            title = describe(members, size, kind, not no_holes)
+            shape_files.write_sheet(shape_files.tidied(found), output, kind, title)
+        elif output is None and sys.stdout.isatty() and not as_json:
+            _show_gallery(shape_files.tidied(found), kind, on_stderr=False)
+        else:
+            lines = (shape_files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
+            show_records(lines, output, None)
+
+
+def _wants_json(output: str | None) -> bool:
+    from tilewright._formats import shape_files
+
+    if output is None:
+        return False
+    check_writable(output)
+    return not shape_files.is_picture(output) and shape_files.wants_json(output)
+
+
+def _show_gallery(found: Iterable["Shape"], kind: str, on_stderr: bool) -> None:
+    from rich.console import Console
+
+    from tilewright._draw.terminal import show_gallery
+
+    show_gallery((shape._panel(kind) for shape in found), Console(stderr=on_stderr))
+
+
+COMMANDS = [label, shapes]

@@ -1,0 +1,95 @@
+"""Pages as SVG, PNG or PDF, through Matplotlib. It is imported late, and pyplot never is."""
+
+import io
+import itertools
+import math
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from tilewright._draw.marks import Line, Page, Polygon, Text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
+
+_POINTS_PER_INCH = 72
+_PNG_DPI = 150
+_MOST_PIXELS = 60_000_000
+
+# Text stays text, and the same page gives the same bytes.
+_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "tilewright", "pdf.fonttype": 42}
+# Matplotlib's settings are global.
+_drawing = threading.Lock()
+
+
+def write_pages(pages: Sequence[Page], suffix: str, file: BinaryIO) -> None:
+    """Write pages in the format of a suffix. Only a PDF can have more than one."""
+    import matplotlib.style
+
+    with _drawing, matplotlib.style.context(["default", _SETTINGS]):
+        if suffix == ".pdf":
+            from matplotlib.backends.backend_pdf import PdfPages
+
+            with PdfPages(file, metadata={"Creator": "tilewright", "CreationDate": None}) as pdf:
+                for page in pages:
+                    pdf.savefig(_figure(page))
+            return
+        (page,) = pages
+        if suffix == ".svg":
+            _figure(page).savefig(file, format="svg", metadata={"Creator": None, "Date": None})
+        else:
+            finest = _POINTS_PER_INCH * math.sqrt(_MOST_PIXELS / (page.width * page.height))
+            _figure(page).savefig(file, format="png", dpi=min(_PNG_DPI, finest))
+
+
+def inline_svg(page: Page) -> str:
+    file = io.BytesIO()
+    write_pages([page], ".svg", file)
+    return file.getvalue().decode()
+
+
+def _figure(page: Page) -> "Figure":
+    from matplotlib.collections import LineCollection, PolyCollection
+    from matplotlib.figure import Figure
+
+    figure = Figure((page.width / _POINTS_PER_INCH, page.height / _POINTS_PER_INCH))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, page.width), ylim=(page.height, 0))
+    axes.set_axis_off()
+    # One artist for a run of like marks is many times faster than one each.
+    for layer, (kind, run) in enumerate(itertools.groupby(page.marks, type)):
+        marks: list[Any] = list(run)
+        if kind is Text:
+            for mark in (mark for mark in marks if mark.text):
+                axes.text(
+                    mark.x,
+                    mark.y,
+                    mark.text,
+                    size=mark.size,
+                    color=mark.color,
+                    weight="bold" if mark.bold else "normal",
+                    family="monospace" if mark.monospace else "sans-serif",
+                    horizontalalignment="center",
+                    parse_math=False,
+                    zorder=layer,
+                )
+            continue
+        outlines = [mark.points for mark in marks]
+        style: dict[str, Any] = {
+            "linewidths": [mark.width for mark in marks],
+            "joinstyle": "round",
+            "capstyle": "round",
+            "zorder": layer,
+            "snap": False,
+        }
+        if kind is Polygon:
+            style |= {
+                "facecolors": [m.fill for m in marks],
+                "edgecolors": [m.outline for m in marks],
+            }
+            axes.add_collection(PolyCollection(outlines, **style), autolim=False)
+        elif kind is Line:
+            style["colors"] = [mark.color for mark in marks]
+            axes.add_collection(LineCollection(outlines, **style), autolim=False)
+    return figure

@@ -1,0 +1,69 @@
+"""The drawing vocabulary. Lengths are in points, with y running down the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+Point = tuple[float, float]
+
+INK = "#22303c"
+FAINT_INK = "#5d6b78"
+PALETTE = (
+    "#5b9bd5",
+    "#f2a14b",
+    "#6dbf73",
+    "#e8736c",
+    "#a78bd4",
+    "#4cc3c0",
+    "#f0cf55",
+    "#e68fc0",
+    "#b08968",
+    "#a9c95a",
+    "#7f8fe0",
+    "#9aa7b1",
+)
+
+
+@dataclass(frozen=True)
+class Polygon:
+    points: Sequence[Point]
+    fill: str
+    outline: str
+    width: float
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Sequence[Point]
+    color: str
+    width: float
+
+
+@dataclass(frozen=True)
+class Text:
+    """Centered on x, with its baseline at y. It is never read as markup."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    color: str = INK
+    bold: bool = False
+    monospace: bool = False
+
+
+Mark = Polygon | Line | Text
+
+
+@dataclass
+class Page:
+    width: float
+    height: float
+    marks: list[Mark] = field(default_factory=list)  # from the back to the front
+
+
+def shaded(color: str, brightness: float) -> str:
+    """Darken a color, for a brightness below 1, or move it toward white, for one above."""
+    channels = bytes.fromhex(color[1:])
+    if brightness <= 1:
+        return "#" + bytes(round(value * brightness) for value in channels).hex()
+    return "#" + bytes(round(255 - (255 - value) / brightness) for value in channels).hex()

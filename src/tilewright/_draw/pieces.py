@@ -1,0 +1,75 @@
+"""Pieces on any grid, as marks."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from tilewright._draw.marks import INK, Line, Mark, Point, Polygon, shaded
+from tilewright._grids.grid import Grid
+from tilewright._grids.symmetry import Cell
+
+Pieces = Sequence[Collection[Cell]]
+
+_FACE_BRIGHTNESS = (0.92, 0.72, 1.35)  # facing along each axis
+
+
+class View:
+    """Where the corners of some cells fall on the page, at one unit to a cell's side."""
+
+    def __init__(self, grid: Grid, pieces: Pieces) -> None:
+        self._grid, self._pieces = grid, pieces
+        corners = {c for piece in pieces for cell in piece for c in grid.corners(*cell)}
+        xs, ys = zip(*map(self._project, corners), strict=True)
+        self._left, self._top = min(xs), min(ys)
+        self.width, self.height = max(xs) - self._left, max(ys) - self._top
+
+    def marks(self, colors: Sequence[str], left: float, top: float, scale: float) -> list[Mark]:
+        def place(corners: Iterable[Cell]) -> list[Point]:
+            return [
+                (left + scale * (x - self._left), top + scale * (y - self._top))
+                for x, y in map(self._project, corners)
+            ]
+
+        grid, pen = self._grid, min(1.2, scale / 14)
+        colored = {
+            c: color for piece, color in zip(self._pieces, colors, strict=True) for c in piece
+        }
+        if grid.dimensions == 3:
+            return [
+                Polygon(_in_a_ring(place(corners)), color, INK, 0.7 * pen)
+                for corners, color in _visible_faces(grid, colored)
+            ]
+        fills: list[Mark] = [
+            Polygon(place(grid.corners(*cell)), color, shaded(color, 0.8), 0.5 * pen)
+            for cell, color in colored.items()
+        ]
+        borders = (side for piece in self._pieces for side in _border(grid, piece))
+        return fills + [Line(place(side), INK, pen) for side in borders]
+
+    def _project(self, corner: Cell) -> Point:
+        terms = list(zip(corner, self._grid.projection, strict=True))
+        return sum(n * x for n, (x, _) in terms), sum(n * y for n, (_, y) in terms)
+
+
+def _border(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, ...]]:
+    sides: Counter[tuple[Cell, ...]] = Counter()
+    for cell in piece:
+        ring = grid.corners(*cell)
+        sides.update(tuple(sorted((ring[k - 1], ring[k]))) for k in range(len(ring)))
+    return [side for side, cells in sides.items() if cells == 1]
+
+
+def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> list[tuple[list[Cell], str]]:
+    """List faces from the back to the front. The viewer is far out along all three axes."""
+    faces = []
+    for cell in sorted(colored, key=sum):
+        for axis, brightness in enumerate(_FACE_BRIGHTNESS):
+            if tuple(value + (k == axis) for k, value in enumerate(cell)) not in colored:
+                corners = [c for c in grid.corners(*cell) if c[axis] > cell[axis]]
+                faces.append((corners, shaded(colored[cell], brightness)))
+    return faces
+
+
+def _in_a_ring(points: list[Point]) -> list[Point]:
+    x, y = (sum(values) / len(points) for values in zip(*points, strict=True))
+    return sorted(points, key=lambda point: math.atan2(point[1] - y, point[0] - x))

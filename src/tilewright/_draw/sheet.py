@@ -1,0 +1,88 @@
+"""Captioned pictures, laid out in rows at one scale."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tilewright._draw.marks import FAINT_INK, PALETTE, Page, Text
+from tilewright._draw.pieces import Pieces, View
+from tilewright._errors import InputError
+from tilewright._grids.grid import Grid
+
+MAX_PANELS = 5000
+MAX_DRAWN_CELLS = 100_000
+A4 = (595.28, 841.89)
+
+_CELL_SIZES = ((1, 36.0), (40, 18.0), (MAX_PANELS, 10.0))  # for up to so many panels
+_LARGEST_PICTURE = 480.0
+_GAP = 16.0
+_MARGIN = 30.0
+_TITLE_SIZE, _HEADING_SIZE, _CAPTION_SIZE = 16.0, 8.5, 8.0
+_LETTER_WIDTH = 0.64  # of a font's size, generously
+_LONGEST_CAPTION = 60
+
+
+@dataclass(frozen=True)
+class Panel:
+    grid: Grid
+    pieces: Pieces
+    heading: str
+    caption: str
+
+    @property
+    def short_caption(self) -> str:
+        too_long = len(self.caption) > _LONGEST_CAPTION
+        return self.caption[: _LONGEST_CAPTION - 1] + "…" if too_long else self.caption
+
+
+def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
+    """Lay panels out on A4 pages, or on one page that fits them."""
+    if not panels:
+        raise InputError("there is nothing to draw")
+    if len(panels) > MAX_PANELS:
+        raise InputError(f"the limit for a sheet is {MAX_PANELS:,} pictures")
+    if sum(len(piece) for panel in panels for piece in panel.pieces) > MAX_DRAWN_CELLS:
+        raise InputError(f"the limit for a sheet is {MAX_DRAWN_CELLS:,} cells")
+
+    views = [View(panel.grid, panel.pieces) for panel in panels]
+    widest, tallest = max(view.width for view in views), max(view.height for view in views)
+    cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
+    scale = min(cell, _LARGEST_PICTURE / max(widest, tallest))
+    heading_height = 12.0 if any(panel.heading for panel in panels) else 0.0
+    letters = max(max(len(panel.heading), len(panel.short_caption)) for panel in panels)
+    tile_width = max(scale * widest, letters * _LETTER_WIDTH * _HEADING_SIZE) + _GAP
+    tile_height = scale * tallest + heading_height + 16 + _GAP
+    margin = _MARGIN if title or paged else 0.0
+    top = margin + (2.2 * _TITLE_SIZE if title else 0)
+
+    if paged:
+        width, height = A4
+        columns = min(len(panels), max(1, int((width - 2 * margin) / tile_width)))
+        per_page = columns * max(1, int((height - top - margin) / tile_height))
+    else:
+        rows = max(1, round(math.sqrt(len(panels) * tile_width / tile_height / 1.5)))
+        columns, per_page = math.ceil(len(panels) / rows), len(panels)
+        width = max(columns * tile_width, len(title) * _LETTER_WIDTH * _TITLE_SIZE) + 2 * margin
+        height = top + math.ceil(len(panels) / columns) * tile_height + margin
+
+    pages: list[Page] = []
+    for number, (panel, view) in enumerate(zip(panels, views, strict=True)):
+        if number % per_page == 0:
+            pages.append(Page(width, height))
+            pages[-1].marks.append(
+                Text(width / 2, margin + _TITLE_SIZE, title, _TITLE_SIZE, bold=True)
+            )
+        row, column = divmod(number % per_page, columns)
+        middle = width / 2 + (column - (columns - 1) / 2) * tile_width
+        ground = top + row * tile_height + _GAP / 2 + scale * tallest
+        colors = [PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))]
+        corner = middle - scale * view.width / 2, ground - scale * view.height
+        caption_line = ground + 13 + heading_height
+        pages[-1].marks += [
+            *view.marks(colors, *corner, scale),
+            Text(middle, ground + 14, panel.heading, _HEADING_SIZE, bold=True),
+            Text(
+                middle, caption_line, panel.short_caption, _CAPTION_SIZE, FAINT_INK, monospace=True
+            ),
+        ]
+    return pages

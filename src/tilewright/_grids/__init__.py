@@ -1,0 +1,1 @@
+"""The four grids as data, and what follows from that data alone."""

@@ -1,0 +1,75 @@
+"""Symmetries of a grid, as maps of cell coordinates."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+Cell = tuple[int, ...]
+
+# For each coordinate of the image: its factor for each of the cell's, then a constant.
+_Rows = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """A rotation or reflection of a grid. Call it with a cell to get the cell's image.
+
+    `mirror` tells whether it swaps left and right; `order` is how many repeats of it give
+    the identity.
+    """
+
+    mirror: bool
+    order: int
+    _rows: _Rows = field(repr=False)
+
+    def __call__(self, cell: Iterable[int]) -> Cell:
+        return _apply(self._rows, tuple(cell))
+
+
+def _apply(rows: _Rows, cell: Cell) -> Cell:
+    return tuple([sum(map(int.__mul__, row, cell)) + row[-1] for row in rows])
+
+
+def _rows_of(function: Callable[..., Cell], size: int) -> _Rows:
+    origin = function(*[0] * size)
+    steps = [function(*[int(k == axis) for k in range(size)]) for axis in range(size)]
+    return tuple((*(step[k] - origin[k] for step in steps), origin[k]) for k in range(size))
+
+
+def _after(second: _Rows, first: _Rows) -> _Rows:
+    return _rows_of(lambda *cell: _apply(second, _apply(first, cell)), len(first))
+
+
+def generate_group(
+    turns: Iterable[Callable[..., Cell]], mirror: Callable[..., Cell], size: int
+) -> tuple[Symmetry, ...]:
+    """List the group that these maps of `size` coordinates generate: the identity, the other
+    rotations, and then the mirror images."""
+    generators = [_rows_of(turn, size) for turn in turns]
+    rotations = [_rows_of(lambda *cell: cell, size)]
+    for rows in rotations:
+        rotations += {
+            new: None for turn in generators if (new := _after(turn, rows)) not in rotations
+        }
+
+    def order(rows: _Rows) -> int:
+        power, repeats = rows, 1
+        while power != rotations[0]:
+            power, repeats = _after(rows, power), repeats + 1
+        return repeats
+
+    mirrored = [_after(_rows_of(mirror, size), rows) for rows in rotations]
+    return tuple(Symmetry(rows in mirrored, order(rows), rows) for rows in rotations + mirrored)
+
+
+def conjugacy_classes(group: tuple[Symmetry, ...]) -> list[list[Symmetry]]:
+    """Sort symmetries into those that differ only by the point of view."""
+    classes: list[list[Symmetry]] = []
+    for symmetry in group:
+        views = [(_after(view._rows, symmetry._rows), view._rows) for view in group]
+        for members in classes:
+            if any(seen == _after(members[0]._rows, view) for seen, view in views):
+                members.append(symmetry)
+                break
+        else:
+            classes.append([symmetry])
+    return classes

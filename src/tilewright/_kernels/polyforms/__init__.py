@@ -1,0 +1,1 @@
+"""Growing polyforms cell by cell. `state` describes the data."""
