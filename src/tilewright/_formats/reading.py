@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import stat
 import sys
 from typing import BinaryIO
@@ -49,6 +50,8 @@ def split_lines(text: str) -> list[str]:
     """Split where editors do, unlike `str.splitlines`, so that line numbers agree with theirs."""
     # Joining files leaves byte-order marks inside them; DOS programs end theirs with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
+    if "\x1b" in text:  # The colors of text that was copied from a terminal.
+        text = re.sub("\x1b\\[[0-9;]*m", "", text)
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
