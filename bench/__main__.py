@@ -6,9 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import costs, instances, search, shapes
+from bench import costs, instances, search, shapes, wordsearch
 
-PARTS = ("counting", "listing", "threads", "costs", "shapes")
+PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch")
 
 
 def main() -> None:
@@ -49,6 +49,8 @@ def main() -> None:
             costs.run(folder)
         if "shapes" in parts:
             shapes.run()
+        if "wordsearch" in parts:
+            wordsearch.run(folder)
 
 
 if __name__ == "__main__":

@@ -13,12 +13,15 @@ _HOMES = {
     "AlgorithmXSolver": "_solve.algorithm_x",
     "InputError": "_errors",
     "Option": "_cover.problem",
+    "PlacedWord": "_wordsearch.answer",
     "Problem": "_cover.problem",
     "Progress": "_running.control",
     "Shape": "_polyforms.shape",
     "Solution": "_cover.solution",
     "Stopped": "_errors",
     "Symmetry": "_grids.symmetry",
+    "WordGrid": "_wordsearch.answer",
+    "WordSearch": "_wordsearch.puzzle",
     "count": "_solve.verbs",
     "count_shapes": "_polyforms.counting",
     "is_unique": "_solve.verbs",
@@ -35,12 +38,15 @@ __all__ = [
     "AlgorithmXSolver",
     "InputError",
     "Option",
+    "PlacedWord",
     "Problem",
     "Progress",
     "Shape",
     "Solution",
     "Stopped",
     "Symmetry",
+    "WordGrid",
+    "WordSearch",
     "count",
     "count_shapes",
     "is_unique",
@@ -67,6 +73,8 @@ if _TYPE_CHECKING:
     from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
     from tilewright._solve.verbs import count, is_unique, solutions, solve
+    from tilewright._wordsearch.answer import PlacedWord, WordGrid
+    from tilewright._wordsearch.puzzle import WordSearch
 else:
 
     def __getattr__(name: str) -> object:

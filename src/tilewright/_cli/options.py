@@ -26,14 +26,16 @@ running = _together(
     ),
 )
 
+method = click.option(
+    "--method",
+    type=click.Choice(["auto", "search"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="`search` visits every solution and remembers nothing.",
+)
+
 searching = _together(
-    click.option(
-        "--method",
-        type=click.Choice(["auto", "search"], case_sensitive=False),
-        default="auto",
-        show_default=True,
-        help="`search` visits every solution and remembers nothing.",
-    ),
+    method,
     click.option("--seed", type=int, metavar="S", help="Shuffle the search, reproducibly."),
     running,
 )

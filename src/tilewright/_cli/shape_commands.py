@@ -10,7 +10,7 @@ import click
 import tilewright as tw
 from tilewright._cli import options
 from tilewright._cli.results import show_count, show_records
-from tilewright._cli.terminal import progress_bar, say
+from tilewright._cli.terminal import announce_compiling, say
 from tilewright._formats.writing import check_writable
 from tilewright._grids.grid import GRIDS, KINDS
 
@@ -103,17 +103,17 @@ def shapes(
 
     members, size = check_request(family, size, kind)
     as_json = _wants_json(output) or as_json
-    with progress_bar("shapes"):
-        control = Control(threads, time_limit, None, "shape")
-        found = listed_shapes(members, size, kind, not no_holes, control)
-        if output is not None and shape_files.is_picture(output):
-            title = describe(members, size, kind, not no_holes)
-            shape_files.write_sheet(shape_files.tidied(found), output, kind, title)
-        elif output is None and sys.stdout.isatty() and not as_json:
-            _show_gallery(shape_files.tidied(found), kind, on_stderr=False)
-        else:
-            lines = (shape_files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
-            show_records(lines, output, None)
+    announce_compiling()
+    control = Control(threads, time_limit, None, "shape")
+    found = listed_shapes(members, size, kind, not no_holes, control)
+    if output is not None and shape_files.is_picture(output):
+        title = describe(members, size, kind, not no_holes)
+        shape_files.write_sheet(shape_files.tidied(found), output, kind, title)
+    elif output is None and sys.stdout.isatty() and not as_json:
+        _show_gallery(shape_files.tidied(found), kind, on_stderr=False)
+    else:
+        lines = (shape_files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
+        show_records(lines, output, None)
 
 
 def _wants_json(output: str | None) -> bool:

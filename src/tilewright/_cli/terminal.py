@@ -67,17 +67,21 @@ def _new_display() -> "rich.progress.Progress":
     return display
 
 
+def announce_compiling() -> None:
+    """Have the user told, if someone is watching, when kernels must be compiled."""
+    if sys.stderr.isatty():
+        from tilewright._running.background import WarmUp
+
+        WarmUp.on_compile = lambda: say("compiling for this machine, once; it takes up to 20 s")
+
+
 @contextmanager
 def progress_bar(noun: str = "solutions") -> Iterator[ProgressBar | None]:
-    """Provide a bar if someone is watching, and tell them if the kernels must be compiled."""
+    """Provide a bar if someone is watching."""
+    announce_compiling()
     if not sys.stderr.isatty():
         yield None
         return
-    from tilewright._running.background import WarmUp
-
-    WarmUp.on_compile = lambda: say(
-        "compiling for this machine; this happens once, and takes up to 20 s"
-    )
     bar = ProgressBar(noun)
     try:
         yield bar

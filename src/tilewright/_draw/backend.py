@@ -54,6 +54,8 @@ def _figure(page: Page) -> "Figure":
     from matplotlib.collections import LineCollection, PolyCollection
     from matplotlib.figure import Figure
 
+    from tilewright._draw.lettering import Lettering
+
     figure = Figure((page.width / _POINTS_PER_INCH, page.height / _POINTS_PER_INCH))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, page.width), ylim=(page.height, 0))
     axes.set_axis_off()
@@ -61,19 +63,7 @@ def _figure(page: Page) -> "Figure":
     for layer, (kind, run) in enumerate(itertools.groupby(page.marks, type)):
         marks: list[Any] = list(run)
         if kind is Text:
-            for mark in (mark for mark in marks if mark.text):
-                axes.text(
-                    mark.x,
-                    mark.y,
-                    mark.text,
-                    size=mark.size,
-                    color=mark.color,
-                    weight="bold" if mark.bold else "normal",
-                    family="monospace" if mark.monospace else "sans-serif",
-                    horizontalalignment="center",
-                    parse_math=False,
-                    zorder=layer,
-                )
+            axes.add_artist(Lettering(marks, axes, zorder=layer))
             continue
         outlines = [mark.points for mark in marks]
         style: dict[str, Any] = {

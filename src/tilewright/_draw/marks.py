@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 Point = tuple[float, float]
+
+# These come with Matplotlib, and have Latin, Greek, Cyrillic, Hebrew and Arabic.
+SANS = ("DejaVu Sans",)
+MONOSPACE = ("DejaVu Sans Mono",)
 
 INK = "#22303c"
 FAINT_INK = "#5d6b78"
@@ -40,7 +45,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Text:
-    """Centered on x, with its baseline at y. It is never read as markup."""
+    """Aligned on x, with its baseline at y. It is never read as markup."""
 
     x: float
     y: float
@@ -48,7 +53,8 @@ class Text:
     size: float
     color: str = INK
     bold: bool = False
-    monospace: bool = False
+    fonts: tuple[str, ...] = SANS
+    align: Literal["left", "center", "right"] = "center"
 
 
 Mark = Polygon | Line | Text

@@ -43,7 +43,7 @@ class View:
             Polygon(place(grid.corners(*cell)), color, shaded(color, 0.8), 0.5 * pen)
             for cell, color in colored.items()
         ]
-        borders = (side for piece in self._pieces for side in _border(grid, piece))
+        borders = (side for piece in self._pieces for side in border(grid, piece))
         return fills + [Line(place(side), INK, pen) for side in borders]
 
     def _project(self, corner: Cell) -> Point:
@@ -51,7 +51,7 @@ class View:
         return sum(n * x for n, (x, _) in terms), sum(n * y for n, (_, y) in terms)
 
 
-def _border(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, ...]]:
+def border(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, ...]]:
     sides: Counter[tuple[Cell, ...]] = Counter()
     for cell in piece:
         ring = grid.corners(*cell)

@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tilewright._draw.marks import FAINT_INK, PALETTE, Page, Text
+from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
 from tilewright._draw.pieces import Pieces, View
 from tilewright._errors import InputError
 from tilewright._grids.grid import Grid
 
 MAX_PANELS = 5000
 MAX_DRAWN_CELLS = 100_000
-A4 = (595.28, 841.89)
+PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 
 _CELL_SIZES = ((1, 36.0), (40, 18.0), (MAX_PANELS, 10.0))  # for up to so many panels
 _LARGEST_PICTURE = 480.0
@@ -56,7 +56,7 @@ def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
     top = margin + (2.2 * _TITLE_SIZE if title else 0)
 
     if paged:
-        width, height = A4
+        width, height = PAPERS["a4"]
         columns = min(len(panels), max(1, int((width - 2 * margin) / tile_width)))
         per_page = columns * max(1, int((height - top - margin) / tile_height))
     else:
@@ -82,7 +82,7 @@ def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
             *view.marks(colors, *corner, scale),
             Text(middle, ground + 14, panel.heading, _HEADING_SIZE, bold=True),
             Text(
-                middle, caption_line, panel.short_caption, _CAPTION_SIZE, FAINT_INK, monospace=True
+                middle, caption_line, panel.short_caption, _CAPTION_SIZE, FAINT_INK, fonts=MONOSPACE
             ),
         ]
     return pages

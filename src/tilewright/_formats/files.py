@@ -1,7 +1,9 @@
 """`load` and `save`."""
 
+import itertools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
@@ -12,8 +14,12 @@ from tilewright._formats.examples import EXAMPLES
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
 from tilewright._formats.shape_files import save_shapes
 from tilewright._formats.solution_text import solution_describer, solution_json, wants_json
+from tilewright._formats.wordsearch_files import MAX_COPIES, save_word_grids
 from tilewright._formats.writing import suffix_of, write_lines
 from tilewright._polyforms.shape import Shape
+from tilewright._wordsearch.answer import WordGrid
+
+_Thing = TypeVar("_Thing")
 
 
 def load(source: str | os.PathLike[str]) -> Problem:
@@ -27,17 +33,24 @@ def load(source: str | os.PathLike[str]) -> Problem:
 
 
 def save(
-    what: Problem | Solution | Shape | Iterable[Shape],
+    what: Problem | Solution | Shape | WordGrid | Iterable[Shape] | Iterable[WordGrid],
     path: str | os.PathLike[str],
     *,
     knuth: bool = False,
+    show: str | None = None,
+    paper: str = "a4",
+    font: str | os.PathLike[str] | None = None,
 ) -> None:
-    """Write a file in the format that its suffix chooses.
+    """Write a file, whole or not at all, in the format that its suffix chooses.
 
-    A problem is saved as .dlx, and a solution as .txt or .json. One shape or several are drawn
-    as .svg, .png or .pdf, or listed by their fixed labels as .txt or .json.
-    With `knuth`, names and colors are shortened to what Knuth's own programs read.
-    The file is replaced whole or not at all.
+    A problem is saved as .dlx. With `knuth`, names and colors are shortened to what Knuth's own
+    programs read. A solution is saved as .txt or .json.
+
+    One shape or several are drawn as .svg, .png or .pdf, or listed by their fixed labels as .txt
+    or .json.
+
+    One word search or several are saved as any of those, or as .csv. `show` is "puzzle", "key" or
+    "both"; `paper` is "a4" or "letter"; `font` is a font's file or name.
     """
     name = _path_text(path)
     if isinstance(what, Problem):
@@ -48,13 +61,25 @@ def save(
         describe = solution_json if wants_json(name) else solution_describer(what._problem)
         write_lines(name, [describe(what)])
     else:
-        save_shapes(map(_as_shape, what if isinstance(what, Iterable) else [what]), name)
+        things = iter(what if isinstance(what, Iterable) and not isinstance(what, str) else [what])
+        first = next(things, None)
+        if isinstance(first, WordGrid):
+            puzzles = list(itertools.islice(_all_like(first, things), MAX_COPIES + 1))
+            save_word_grids(puzzles, name, show, paper, None if font is None else _path_text(font))
+        elif isinstance(first, Shape):
+            save_shapes(_all_like(first, things), name)
+        else:
+            raise InputError(
+                f"cannot save {quote(what)}: it is no problem, solution, shape or puzzle"
+            )
 
 
-def _as_shape(value: object) -> Shape:
-    if not isinstance(value, Shape):
-        raise InputError(f"cannot save {quote(value)}: give a problem, a solution or shapes")
-    return value
+def _all_like(first: _Thing, others: Iterable[object]) -> Iterator[_Thing]:
+    yield first
+    for other in others:
+        if not isinstance(other, type(first)):
+            raise InputError(f"cannot save {quote(other)} along with a {type(first).__name__}")
+        yield other
 
 
 def _path_text(path: str | os.PathLike[str]) -> str:

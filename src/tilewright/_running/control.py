@@ -4,7 +4,8 @@ import math
 import numbers
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tilewright._errors import InputError, Stopped, plural, quote, whole_number
@@ -56,7 +57,7 @@ class Control:
         self._time_limit = math.inf if time_limit is None else time_limit
         self.has_time_limit = time_limit is not None
         self._progress = progress
-        self._noun = noun
+        self.noun = noun
         self.start()
 
     def start(self) -> None:
@@ -64,11 +65,22 @@ class Control:
         self._next_report = _REPORT_SECONDS
         self._fraction = 0.0
 
+    def default_time_limit(self, seconds: float) -> None:
+        if not self.has_time_limit:
+            self._time_limit, self.has_time_limit = seconds, True
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave the time of a block, such as one that compiles, off the clock."""
+        began = time.monotonic()
+        yield
+        self._started += time.monotonic() - began
+
     def check_time(self, count: int) -> float:
         """Raise `Stopped` if the time is up, or else return the seconds so far."""
         seconds = time.monotonic() - self._started
         if seconds > self._time_limit:
-            found = f"at least {plural(count, self._noun)}" if count else f"no {self._noun} yet"
+            found = f"at least {plural(count, self.noun)}" if count else f"no {self.noun} yet"
             message = f"stopped at the time limit of {self._time_limit:g} s, with {found}"
             raise Stopped(message, count, seconds)
         return seconds

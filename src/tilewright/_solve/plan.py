@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._cover.tables import Int32s, Tables
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Ints, Records
 from tilewright._kernels.search import state
 from tilewright._solve.shuffle import shuffled
 
@@ -43,6 +43,7 @@ class Plan:
         self.listing = listing
         self.root = Subproblem(tables.forced, tables.unusable)
         self._policy = policy
+        self._block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
         self._matrix = state.Matrix(
             option_start=tables.option_start,
             entry_item=tables.entry_item,
@@ -58,33 +59,15 @@ class Plan:
     def allocate(self) -> state.Search:
         """Make one thread's arrays. They are sized for the worst case, and mostly never touched."""
         tables = self.tables
-        options, items, entries = tables.options, tables.items, len(tables.entry_item)
+        options, items = tables.options, tables.items
         frame_options = min(options, state.MAX_DENSE_OPTIONS) + _PADDING
         frame_items = min(tables.primaries, state.MAX_DENSE_ITEMS) + _PADDING
         arena = min(2 * frame_options * (frame_items + frame_options // 32), _MAX_ARENA_WORDS)
-        block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
-        blocks = (items >> block_shift) + 1
-
-        statuses = np.zeros(1, state.STATUS)
-        status = statuses[0]
-        status["options"], status["primaries"], status["items"] = options, tables.primaries, items
-        status["block_shift"], status["arena_size"] = block_shift, arena
-        status["listing"], status["policy"] = self.listing, self._policy
-        status["output_limit"] = OUTPUT_LIMIT
+        statuses = self._statuses()
+        statuses[0]["arena_size"] = arena
         return state.Search(
             matrix=self._matrix,
-            sparse=state.Sparse(
-                members=np.empty(entries, np.int32),
-                place=np.empty(entries, np.int32),
-                size=np.empty(items, np.int32),
-                need=np.empty(items, np.int32),
-                room=np.empty(items, np.int32),
-                alive=np.empty(options // 64 + 1, np.int64),
-                removed=np.empty(options, np.int32),
-                forced=np.empty(entries + items + 1, np.int32),
-                block_slack=np.empty(blocks, np.int32),
-                block_stale=np.empty(blocks, np.int32),
-            ),
+            sparse=self._sparse_sets(),
             dense=state.Dense(
                 arena=_aligned_words(arena),
                 frames=np.empty(state.MAX_FRAMES, state.FRAME),
@@ -114,6 +97,47 @@ class Plan:
             history=np.zeros(state.SIZE_CLASSES, state.HISTORY),
             chosen=np.empty(options + 1, np.int32),
             excluded=np.empty(options + 1, np.int32),
+        )
+
+    def allocate_probe(self, bias: Int32s) -> state.Probe:
+        options = self.tables.options
+        return state.Probe(
+            matrix=self._matrix,
+            sparse=self._sparse_sets(),
+            status=self._statuses(),
+            run=np.zeros(1, state.RUN),
+            levels=np.empty(options + 1, state.LEVEL),
+            chosen=np.empty(options + 1, np.int32),
+            excluded=np.empty(options + 1, np.int32),
+            bias=bias,
+            closed=np.empty(options, np.int32),
+            rivals=np.empty(options, np.int64),
+        )
+
+    def _statuses(self) -> Records:
+        statuses, tables = np.zeros(1, state.STATUS), self.tables
+        status = statuses[0]
+        status["options"], status["items"] = tables.options, tables.items
+        status["primaries"], status["block_shift"] = tables.primaries, self._block_shift
+        status["listing"], status["policy"] = self.listing, self._policy
+        status["output_limit"] = OUTPUT_LIMIT
+        return statuses
+
+    def _sparse_sets(self) -> state.Sparse:
+        tables = self.tables
+        options, items, entries = tables.options, tables.items, len(tables.entry_item)
+        blocks = (items >> self._block_shift) + 1
+        return state.Sparse(
+            members=np.empty(entries, np.int32),
+            place=np.empty(entries, np.int32),
+            size=np.empty(items, np.int32),
+            need=np.empty(items, np.int32),
+            room=np.empty(items, np.int32),
+            alive=np.empty(options // 64 + 1, np.int64),
+            removed=np.empty(options, np.int32),
+            forced=np.empty(entries + items + 1, np.int32),
+            block_slack=np.empty(blocks, np.int32),
+            block_stale=np.empty(blocks, np.int32),
         )
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright._kernels.search.state import Probe, Search
 from tilewright._solve.plan import Plan, Subproblem
 
 SLICE_WORK = 12_000_000  # About 5 ms.
@@ -25,6 +26,18 @@ class Batch(NamedTuple):
         return self.packed.split(b"\xff\xff\xff\xff")[:-1]
 
 
+def give_clues(arrays: Search | Probe, subproblem: Subproblem) -> None:
+    """Make a kernel's next slice start on a subproblem."""
+    status = arrays.status[0]
+    arrays.chosen[: len(subproblem.chosen)] = subproblem.chosen
+    arrays.excluded[: len(subproblem.excluded)] = subproblem.excluded
+    status["given_chosen"] = len(subproblem.chosen)
+    status["given_excluded"] = len(subproblem.excluded)
+    status["first_branch"] = subproblem.first_branch
+    status["stop_branch"] = subproblem.stop_branch
+    status["starting"] = True
+
+
 class Searcher:
     def __init__(self, plan: Plan) -> None:
         from tilewright._kernels.search.driver import run_slice
@@ -37,14 +50,7 @@ class Searcher:
         self.finished = True
 
     def start(self, subproblem: Subproblem) -> None:
-        arrays, status = self._arrays, self._status
-        arrays.chosen[: len(subproblem.chosen)] = subproblem.chosen
-        arrays.excluded[: len(subproblem.excluded)] = subproblem.excluded
-        status["given_chosen"] = len(subproblem.chosen)
-        status["given_excluded"] = len(subproblem.excluded)
-        status["first_branch"] = subproblem.first_branch
-        status["stop_branch"] = subproblem.stop_branch
-        status["starting"] = True
+        give_clues(self._arrays, subproblem)
         self._subproblem = subproblem
         self.finished = False
 

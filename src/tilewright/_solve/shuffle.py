@@ -1,21 +1,15 @@
-"""Seeded shuffles that come out the same on every machine and with every NumPy."""
-
-import hashlib
+"""Shuffling a problem."""
 
 import numpy as np
 
 from tilewright._cover.tables import Int32s, Tables
-
-
-def permutation(size: int, seed: int, purpose: str) -> Int32s:
-    stream = hashlib.shake_128(f"{purpose} {seed:x}".encode()).digest(8 * size)
-    return np.argsort(np.frombuffer(stream, dtype="<u8"), kind="stable").astype(np.int32)
+from tilewright._running.dice import Dice
 
 
 def shuffled(tables: Tables, seed: int) -> tuple[Tables, Int32s]:
     """Reorder the options and the primary items. Also return each option's old position."""
-    old_option = permutation(tables.options, seed, "options")
-    old_item = permutation(tables.primaries, seed, "items")
+    dice = Dice(seed, "shuffle")
+    old_option, old_item = dice.permutation(tables.options), dice.permutation(tables.primaries)
     new_option = _inverse(old_option, tables.options)
     new_item = _inverse(old_item, tables.items)
 

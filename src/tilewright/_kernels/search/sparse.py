@@ -18,7 +18,7 @@ _ENTRY_WORK = 16  # to remove an entry and later restore it
 
 
 @routine
-def reset(matrix: Matrix, sets: Sparse, status: Status) -> None:
+def _reset(matrix: Matrix, sets: Sparse, status: Status) -> None:
     """Go to the root: nothing is taken or removed, and the forced items are stacked."""
     status.taken = status.removed = status.forced = status.failed = 0
     status.needy = status.bounded = 0
@@ -103,6 +103,23 @@ def take(matrix: Matrix, sets: Sparse, status: Status, chosen: Ints, option: int
                 remove(matrix, sets, status, matrix.entry_option[rival])
                 if status.failed:
                     return
+
+
+@routine
+def start_at_clues(
+    matrix: Matrix, sets: Sparse, status: Status, chosen: Ints, excluded: Ints
+) -> None:
+    """Go to the node, not yet settled, that the given options describe."""
+    _reset(matrix, sets, status)
+    status.depth = -1
+    for k in range(status.given_excluded):
+        if is_alive(sets, excluded[k]):
+            remove(matrix, sets, status, excluded[k])
+    for k in range(status.given_chosen):
+        status.failed |= not is_alive(sets, chosen[k])
+        if status.failed:
+            return
+        take(matrix, sets, status, chosen, chosen[k])
 
 
 @routine

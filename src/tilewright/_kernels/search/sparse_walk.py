@@ -35,17 +35,8 @@ def _descend(search: Search, excluded: int) -> None:
 @routine
 def start_subproblem(search: Search) -> None:
     """Go from the root to the node that the given options describe."""
-    matrix, sets, status, chosen = search.matrix, search.sparse, search.status[0], search.chosen
-    nodes.reset(matrix, sets, status)
-    status.depth = -1
-    for k in range(status.given_excluded):
-        if nodes.is_alive(sets, search.excluded[k]):
-            nodes.remove(matrix, sets, status, search.excluded[k])
-    for k in range(status.given_chosen):
-        status.failed |= not nodes.is_alive(sets, chosen[k])
-        if status.failed:
-            return
-        nodes.take(matrix, sets, status, chosen, chosen[k])
+    status = search.status[0]
+    nodes.start_at_clues(search.matrix, search.sparse, status, search.chosen, search.excluded)
     _descend(search, status.given_excluded)
     if status.depth == 0:
         search.levels[0].stop = min(search.levels[0].stop, status.stop_branch)

@@ -38,6 +38,9 @@ SIZE_CLASSES = 128
 ENDGAME_WIDTH = 8192  # states in a generation
 ENDGAME_STATE = 3  # words in a state
 
+# How a run of a search with restarts stands.
+RUNNING, FOUND, GAVE_UP, EXHAUSTED = range(4)
+
 # Policies for changing data structure. Users get ADAPTIVE; tests force each path in turn.
 ADAPTIVE = 0
 ALWAYS_SPARSE = 1
@@ -117,6 +120,29 @@ class Search(NamedTuple):
     history: Records  # size class -> History
     chosen: Ints  # the options taken on the way to the current node
     excluded: Ints  # the options ruled out by branching on the way there
+
+
+class Probe(NamedTuple):
+    """A search with restarts. It orders options by price, so it leaves the tree above."""
+
+    matrix: Matrix
+    sparse: Sparse
+    status: Records
+    run: Records  # a single Run
+    levels: Records
+    chosen: Ints
+    excluded: Ints
+    bias: Ints  # option -> what is added to its price
+    closed: Ints  # for the options of the branching item: the items that each would close
+    rivals: Ints  # and the live options that hold those
+
+
+class Run:
+    closing: int  # as in `Prices`
+    crowding: int
+    noise: int
+    random: int
+    failures_left: int
 
 
 class Status:
@@ -215,6 +241,7 @@ class History:
 
 
 STATUS = record_type(Status)
+RUN = record_type(Run)
 LEVEL = record_type(Level)
 FRAME = record_type(Frame)
 HISTORY = record_type(History)

@@ -1,0 +1,154 @@
+"""The command `wordsearch`."""
+
+import sys
+from typing import Any
+
+import click
+
+import tilewright as tw
+from tilewright._cli import options, status
+from tilewright._cli.terminal import announce_compiling, say
+from tilewright._errors import whole_number
+from tilewright._formats.reading import read_lines
+from tilewright._formats.writing import check_writable
+
+_DEFAULT_SECONDS = 30
+_LIST_BYTES = 4 << 20
+
+
+def _one_of(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+@click.command()
+@click.argument("wordfile", required=False)
+@click.option("--words", metavar="LIST", help="The words, with commas between, in place of a file.")
+@click.option("--size", metavar="ROWSxCOLS", help="Or `smallest`.  [default: a comfortable square]")
+@click.option("--mask", metavar="FILE", help="A text picture of the cells to use: # yes, . no.")
+@click.option(
+    "--level", type=_one_of("easy", "medium", "hard"), help="2, 4 or [default] 8 directions."
+)
+@click.option("--directions", metavar="LIST", help="Such as right,down,up-left.")
+@click.option("--avoid", metavar="FILE", help="Words that must not be readable anywhere.")
+@click.option("--alphabet", metavar="LETTERS", help="The filler.  [default: the words' letters]")
+@click.option("--message", default="", metavar="TEXT", help="Spell this in the first unused cells.")
+@click.option("--title", default="", metavar="TEXT")
+@click.option("--case", type=_one_of("upper", "lower"), default="upper", show_default=True)
+@click.option("--strip-accents", is_flag=True, help="Write é as E in the grid.")
+@click.option("--seed", type=int, metavar="S", help="The same seed gives the same puzzle.")
+@click.option(
+    "--copies", type=int, default=1, metavar="N", help="Make a book of different puzzles."
+)
+@click.option(
+    "--show", type=_one_of("puzzle", "key", "both"), help="[default: both in a PDF, else puzzle]"
+)
+@click.option("--paper", type=_one_of("a4", "letter"), default="a4", show_default=True)
+@click.option("--font", metavar="FONT", help="A font file, or an installed font's name.")
+@options.method
+@options.running
+@options.as_json
+@options.output("Write a .pdf, .svg, .png, .txt, .csv or .json file.")
+def wordsearch(
+    wordfile: str | None,
+    words: str | None,
+    mask: str | None,
+    level: str | None,
+    directions: str | None,
+    avoid: str | None,
+    seed: int | None,
+    copies: int,
+    show: str | None,
+    paper: str,
+    font: str | None,
+    method: str,
+    threads: int | None,
+    time_limit: float | None,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> int:
+    """Make a word search in which every word can be found exactly once.
+
+    WORDFILE has one entry a line, or entries between commas, semicolons or tabs; - is standard
+    input. Each puzzle gets 30 seconds, or 10 for --size smallest, unless --time-limit is given.
+    """
+    from tilewright._formats import wordsearch_files as files
+    from tilewright._wordsearch.book import different_puzzles
+    from tilewright._wordsearch.puzzle import choose_seed
+
+    if level and directions:
+        raise click.UsageError("Use only one of --level and --directions.")
+    whole_number(copies, "the number of copies", 1, files.MAX_COPIES)
+    if output is not None:
+        files.check_output(output, copies)
+        check_writable(output)
+    puzzle = tw.WordSearch(
+        _word_text(wordfile, words),
+        mask=None if mask is None else _read(mask),
+        directions=level or ("hard" if directions is None else directions),
+        avoid="" if avoid is None else _read(avoid),
+        **settings,
+    )
+    for note in puzzle.notes:
+        say(f"note: {note}")
+    if seed is None:
+        say(f"note: the seed is {(seed := choose_seed())}")
+    if time_limit is None and not puzzle._wants_smallest:
+        time_limit = _DEFAULT_SECONDS
+
+    announce_compiling()
+    try:
+        made = different_puzzles(puzzle, copies, seed, method, threads, time_limit)
+    except tw.Stopped as stop:
+        say(f"{stop}{'' if stop.count else _advice(puzzle, seed)}")
+        return status.STOPPED
+    if not made:
+        say(f"impossible: no grid of {puzzle._size_text} meets every rule{_advice(puzzle, seed)}")
+        return status.IMPOSSIBLE
+    if made[0].proved_smallest is not None:
+        side = len(made[0].grid)
+        verdict = "proved smallest" if made[0].proved_smallest else "the smallest found in time"
+        say(
+            f"note: {side}x{side} is {verdict}"
+            + ("" if made[0].proved_smallest else ", not proved smallest")
+        )
+
+    if output is not None:
+        files.save_word_grids(made, output, show, paper, font)
+    if as_json:
+        sys.stdout.writelines(f"{files.word_grid_json(each)}\n" for each in made)
+    elif output is None:
+        _print(made, show or "puzzle")
+    return status.DONE
+
+
+def _read(path: str) -> str:
+    return "\n".join(read_lines(path, _LIST_BYTES))
+
+
+def _word_text(wordfile: str | None, words: str | None) -> str:
+    if wordfile is not None and words is not None:
+        raise click.UsageError("Give WORDFILE or --words, not both.")
+    if wordfile is None and words is None and (sys.stdin is None or sys.stdin.isatty()):
+        raise click.UsageError("Give WORDFILE or --words.")
+    return _read(wordfile or "-") if words is None else words
+
+
+def _advice(puzzle: "tw.WordSearch", seed: int) -> str:
+    if size := puzzle.working_size(seed):
+        return "; --size {}x{} works".format(*size)
+    return "; no other size was found to work, so check --alphabet, --avoid and very short words"
+
+
+def _print(made: list["tw.WordGrid"], show: str) -> None:
+    from rich.console import Console
+
+    from tilewright._wordsearch.text import book_text
+
+    lines = book_text(made, show)
+    if not sys.stdout.isatty():
+        sys.stdout.writelines(f"{line.plain}\n" for line in lines)
+        return
+    console = Console()
+    for line in lines:
+        console.print(line, soft_wrap=True)

@@ -1,0 +1,1 @@
+"""Word searches: every word placed, and each findable once."""

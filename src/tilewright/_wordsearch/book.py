@@ -1,0 +1,47 @@
+"""Several different puzzles from the same words."""
+
+import itertools
+
+from tilewright._errors import InputError, Stopped, plural
+from tilewright._solve.verbs import solve
+from tilewright._wordsearch.answer import WordGrid
+from tilewright._wordsearch.puzzle import WordSearch
+
+_MOST_REPEATS = 200  # in a row
+
+
+def different_puzzles(
+    puzzle: WordSearch,
+    copies: int,
+    first_seed: int,
+    method: str,
+    threads: int | None,
+    time_limit: float | None,
+) -> list[WordGrid]:
+    """Try one seed after another, and keep the puzzles whose words lie differently.
+
+    The list is empty if there is provably no puzzle.
+    """
+    made: dict[object, WordGrid] = {}
+    seeds, repeats = itertools.count(first_seed), 0
+    while len(made) < copies:
+        try:
+            found = solve(
+                puzzle, method=method, threads=threads, time_limit=time_limit, seed=next(seeds)
+            )
+        except Stopped as stop:
+            if not made:
+                raise
+            message = f"stopped at the time limit for one puzzle, after making {len(made):,}"
+            raise Stopped(message, len(made), stop.seconds) from None
+        if found is None:
+            return []
+        puzzle = puzzle._at_size(len(found.grid)) if found.proved_smallest is not None else puzzle
+        repeats = repeats + 1 if found.words in made else 0
+        made.setdefault(found.words, found)
+        if repeats > _MOST_REPEATS:
+            raise InputError(
+                f"only {plural(len(made), 'different puzzle')} turned up, not {copies:,}: "
+                "allow a larger grid or more directions"
+            )
+    return list(made.values())

@@ -1,0 +1,132 @@
+"""Deciding whether there is a puzzle of a size, and which size to take."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._errors import Stopped, plural, quote
+from tilewright._kernels.layout import Ints
+from tilewright._wordsearch.builder import STYLES, Builder
+from tilewright._wordsearch.census import census, is_within_reach
+from tilewright._wordsearch.effort import Effort
+from tilewright._wordsearch.field import Field
+from tilewright._wordsearch.layout import Layout
+from tilewright._wordsearch.lexicon import Lexicon
+
+MAX_SIDE = 200
+
+_COMFORTABLE_DENSITY = 0.52  # letters of words to a cell
+_SMALLEST_COMFORTABLE = 8
+_GROWTHS = 5
+_ATTEMPTS_BEFORE_PROOF = 5
+
+Built = tuple[Layout, Ints]
+
+
+class Smallest(NamedTuple):
+    built: Built
+    proved: bool
+
+
+class Maker:
+    def __init__(self, lexicon: Lexicon, directions: list[int]) -> None:
+        self._lexicon, self._directions = lexicon, directions
+
+    def square(self, side: int) -> Field:
+        return Field(np.ones((side, side), dtype=bool), self._directions)
+
+    def plain_obstacle(self, field: Field) -> str | None:
+        """Give a simple reason why there is no puzzle, if there is one."""
+        lexicon = self._lexicon
+        code, typed = max(zip(lexicon.words, lexicon.typed, strict=True), key=lambda p: len(p[0]))
+        if len(code) > field.longest:
+            return (
+                f"{quote(typed)} has {len(code)} letters, but the longest line "
+                f"in the allowed directions has {plural(field.longest, 'cell')}"
+            )
+        letters: Counter[str] = Counter()
+        for word in lexicon.words:
+            letters |= Counter(word)
+        needed = letters.total() + len(lexicon.message)
+        if needed > len(field.cells):
+            return (
+                f"the words{' and the message' if lexicon.message else ''} need at least "
+                f"{needed:,} cells, however they cross, but there are {len(field.cells):,}"
+            )
+        return None
+
+    def settle(self, field: Field, effort: Effort) -> Built | None:
+        """Find a puzzle, or prove that there is none. Both are tried in turns, with equal work."""
+        if self.plain_obstacle(field):
+            return None
+        layouts = census(self._lexicon, field, effort)
+        can_prove = is_within_reach(self._lexicon, field)
+        for attempt in itertools.count():
+            before = effort.work
+            if built := self._attempt(field, attempt, effort):
+                return built
+            turn_ends = 2 * effort.work - before
+            while can_prove and attempt >= _ATTEMPTS_BEFORE_PROOF and effort.work < turn_ends:
+                try:
+                    if built := next(layouts):
+                        return built
+                except StopIteration:
+                    return None
+        raise AssertionError
+
+    def comfortable_field(self) -> Field:
+        lexicon = self._lexicon
+        cells = sum(map(len, lexicon.words)) / _COMFORTABLE_DENSITY + len(lexicon.message)
+        side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, *map(len, lexicon.words))
+        return self.square(min(side, MAX_SIDE))
+
+    def comfortable(self, effort: Effort) -> Built | None:
+        """Find a puzzle with room to spare. None means that even a far larger grid has none."""
+        *roomier, last = self._growing(self.comfortable_field().rows)
+        for field in map(self.square, roomier):
+            if built := self._try_briefly(field, effort):
+                return built
+        return self.settle(self.square(last), effort)
+
+    def smallest(self, effort: Effort) -> Smallest | None:
+        """Try ever smaller squares until the time is up, or all are settled."""
+        best = self.comfortable(effort)
+        if best is None:
+            return None
+        try:
+            # With a tiny alphabet a smaller grid can work where a larger cannot, so go on.
+            for side in range(best[0].field.rows - 1, 0, -1):
+                best = self.settle(self.square(side), effort) or best
+        except Stopped:
+            return Smallest(best, proved=False)
+        return Smallest(best, proved=True)
+
+    def working_size(self, rows: int, cols: int, effort: Effort) -> tuple[int, int] | None:
+        """Look for a grid, not much larger than one that failed, in which a puzzle comes easily."""
+        longest = max(map(len, self._lexicon.words))
+        nearby = [(rows + 1, cols), (rows, cols + 1), (rows + 1, cols + 1), (rows + 2, cols + 2)]
+        nearby += [(max(rows, longest),) * 2, (self.comfortable_field().rows,) * 2]
+        nearby += [(side, side) for side in self._growing(self.comfortable_field().rows)]
+        for size in sorted(set(nearby) - {(rows, cols)}, key=lambda size: (math.prod(size), size)):
+            field = Field(np.ones(size, dtype=bool), self._directions)
+            if max(size) <= MAX_SIDE and self._try_briefly(field, effort.afresh()):
+                return size
+        return None
+
+    def _growing(self, side: int) -> Iterator[int]:
+        return iter(sorted({min(side + k * (1 + side // 10), MAX_SIDE) for k in range(_GROWTHS)}))
+
+    def _try_briefly(self, field: Field, effort: Effort) -> Built | None:
+        if self.plain_obstacle(field):
+            return None
+        attempts = (self._attempt(field, number, effort) for number in range(len(STYLES)))
+        return next(filter(None, attempts), None)
+
+    def _attempt(self, field: Field, number: int, effort: Effort) -> Built | None:
+        # After the last style come rounds of the tighter ones again.
+        style = STYLES[number if number < len(STYLES) else -1 - number % 2]
+        return Builder(self._lexicon, field, style, effort).build()

@@ -1,0 +1,113 @@
+"""The command `wordsearch`, and what it writes."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from pypdf import PdfReader
+
+import tilewright as tw
+from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
+from tilewright._draw.marks import Polygon, Text
+from tilewright._wordsearch.pages import Printer
+
+
+@pytest.fixture
+def run(cli):
+    return lambda words, *flags: cli("wordsearch", "--words", words, "--seed", 1, *flags)
+
+
+def test_json_from_files(cli):
+    Path("words.csv").write_bytes("New York;cat\r\ndog;\r\n".encode("utf-16"))
+    Path("avoid.txt").write_text("yak\n")
+    status, out, err = cli("wordsearch", "words.csv", "--avoid", "avoid.txt", "--json")
+    result = json.loads(out)
+    assert (status, err) == (0, f"tilewright: note: the seed is {result['seed']}\n")
+    assert [entry["word"] for entry in result["words"]] == ["New York", "cat", "dog"]
+    placed = [(e["word"].replace(" ", "").upper(), map(tuple, e["cells"])) for e in result["words"]]
+    assert broken_promises(result["grid"], placed, ["YAK"]) == []
+
+
+def test_text_with_its_key(run):
+    status, out, _ = run(
+        "cat", "--size", "1x4", "--level", "easy", "--alphabet", "x", "--show", "both"
+    )
+    assert status == 0
+    assert out in (
+        "C A T X\n\ncat\n\n\nAnswer key\n\nC A T ·\n\ncat: row 1, column 1, right\n",
+        "X C A T\n\ncat\n\n\nAnswer key\n\n· C A T\n\ncat: row 1, column 2, right\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "flags", "status", "verdict"),
+    [
+        ("CAT,DOG,HEN,FLY", ["--size", "3x3"], 1, "impossible"),
+        (",".join(NAMES), ["--size", "11x11", "--time-limit", 0.2], 3, "stopped"),
+    ],
+)
+def test_a_failure_names_a_size_that_works(run, words, flags, status, verdict):
+    result = run(words, *flags, "-o", "out.pdf")
+    assert (*result[:2], Path("out.pdf").exists()) == (status, "", False)
+    size = re.search(rf"{verdict}.*--size (\d+x\d+) works", result[2])[1]
+    assert run(words, "--size", size)[0] == 0
+
+
+def test_csv_keeps_formulas_inert(run):
+    assert run("=SUM(A1),żółw", "--title", "@x", "--show", "both", "-o", "p.csv")[0] == 0
+    with open("p.csv", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    assert [row[0] for row in (rows[0], *rows[-2:])] == ["'@x", "'=SUM(A1)", "żółw"]
+    assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
+
+
+def test_svg_keeps_text_as_text(run):
+    title = "<script>$x$ & co"
+    assert run("a<b,cat", "--title", title, "-o", "p.svg")[0] == 0
+    texts = [node.text for node in ElementTree.parse("p.svg").iterfind(".//{*}text")]
+    assert (texts[0], len(texts)) == (title, 1 + 64 + 2 + 1)
+
+
+def test_a_book_has_different_puzzles_and_the_keys_at_the_back(run):
+    assert run("кошка,żółw,γάτα", "--copies", 3, "--paper", "letter", "-o", "b.pdf")[0] == 0
+    pages = PdfReader("b.pdf").pages
+    texts = [page.extract_text() for page in pages]
+    assert ["Answer key" in text for text in texts] == [False] * 3 + [True] * 3
+    assert all("кошка" in text and "żółw" in text for text in texts)
+    assert (len(set(texts)), pages[0].mediabox.width) == (6, 612)
+
+
+def test_too_few_different_puzzles(run):
+    status, _, err = run("cat", "--size", "1x3", "--copies", 3)
+    assert status == 2
+    assert "only 2 different puzzles" in err
+
+
+@pytest.mark.parametrize(
+    "words", [["cat"], ELEMENTS, made_up_words(400, 1), ["x" * 30, "a long phrase " * 9]]
+)
+def test_everything_fits_on_its_pages(words):
+    puzzle = tw.solve(tw.WordSearch(words, title="A title " * 20, message="hello " * 9), seed=1)
+    pages = Printer([puzzle]).book([puzzle], "both", "a4")
+    texts = [mark for page in pages for mark in page.marks if isinstance(mark, Text)]
+    assert {word.strip() for word in words} <= {mark.text for mark in texts}
+    assert all(30 < mark.x < 565 and 30 < mark.y < 825 for mark in texts)
+    assert sum(isinstance(mark, Polygon) for mark in pages[-1].marks) == len(words)
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "png", "svg"])
+def test_a_missing_glyph_is_an_error_that_names_it(run, suffix, monkeypatch):
+    monkeypatch.setattr("tilewright._draw.fonts._system_fonts", list)
+    assert run("γάτα,кот,שלום,سلام", "-o", f"fine.{suffix}")[0] == 0
+    status, _, err = run("भारत", "-o", f"p.{suffix}")
+    assert (status, Path(f"p.{suffix}").exists()) == (2, False)
+    assert "DEVANAGARI" in err and "--font" in err
+
+
+def test_a_font_of_ones_own(run):
+    assert run("cat", "--font", "DejaVu Serif", "-o", "p.pdf")[0] == 0
+    assert b"DejaVuSerif" in Path("p.pdf").read_bytes()
+    assert "neither a font file" in run("cat", "--font", "p.pdf", "-o", "q.pdf")[2]
