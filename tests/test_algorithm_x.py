@@ -76,7 +76,9 @@ def test_remembering_removes_the_orders_of_equal_slots():
             self._remember(action[1])
 
     actions = {(slot, day): [slot, day] for slot in range(3) for day in "MTWRF"}
-    found = [frozenset(day for _, day in s) for s in Lessons(range(3), actions, "MTWRF").solve()]
+    found = [
+        frozenset(day for _, day in s) for s in Lessons(range(3), actions, list("MTWRF")).solve()
+    ]
     assert len(found) == len(set(found)) == 10
 
 

@@ -103,6 +103,19 @@ def test_control_characters_never_reach_the_terminal(cli):
     assert cli("solve", "p.dlx")[1] == "option 0: \\x1b[2J\n"
 
 
+def test_a_dash_is_standard_output_and_other_formats_are_refused(cli):
+    assert cli("export", "queens", "-o", "-") == cli("export", "queens")
+    Path("p.toml").write_text('board = "6x10"')
+    assert cli("count", "p.toml")[:2] == (2, "")
+
+
+def test_closed_streams(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert cli("count", "queens")[:2] == (0, "92\n")
+    monkeypatch.setattr(sys, "stdout", None)
+    assert cli("count", "queens")[0] == 2
+
+
 def test_standard_input(compiled):
     result = subprocess.run([*COMMAND, "count", "-"], input=b"2|a\na\na\na", capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"3\n", b"")

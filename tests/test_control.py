@@ -118,7 +118,7 @@ print(len(list(itertools.islice(found, 200_000))))
 
 
 def test_nothing_piles_up_over_many_solves_or_solutions():
-    problem = tw.Problem.from_options(["ab", "a", "b"])
+    problem = tw.Problem.from_options([["a", "b"], ["a"], ["b"]])
     found = tw.solutions(all_pairs(60), threads=1)
     next(itertools.islice(found, 10_000, None))
     tw.solve(problem)

@@ -142,6 +142,8 @@ def test_solutions_are_saved_by_suffix(tmp_path):
         "colors": {"x": "R", "größe": "dunkelgrün"},
         "cost": 8,
     }
+    tw.save(tw.solutions(tw.load("queens")), tmp_path / "all.txt")
+    assert (tmp_path / "all.txt").read_text().count("\n\n") == 91
     with pytest.raises(tw.InputError, match=r"saved as \.txt or \.json"):
         tw.save(solution, tmp_path / "answer.svg")
 

@@ -80,7 +80,7 @@ def test_a_solution_gives_names_colors_and_cost():
     [(0, 0, 1), ("", "", 1), (False, False, 1), (0, "", 0), (0, None, 0), (None, None, 0)],
 )
 def test_false_values_are_colors_but_none_is_not(one, other, count):
-    problem = tw.Problem("ab", "x")
+    problem = tw.Problem(["a", "b"], "x")
     problem.add("a", {"x": one})
     problem.add("b", {"x": other})
     assert [solution.colors["x"] is one for solution in tw.solutions(problem)] == [True] * count
@@ -89,10 +89,11 @@ def test_false_values_are_colors_but_none_is_not(one, other, count):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"items": "aa", "name": "n"}, "option 'n': it holds item 'a' twice"),
+        ({"items": ["a", "a"], "name": "n"}, "option 'n': it holds item 'a' twice"),
         ({"items": "b", "colors": {"a": 1}}, "option 1: item 'a' is primary"),
         ({"items": ["Apple"]}, "'Apple' is not declared; did you mean 'apple'"),
         ({"items": [["a"]]}, "is not declared"),
+        ({"items": "apple"}, r"write \['apple'\] for one value"),
         ({"items": 5}, "must be a list"),
         ({"items": {"a": None, "x": 1}}, "its colors as `colors`"),
         ({"items": "a", "colors": {"x": []}}, "not hashable"),
@@ -113,7 +114,7 @@ def test_a_bad_option_is_named_and_changes_nothing(arguments, message):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: tw.Problem("ab", "b"), "'b' is declared twice"),
+        (lambda: tw.Problem(["a", "b"], "b"), "'b' is declared twice"),
         (lambda: tw.Problem({"a": 0}), "upper bound of item 'a'"),
         (lambda: tw.Problem({"a": (2, 1)}), "lower bound of item 'a'"),
         (lambda: tw.Problem(range(10**30)), "the limit is"),

@@ -128,6 +128,8 @@ def test_every_way_in(make):
         (lambda: tw.Shape([(0, 0), (1, 0.5)]), "cell 1 is"),
         (lambda: tw.Shape([(0, 0, 2)], "triangle"), "h must be 0 or 1"),
         (lambda: tw.Shape(np.array([[1, 1], [1, 0]])), "picture or a list of cells"),
+        (lambda: tw.Shape([[1, 1], [1, 1]]), "use Shape.from_array"),
+        (lambda: tw.Shape("#").symmetries[1]((1, 2, 3)), "2 coordinates"),
         (lambda: tw.Shape.from_array([[0, 2, 1]]), r"2 at \[0, 1\]"),
         (lambda: tw.Shape.from_label("s2x3-eg"), "'g' at character 7"),
         (lambda: tw.Shape.from_label("s2x3-e"), "takes 2 hex digits"),
@@ -172,6 +174,15 @@ def test_any_text_is_its_own_label_or_an_input_error(text):
 def test_connection_and_holes(picture, grid, connected_by, holes):
     shape = tw.Shape(picture, grid)
     assert (shape.connected_by, [len(hole) for hole in shape.holes]) == (connected_by, holes)
+
+
+def test_a_leading_space_is_an_empty_triangle():
+    assert tw.Shape(" ###/ ###", "triangle") == tw.Shape(".###/.###", "triangle")
+
+
+def test_a_symmetry_shows_its_map():
+    turn = tw.Shape("#").symmetries[1]
+    assert (repr(turn), turn(np.array([1, 2]))) == ("<Symmetry (a, b) -> (b, -a)>", (2, -1))
 
 
 def test_a_vast_box_costs_nothing():

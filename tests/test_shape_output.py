@@ -24,7 +24,7 @@ def test_label_prints_a_line_for_each_shape(cli):
     Path("labels.txt").write_text("h1x2-c\n\ns3x2-b8\n")
     status, out, err = cli("label", "t.txt", "labels.txt", "--", "-X-X")
     assert (status, out.split()) == (0, ["s2x3-e8", "h1x2-c", "s2x3-e8", "s1x3-a"])
-    assert "s2x3-e8 is the T tetromino and hinged tetromino 4" in err
+    assert "the T tetromino (hinged tetromino 4) has the label s2x3-e8" in err
     assert "s1x3-a is disconnected" in err
     assert json.loads(cli("label", "#./.#", "--kind", "fixed", "--json")[1]) == {
         "label": "s2x2-9",

@@ -75,7 +75,10 @@ def test_possible_and_impossible_agree_with_brute_force(seed):
     rng = random.Random(seed)
     rows, cols = rng.choice([(1, 6), (2, 3), (2, 3), (2, 4), (3, 3)])
     words = sorted(
-        {"".join(rng.choices("AB", k=rng.randint(1 + (rows * cols > 6), 3))) for _ in range(rng.randint(1, 3))}
+        {
+            "".join(rng.choices("AB", k=rng.randint(1 + (rows * cols > 6), 3)))
+            for _ in range(rng.randint(1, 3))
+        }
     )
     alphabet = rng.choice(["A", "AB", "AB", "C"] if rows * cols < 8 else ["A", "AB"])
     avoid = [w for w in [rng.choice(["AAA", "BBB", "BAB"])] if not any(w in x for x in words)]

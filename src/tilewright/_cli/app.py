@@ -24,6 +24,11 @@ def app() -> None:
 
 
 def run(arguments: list[str]) -> int:
+    # A stream that was closed before the start is None.
+    sys.stderr = sys.stderr or io.StringIO()
+    if not sys.stdout:
+        say("error: standard output is closed")
+        return status.BAD_INPUT
     if isinstance(sys.stdout, io.TextIOWrapper):
         # What is piped is a file in the making, and files are UTF-8 whatever the locale.
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"

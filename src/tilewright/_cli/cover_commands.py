@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any
 
@@ -60,25 +59,18 @@ def solve(
         as_json = solution_text.wants_json(output) or as_json
         check_writable(output)
     problem = _load(puzzle, force, forbid)
-    describe = solution_text.solution_json if as_json else solution_text.solution_describer(problem)
 
     with (
         progress_bar() as bar,
         closing(tw.solutions(problem, limit=limit, progress=flushing(bar), **settings)) as found,
     ):
-        records = map(describe, found)
-        shown = show_records(records if as_json else _spaced(records), output, bar)
+        shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
     if not shown:
         say("no solution")
         return status.IMPOSSIBLE
     if unique:
         say("the solution is unique" if shown == 1 else "not unique: here are two solutions")
     return status.IMPOSSIBLE if unique and shown > 1 else status.DONE
-
-
-def _spaced(records: Iterable[str]) -> Iterator[str]:
-    for number, record in enumerate(records):
-        yield f"\n{record}" if number else record
 
 
 @click.command()

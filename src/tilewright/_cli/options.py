@@ -52,5 +52,9 @@ clues = _together(
 )
 
 
+def _unless_dash(_context: object, _flag: object, path: str | None) -> str | None:
+    return None if path == "-" else path
+
+
 def output(help_text: str) -> Callable[[_Command], _Command]:
-    return click.option("-o", "--output", metavar="FILE", help=help_text)
+    return click.option("-o", "--output", metavar="FILE", help=help_text, callback=_unless_dash)

@@ -54,7 +54,7 @@ def label(
         if shape.connected_by is None:
             say(f"note: {shape.label(kind)[:60]} is disconnected")
         elif shape._title and not (watched or as_json):
-            say(f"note: {shape.label(kind)} is {shape._title}")
+            say(f"note: {shape._title} has the label {shape.label(kind)}")
     records = (shape_files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
     show_records(records, output, None)
 

@@ -10,6 +10,11 @@ def in_order(values: Any, what: str) -> Iterable[Any]:
     """Return a collection as it is, or sorted if it is a set."""
     if isinstance(values, (set, frozenset)):
         return sorted(values, key=_sort_key)
+    if isinstance(values, (str, bytes)) and len(values) > 1:
+        raise InputError(
+            f"{what} must be a list, not a string: write [{quote(values)}] for one value, "
+            f"or list({quote(values)}) for its characters"
+        )
     if not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list or another collection, not {quote(values)}")
     return values

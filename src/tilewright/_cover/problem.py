@@ -4,7 +4,7 @@ import copy
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
@@ -30,7 +30,7 @@ class Option:
 
     name: Any
     items: tuple[Any, ...]
-    colors: dict[Any, Any]
+    colors: dict[Any, Any] = field(hash=False)
     cost: int
 
 
@@ -177,7 +177,7 @@ class Problem:
     def copy(self) -> "Problem":
         """Return a problem that can take other options and clues without changing this one."""
         twin = object.__new__(type(self))
-        twin.__dict__.update({field: copy.copy(value) for field, value in vars(self).items()})
+        twin.__dict__.update({name: copy.copy(value) for name, value in vars(self).items()})
         return twin
 
     __copy__ = copy

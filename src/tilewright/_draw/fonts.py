@@ -71,7 +71,9 @@ def font_properties(families: tuple[str, ...], size: float, bold: bool) -> Any:
     ]
     wanted = 700 if bold and len(families) == 1 else 400
     weight = min(weights, key=lambda its: abs(int(its) - wanted), default=wanted)
-    return FontProperties(family=list(families), style="normal", weight=weight, stretch="normal", size=size)
+    return FontProperties(
+        family=list(families), style="normal", weight=weight, stretch="normal", size=size
+    )
 
 
 def _needed(text: str) -> set[int]:

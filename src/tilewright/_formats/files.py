@@ -13,12 +13,13 @@ from tilewright._formats.dlx_writer import dlx_lines
 from tilewright._formats.examples import EXAMPLES
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
 from tilewright._formats.shape_files import save_shapes
-from tilewright._formats.solution_text import solution_describer, solution_json, wants_json
+from tilewright._formats.solution_text import solution_lines, wants_json
 from tilewright._formats.wordsearch_files import MAX_COPIES, save_word_grids
 from tilewright._formats.writing import suffix_of, write_lines
 from tilewright._polyforms.shape import Shape
 from tilewright._wordsearch.answer import WordGrid
 
+_Answer = Solution | Shape | WordGrid
 _Thing = TypeVar("_Thing")
 
 
@@ -29,11 +30,13 @@ def load(source: str | os.PathLike[str]) -> Problem:
         return read_dlx(EXAMPLES[name].lines(), name)
     if name != STANDARD_INPUT and not os.path.lexists(name):
         raise InputError(f"{name}: there is no such file or example{suggestion(name, EXAMPLES)}")
+    if suffix_of(name) in (".toml", ".xmpuzzle"):
+        raise InputError(f"{name}: only DLX text can be read, not {suffix_of(name)} files")
     return read_dlx(read_lines(name), display_name(name))
 
 
 def save(
-    what: Problem | Solution | Shape | WordGrid | Iterable[Shape] | Iterable[WordGrid],
+    what: Problem | _Answer | Iterable[_Answer],
     path: str | os.PathLike[str],
     *,
     knuth: bool = False,
@@ -44,7 +47,7 @@ def save(
     """Write a file, whole or not at all, in the format that its suffix chooses.
 
     A problem is saved as .dlx. With `knuth`, names and colors are shortened to what Knuth's own
-    programs read. A solution is saved as .txt or .json.
+    programs read. One solution or several are saved as .txt or .json.
 
     One shape or several are drawn as .svg, .png or .pdf, or listed by their fixed labels as .txt
     or .json.
@@ -57,9 +60,6 @@ def save(
         if suffix_of(name) not in (".dlx", ".txt", ""):
             raise InputError(f"{name}: an exact-cover problem is saved as .dlx")
         write_lines(name, dlx_lines(what, knuth))
-    elif isinstance(what, Solution):
-        describe = solution_json if wants_json(name) else solution_describer(what._problem)
-        write_lines(name, [describe(what)])
     else:
         things = iter(what if isinstance(what, Iterable) and not isinstance(what, str) else [what])
         first = next(things, None)
@@ -68,6 +68,9 @@ def save(
             save_word_grids(puzzles, name, show, paper, None if font is None else _path_text(font))
         elif isinstance(first, Shape):
             save_shapes(_all_like(first, things), name)
+        elif isinstance(first, Solution):
+            lines = solution_lines(_all_like(first, things), wants_json(name))
+            write_lines(name, lines)
         else:
             raise InputError(
                 f"cannot save {quote(what)}: it is no problem, solution, shape or puzzle"

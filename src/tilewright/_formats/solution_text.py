@@ -1,7 +1,7 @@
 """Solutions as lines of text or JSON."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -17,7 +17,17 @@ def wants_json(path: str) -> bool:
     return is_json(path, "a solution of an exact-cover problem is saved as .txt or .json")
 
 
-def solution_json(solution: Solution) -> str:
+def solution_lines(found: Iterable[Solution], as_json: bool) -> Iterator[str]:
+    """Write a record for each solution. In text, a blank line stands between them."""
+    if as_json:
+        yield from map(_solution_json, found)
+        return
+    describer = lru_cache(1)(_describer)
+    for number, solution in enumerate(found):
+        yield "\n" * (number > 0) + describer(solution._problem)(solution)
+
+
+def _solution_json(solution: Solution) -> str:
     colors = solution.colors
     keyed = {item if isinstance(item, str) else repr(item): color for item, color in colors.items()}
     if len(keyed) < len(colors):  # Such as the items 1 and "1".
@@ -30,7 +40,7 @@ def _plain(value: Any) -> Any:
     return value.item() if hasattr(value, "dtype") else repr(value)
 
 
-def solution_describer(problem: Problem) -> Callable[[Solution], str]:
+def _describer(problem: Problem) -> Callable[[Solution], str]:
     """Return a function that writes a line for each chosen option, then the colors and cost."""
 
     @lru_cache(_REMEMBERED_LINES)

@@ -1,7 +1,6 @@
 """Text pictures of cells."""
 
 import re
-import textwrap
 from collections.abc import Collection
 
 from tilewright._errors import InputError, quote
@@ -20,7 +19,6 @@ def parse_picture(text: str, grid: Grid) -> list[Cell]:
     if len(text) > MAX_PICTURE:
         raise InputError(f"the picture is longer than the limit of {MAX_PICTURE:,} characters")
     rows = [row.rstrip() for row in re.split(r"\r\n|[\r\n/]", text.lstrip("\ufeff"))]
-    margin = len(next(filter(None, rows), "")) - len(_first_dedented(rows))
     cells: list[Cell] = []
     layer, line, gap, stagger = 0, 0, 0, 0
     for number, row in enumerate(rows, 1):
@@ -31,13 +29,13 @@ def parse_picture(text: str, grid: Grid) -> list[Cell]:
             raise InputError(f"line {gap} is blank: remove it, or write an empty row as `.`")
         if gap:
             layer, line, gap = layer + 1, 0, 0
-        if stray := _STRAY.search(row, margin):
+        if stray := _STRAY.search(row):
             raise InputError(
                 f"line {number}, column {stray.start() + 1}: {quote(stray[0])} is neither "
                 "filled (# X 1 *) nor empty (. - 0 space)"
             )
-        for mark in _FILLED.finditer(row, margin):
-            column = mark.start() - margin
+        for mark in _FILLED.finditer(row):
+            column = mark.start()
             # Where only every other column is a cell, the first mark decides which.
             if not cells and grid.cell_at(layer, line, column) is None:
                 stagger = 1
@@ -51,10 +49,6 @@ def parse_picture(text: str, grid: Grid) -> list[Cell]:
             check_size(len(cells))
         line += 1
     return cells
-
-
-def _first_dedented(rows: list[str]) -> str:
-    return textwrap.dedent("\n".join(filter(None, rows))).partition("\n")[0]
 
 
 def check_size(cells: int) -> None:

@@ -1,7 +1,10 @@
 """Symmetries of a grid, as maps of cell coordinates."""
 
+import operator
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from tilewright._errors import InputError, quote
 
 Cell = tuple[int, ...]
 
@@ -19,10 +22,22 @@ class Symmetry:
 
     mirror: bool
     order: int
-    _rows: _Rows = field(repr=False)
+    _rows: _Rows
 
     def __call__(self, cell: Iterable[int]) -> Cell:
-        return _apply(self._rows, tuple(cell))
+        coordinates = tuple(map(operator.index, cell))
+        if len(coordinates) != len(self._rows):
+            raise InputError(f"a cell here has {len(self._rows)} coordinates, not {quote(cell)}")
+        return _apply(self._rows, coordinates)
+
+    def __repr__(self) -> str:
+        def formula(row: tuple[int, ...]) -> str:
+            names = [*"abc"[: len(row) - 1], "1"]
+            terms = (f"{'+-'[n < 0]}{name}" for n, name in zip(row, names, strict=True) if n)
+            return "".join(terms).removeprefix("+")
+
+        cell, image = ", ".join("abc"[: len(self._rows)]), ", ".join(map(formula, self._rows))
+        return f"<Symmetry ({cell}) -> ({image})>"
 
 
 def _apply(rows: _Rows, cell: Cell) -> Cell:

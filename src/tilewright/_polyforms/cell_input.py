@@ -16,7 +16,7 @@ MAX_COORDINATE = 10**18
 def cells_from_list(values: Any, grid: Grid) -> set[Cell]:
     if not isinstance(values, Iterable):
         raise InputError(f"a shape takes a list of cells, not {quote(values)}")
-    cells = set()
+    cells, could_be_rows = set[Cell](), True
     form = f"[{', '.join(grid.coordinates)}]"
     for number, value in enumerate(values):
         try:
@@ -32,8 +32,11 @@ def cells_from_list(values: Any, grid: Grid) -> set[Cell]:
         else:
             cells.add(cell)
             check_size(number + 1)
+            could_be_rows = could_be_rows and isinstance(value, list) and {*cell} <= {0, 1}
             continue
         raise InputError(f"cell {number} is {quote(value)}, but {cause}")
+    if cells and could_be_rows and len(cells) <= number:
+        raise InputError("cells repeat; for rows of 0s and 1s, use Shape.from_array")
     return cells
 
 

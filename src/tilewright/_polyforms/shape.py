@@ -155,8 +155,8 @@ class Shape:
 
     @property
     def _title(self) -> str:
-        hinged = self.number and f"hinged tetromino {self.number}"
-        return " and ".join(part for part in (self.name and f"the {self.name}", hinged) if part)
+        name, hinged = self.name, f"hinged tetromino {self.number}" if self.number else ""
+        return f"the {name}" + (hinged and f" ({hinged})") if name else hinged
 
     def _panel(self, kind: str) -> Panel:
         heading = " · ".join(str(part) for part in (self.number, self.name) if part)

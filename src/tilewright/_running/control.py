@@ -54,7 +54,7 @@ class Control:
         if threads is None:
             threads = min(_usable_cores(), MAX_THREADS)
         self.threads = whole_number(threads, "the number of threads", 1, MAX_THREADS)
-        self._time_limit = math.inf if time_limit is None else time_limit
+        self._time_limit = math.inf if time_limit is None else float(min(time_limit, 1e300))
         self.has_time_limit = time_limit is not None
         self._progress = progress
         self.noun = noun

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tilewright._running.control import POLL_SECONDS
@@ -56,13 +57,13 @@ class Crew:
 
     def start(self) -> None:
         atexit.register(self.close)
-        for number, thread in enumerate(self._threads):
-            try:
-                thread.start()
-            except RuntimeError:  # The system allows no more threads; fewer give the same result.
-                if number == 0:
-                    raise
-                break
+        # The lock holds each thread back, or the first ones would slow the start of the rest.
+        with self._changed:
+            self._threads[0].start()
+            # If the system allows no more threads, fewer give the same result.
+            with suppress(RuntimeError):
+                for thread in self._threads[1:]:
+                    thread.start()
 
     def collect(self) -> Batch | None:
         """Wait briefly for the next solutions in order. Return None when the search is over."""
