@@ -109,7 +109,7 @@ def test_other_builds_of_the_kernels(settings, tmp_path):
     environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(tmp_path)}
     files = [__file__]
     if "NUMBA_BOUNDSCHECK" in settings:
-        files += ["tests/test_families.py", "tests/test_shape.py"]
+        files += ["tests/test_families.py", "tests/test_shape.py", "tests/test_wordsearch.py"]
     command = [
         sys.executable,
         "-m",
@@ -118,7 +118,7 @@ def test_other_builds_of_the_kernels(settings, tmp_path):
         "-x",
         *files,
         "-k",
-        "not other_builds and not cavity",
+        "not other_builds and not cavity and not seed_is",
     ]
     result = subprocess.run(
         command, env=environment, cwd=Path(__file__).parents[1], capture_output=True, text=True

@@ -193,6 +193,9 @@ def test_the_first_unused_cells_spell_the_message():
     unused = [cell for cell in itertools.product(range(8), repeat=2) if cell not in used]
     assert "".join(puzzle.grid[r][c] for r, c in unused).startswith("WELLDONEYOU")
     assert puzzle.message_cells == tuple(unused[:11])
+    snug = make(ELEMENTS[:16], message="Periodic table of the elements")
+    used = {cell for entry in snug.words for cell in entry.cells}
+    assert len(used) + len(snug.message_cells) == len(snug.grid) * len(snug.grid[0])
     assert make(["AB"], (1, 4), message="xyz") is None
 
 

@@ -1,9 +1,12 @@
 """Text for Matplotlib, many marks to an artist."""
 
+import io
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_pdf import RendererPdf
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.text import Text as Label
 
@@ -11,6 +14,8 @@ from tilewright._draw.fonts import font_properties, text_width
 from tilewright._draw.marks import MONOSPACE, Text
 
 _LEFT_SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+_recorded: WeakKeyDictionary[Any, dict[object, bytes]] = WeakKeyDictionary()  # by PDF file
 
 
 class Lettering(Artist):
@@ -22,25 +27,29 @@ class Lettering(Artist):
         self.set(transform=axes.transData, zorder=zorder)
 
     def draw(self, renderer: Any) -> None:
-        if isinstance(getattr(renderer, "_renderer", renderer), RendererSVG):
+        actual: Any = getattr(renderer, "_renderer", renderer)
+        if isinstance(actual, RendererSVG):
             self._draw_anchored(renderer)
             return
-        pen, transform = renderer.new_gc(), self.get_transform()
-        for mark in self._marks:
-            width = mark.size * text_width(mark.text, mark.fonts, mark.bold)
-            x, y = transform.transform((mark.x - _LEFT_SHARE[mark.align] * width, mark.y))
-            if renderer.flipy():
-                y = renderer.get_canvas_width_height()[1] - y
-            pen.set_foreground(mark.color)
-            renderer.draw_text(
-                pen, x, y, mark.text, font_properties(mark.fonts, mark.size, mark.bold), 0
-            )
+        starts = self.get_transform().transform([_start(mark) for mark in self._marks] or [(0, 0)])
+        pen, color, is_pdf = renderer.new_gc(), "", isinstance(actual, RendererPdf)
+        for mark, (x, y) in zip(self._marks, starts.tolist(), strict=False):
+            if mark.color != color:
+                pen.set_foreground(color := mark.color)
+                if is_pdf:
+                    actual.check_gc(pen, pen.get_rgb())
+            if is_pdf:
+                operators = _pdf_operators(actual, pen, mark)
+                actual.file.write(b"q 1 0 0 1 %.3f %.3f cm\n%bQ\n" % (x, y, operators))
+            else:
+                top = renderer.get_canvas_width_height()[1]
+                renderer.draw_text(pen, x, top - y, mark.text, _font(mark), 0)
         pen.restore()
 
     def _draw_anchored(self, renderer: Any) -> None:
         """A viewer of SVG may lack the font, so it must do the aligning itself."""
         for mark in self._marks:
-            font = font_properties(mark.fonts, mark.size, mark.bold).copy()
+            font = _font(mark).copy()
             font.set_family([*mark.fonts, "monospace" if mark.fonts == MONOSPACE else "sans-serif"])
             label = Label(
                 mark.x,
@@ -54,3 +63,26 @@ class Lettering(Artist):
                 figure=self.figure,
             )
             label.draw(renderer)
+
+
+def _font(mark: Text) -> Any:
+    return font_properties(mark.fonts, mark.size, mark.bold)
+
+
+def _start(mark: Text) -> tuple[float, float]:
+    width = mark.size * text_width(mark.text, mark.fonts, mark.bold)
+    return mark.x - _LEFT_SHARE[mark.align] * width, mark.y
+
+
+def _pdf_operators(renderer: Any, pen: Any, mark: Text) -> bytes:
+    """Record what Matplotlib writes for a text at the origin, so that it is shaped only once."""
+    file, key = renderer.file, (mark.text, mark.fonts, mark.size, mark.bold)
+    known = _recorded.setdefault(file, {})
+    if key not in known:
+        page, file.currentstream = file.currentstream, io.BytesIO()
+        try:
+            renderer.draw_text(pen, 0, 0, mark.text, _font(mark), 0)
+            known[key] = file.currentstream.getvalue()
+        finally:
+            file.currentstream = page
+    return known[key]

@@ -28,16 +28,17 @@ _UNIT = 1000  # the price of a word in a direction that was not meant for it
 class Style:
     looks: float  # how much a word keeps to its own direction and region
     prices: Prices
+    reach: int  # the cells around its home where a word is tried first
     most_places: int  # for a word
     work: int  # for a batch
 
 
 # From a loose puzzle that is laid out for its looks to one that is packed.
 STYLES = (
-    Style(1.0, Prices(closing=450, noise=300), 100, 2_000_000),
-    Style(1.0, Prices(closing=900, crowding=300, noise=300), 600, 20_000_000),
-    Style(0.3, Prices(closing=1000, crowding=1000, noise=500), 1500, 100_000_000),
-    Style(0.0, Prices(closing=1000, crowding=1000, noise=1500), 3000, 300_000_000),
+    Style(1.0, Prices(closing=450, noise=300), 900, 100, 2_000_000),
+    Style(1.0, Prices(closing=900, crowding=300, noise=300), 2500, 600, 20_000_000),
+    Style(0.3, Prices(closing=1000, crowding=1000, noise=500), 4000, 1500, 100_000_000),
+    Style(0.0, Prices(closing=1000, crowding=1000, noise=1500), 4000, 3000, 300_000_000),
 )
 
 
@@ -53,6 +54,9 @@ class Builder:
         turns = np.array(field.directions)[dice.permutation(len(field.directions))]
         self._directions = turns[dice.permutation(words) % len(turns)]
         self._homes = _spread(field, words, effort)[dice.permutation(words)]
+        self._message_rows = (
+            field.cells[min(len(lexicon.message), len(field.cells) - 1)] // field.width
+        )
         self._spacing = math.sqrt(len(field.cells) / words)
 
     def build(self) -> tuple[Layout, Ints] | None:
@@ -83,7 +87,10 @@ class Builder:
         layout = Layout(self._lexicon, self._field, self._places)
         model, batch, biases = Model(layout), [], []
         for word in words:
-            choices = model.choices(word)
+            near = self._field.nearest(self._homes[word], self._style.reach)
+            choices = model.choices(word, near)
+            if len(choices.starts) < self._style.most_places and len(near) < len(self._field.cells):
+                choices = model.choices(word)
             for place in self._lifted.get(word, ()):
                 same = (choices.starts == place.start) & (choices.directions == place.direction)
                 choices = choices.only(~same)
@@ -112,6 +119,10 @@ class Builder:
         cols = (choices.starts % width + last % width) / 2 - self._homes[word] % width
         distance = np.sqrt(rows * rows + cols * cols) / self._spacing
         looks = (choices.directions != self._directions[word]) + 0.5 * distance
+        if self._lexicon.message:
+            # Words that reach into the first rows scatter a message that would be plain to see.
+            top, bottom = np.sort([choices.starts // width, last // width], axis=0)
+            looks -= 0.7 * ((top <= self._message_rows) & (bottom > self._message_rows))
         closing = self._style.prices.closing * is_blank.sum(axis=1)
         return np.asarray(_UNIT * self._style.looks * looks + closing)
 

@@ -42,22 +42,31 @@ class Field:
     def position(self, cell: int) -> tuple[int, int]:
         return cell // self.width - 1, cell % self.width - 1
 
+    def nearest(self, cell: int, number: int) -> Ints:
+        """List about so many cells, in a square around one; or all, if that is no more."""
+        if len(self.cells) <= number:
+            return self.cells
+        rows, cols = np.divmod(self.cells, self.width)
+        distance = np.maximum(abs(rows - cell // self.width), abs(cols - cell % self.width))
+        return np.extract(distance <= np.partition(distance, number)[number], self.cells)
+
     def cells_of(self, place: Place, length: int) -> range:
         step = int(self.steps[place.direction])
         return range(place.start, place.start + length * step, step)
 
-    def places(self, word: str, grid: Ints) -> tuple[Ints, Ints]:
+    def places(self, word: str, grid: Ints, among: Ints | None = None) -> tuple[Ints, Ints]:
         """Find the starts and directions at which a word agrees with the letters so far.
 
-        Two that would use the same cells are one place.
+        Two that would use the same cells are one place. `among` limits the starts.
         """
         allowed = self.directions
         if word == word[::-1]:
             allowed = [d for d in allowed if d - AXES not in allowed][
                 : 1 if len(word) == 1 else None
             ]
-        which, starts = np.nonzero(self._reach[allowed] >= len(word))
-        directions = np.array(allowed)[which]
+        among = self.cells if among is None else among
+        which, where = np.nonzero(self._reach[np.array(allowed)[:, None], among] >= len(word))
+        starts, directions = among[where], np.array(allowed)[which]
         if grid.max() > WALL:
             for k, letter in enumerate(word):
                 there = grid[starts + k * self.steps[directions]]

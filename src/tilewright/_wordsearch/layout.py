@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright._kernels.layout import Ints
 from tilewright._wordsearch.field import Field, Place
-from tilewright._wordsearch.lexicon import BLANK, Lexicon
+from tilewright._wordsearch.lexicon import BLANK, WALL, Lexicon
 
 
 class Layout:
@@ -24,6 +24,10 @@ class Layout:
             for cell, letter in zip(cells, lexicon.words[word], strict=True):
                 self.grid[cell] = ord(letter)
                 self.words_at[cell].add(word)
+
+    @property
+    def used_cells(self) -> Ints:
+        return np.flatnonzero(self.grid > WALL)
 
     def message_cells(self) -> Ints:
         order = self.field.reading_order(self.lexicon.leftward)

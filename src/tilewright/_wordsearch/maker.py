@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,10 @@ from tilewright._wordsearch.lexicon import Lexicon
 
 MAX_SIDE = 200
 
-_COMFORTABLE_DENSITY = 0.52  # letters of words to a cell
+# Letters of words to a cell: a long list is packed closer, to keep its grid printable.
+_DENSITY, _LONG_LIST_DENSITY, _LONG_LIST = 0.52, 0.66, 60
+_COVERED_SHARE = 0.9  # cells to a letter of the words, once they cross as they usually do
+_MESSAGE_ATTEMPTS, _MESSAGE_WORK = 60, 1_500_000_000
 _SMALLEST_COMFORTABLE = 8
 _GROWTHS = 5
 _ATTEMPTS_BEFORE_PROOF = 5
@@ -35,6 +39,7 @@ class Smallest(NamedTuple):
 class Maker:
     def __init__(self, lexicon: Lexicon, directions: list[int]) -> None:
         self._lexicon, self._directions = lexicon, directions
+        self._letters = sum(map(len, lexicon.words))
 
     def square(self, side: int) -> Field:
         return Field(np.ones((side, side), dtype=bool), self._directions)
@@ -63,6 +68,8 @@ class Maker:
         """Find a puzzle, or prove that there is none. Both are tried in turns, with equal work."""
         if self.plain_obstacle(field):
             return None
+        if self._lexicon.message and (built := self._with_whole_message(field, effort)):
+            return built
         layouts = census(self._lexicon, field, effort)
         can_prove = is_within_reach(self._lexicon, field)
         for attempt in itertools.count():
@@ -80,12 +87,17 @@ class Maker:
 
     def comfortable_field(self) -> Field:
         lexicon = self._lexicon
-        cells = sum(map(len, lexicon.words)) / _COMFORTABLE_DENSITY + len(lexicon.message)
+        density = _DENSITY if len(lexicon.words) < _LONG_LIST else _LONG_LIST_DENSITY
+        cells = self._letters / density + len(lexicon.message)
         side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, *map(len, lexicon.words))
         return self.square(min(side, MAX_SIDE))
 
     def comfortable(self, effort: Effort) -> Built | None:
         """Find a puzzle with room to spare. None means that even a far larger grid has none."""
+        if self._lexicon.message and (
+            built := self._with_whole_message(self._snug_field(), effort)
+        ):
+            return built
         *roomier, last = self._growing(self.comfortable_field().rows)
         for field in map(self.square, roomier):
             if built := self._try_briefly(field, effort):
@@ -116,6 +128,31 @@ class Maker:
             if max(size) <= MAX_SIDE and self._try_briefly(field, effort.afresh()):
                 return size
         return None
+
+    def _snug_field(self) -> Field:
+        """Choose a near square in which the words are likely to leave just the message."""
+        cells = _COVERED_SHARE * self._letters + len(self._lexicon.message)
+        sizes = [(rows, rows + more) for rows in range(1, MAX_SIDE - 2) for more in range(3)]
+        size = min(sizes, key=lambda size: abs(math.prod(size) - cells))
+        return Field(np.ones(size, dtype=bool), self._directions)
+
+    def _with_whole_message(self, field: Field, effort: Effort) -> Built | None:
+        """Try for a while to leave no cell for filler, and return the puzzle that comes closest."""
+        to_cover = len(field.cells) - len(self._lexicon.message)
+        if to_cover > 1.1 * self._letters or self.plain_obstacle(field):
+            return None
+        best, covered, closing = None, 0, 500
+        deadline = effort.work + _MESSAGE_WORK
+        for _ in range(_MESSAGE_ATTEMPTS):
+            style = replace(STYLES[2], prices=replace(STYLES[2].prices, closing=closing))
+            built = Builder(self._lexicon, field, style, effort).build()
+            if built and (its := len(built[0].used_cells)) > covered:
+                best, covered = built, its
+            if covered == to_cover or effort.work > deadline:
+                break
+            # Fewer crossings cover more cells, but may leave too few for the message.
+            closing += -150 if built else 150
+        return best
 
     def _growing(self, side: int) -> Iterator[int]:
         return iter(sorted({min(side + k * (1 + side // 10), MAX_SIDE) for k in range(_GROWTHS)}))

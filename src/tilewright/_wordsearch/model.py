@@ -42,9 +42,10 @@ class Model:
             for stretches, color in self._stretches(placed):
                 self._taken[color].append(int(stretches[0]))
 
-    def choices(self, word: int) -> Choices:
-        """Find every place where a word fits."""
-        found = Choices(word, *self._field.places(self._lexicon.words[word], self._layout.grid))
+    def choices(self, word: int, among: Ints | None = None) -> Choices:
+        """Find every place where a word fits, or those that start among some cells."""
+        code = self._lexicon.words[word]
+        found = Choices(word, *self._field.places(code, self._layout.grid, among))
         clashes = [
             np.isin(stretches, self._taken[0 if color else _HOST_COLOR])
             for stretches, color in self._stretches(found)

@@ -29,9 +29,12 @@ if TYPE_CHECKING:
 _MARGIN = 44.0
 _GAP = 18.0
 _TITLE_SIZE = 22.0
-_LARGEST_CELL = 36.0
+_LARGEST_CELL = 46.0
+_SMALL_CELL = 15.0
 _PICTURE_CELL = 18.0  # the least, where the page can grow
-_LIST_SIZES = (13.0, 12.0, 11.0, 10.0, 9.0, 8.0)
+# Ways for the list to share the grid's page, best first: the least share of its full size that
+# the grid keeps, and the size of the list's type.
+_SHARING = ((1, 15), (1, 13), (1, 12), (0.9, 12), (0.9, 11), (0.8, 10), (0.7, 9), (0.7, 8))
 _LEADING = 1.5
 _RING = 0.40  # a radius, in cells
 _ENGLISH = "Answer key · seed 0123456789-"
@@ -73,18 +76,13 @@ class Printer:
         room = bottom - top - 2 * _GAP - _height(message)
         cell = min(_LARGEST_CELL, inner / (cols + 0.5), room / (rows + 0.5))
 
-        # The list shares the page if that costs the grid no more than a quarter of its size.
         words = [entry.word for entry in puzzle.words]
-        size, follows = _LIST_SIZES[2], True
-        for shrink, its_size in ((s, z) for s in (1, 0.87, 0.75) for z in _LIST_SIZES):
-            spare = (
-                room
-                - math.ceil(len(words) / self._columns(words, its_size, inner))
-                * its_size
-                * _LEADING
-            )
-            if spare >= shrink * cell * (rows + 0.5) and (its_size >= 10 or shrink == 0.75):
-                size, follows, cell = its_size, False, min(cell, spare / (rows + 0.5))
+        size, follows = 11.0, True
+        for share, its_size in _SHARING:
+            lines = math.ceil(len(words) / self._columns(words, its_size, inner))
+            left_over = (room - lines * its_size * _LEADING) / (rows + 0.5)
+            if left_over >= max(share * cell, min(cell, _SMALL_CELL)):
+                size, follows, cell = its_size, False, min(cell, left_over)
                 break
         marks += self._grid(puzzle, is_key, (width - cols * cell) / 2, top + cell / 4, cell)
         top += (rows + 0.5) * cell + _GAP
@@ -138,7 +136,7 @@ class Printer:
             ring = _capsule(center(entry.cells[0]), center(entry.cells[-1]), _RING * cell)
             marks.append(Polygon(ring, color + "48", shaded(color, 0.7), min(1.1, cell / 22)))
             used.update(entry.cells)
-        size = 0.56 * cell
+        size = min(0.7 * cell, 0.4 * cell + 4.5)  # Small cells can spare less room.
         for place, letter in letters.items():
             x, y = center(place)
             fitted = round(min(size, 0.88 * cell / max(self._face.width(letter), 0.1)), 1)
@@ -148,11 +146,11 @@ class Printer:
 
     def _message(self, puzzle: "WordGrid", is_key: bool, width: float) -> list[Mark]:
         """Write the message, or a blank for each of its letters, from y = 0."""
-        inner, size = width - 2 * _MARGIN, 12 if len(puzzle.message) < 300 else 7
-        text = puzzle.message if is_key else " ".join("_" * len(puzzle.message_cells))
+        inner, size = width - 2 * _MARGIN, 14 if len(puzzle.message) < 150 else 7
+        text = puzzle.message if is_key else " ".join(["__"] * len(puzzle.message_cells))
         return [
             self._text(
-                width / 2, size * (1 + 1.7 * k), line, min(size, inner / self._face.width(line))
+                width / 2, size * (1 + 1.6 * k), line, min(size, inner / self._face.width(line))
             )
             for k, line in enumerate(self._wrapped(text, inner / size, bold=False))
         ]
@@ -173,7 +171,10 @@ class Printer:
             column, row = divmod(number, rows)
             x, y = edge + column * pitch, top + size * (1 + row * _LEADING)
             text = self._text(
-                width - x if leftward else x, y, word, min(size, inner / self._face.width(word))
+                width - x if leftward else x,
+                y,
+                word,
+                min(size, inner / max(self._face.width(word), 0.1)),
             )
             marks.append(replace(text, align="right" if leftward else "left"))
         return marks
@@ -197,7 +198,7 @@ def _sides(show: str) -> list[bool]:
 
 
 def _height(marks: list[Mark]) -> float:
-    return max((mark.y + mark.size for mark in marks if isinstance(mark, Text)), default=0)
+    return max((mark.y + 1.2 * mark.size for mark in marks if isinstance(mark, Text)), default=0)
 
 
 def _moved(mark: Mark, right: float, down: float = 0) -> Mark:

@@ -32,7 +32,6 @@ SMALLEST_SECONDS = 10
 
 _SIZE = re.compile(r"\s*([0-9]{1,30})\s*(?:[x×*]\s*([0-9]{1,30})\s*)?", re.IGNORECASE)
 _SUGGESTING_SECONDS = 10
-_MAX_MESSAGE = 2000
 
 
 class WordSearch(Puzzle[WordGrid]):
@@ -66,9 +65,9 @@ class WordSearch(Puzzle[WordGrid]):
     ) -> None:
         entries, avoided = _entries(words, "word"), _entries(avoid, "word to avoid")
         self._title = _text(title, "the title", MAX_TEXT)
-        self._message = _text(message, "the message", _MAX_MESSAGE)
+        self._message = _text(message, "the message", MAX_TEXT)
         if alphabet is not None:
-            alphabet = _text(alphabet, "the alphabet", _MAX_MESSAGE)
+            alphabet = _text(alphabet, "the alphabet", MAX_TEXT)
         upper = choice(case, "the case", ("upper", "lower")) == "upper"
         spell = Speller(upper, bool(strip_accents), is_turkish(entries))
         self._lexicon = Lexicon(entries, avoided, alphabet, self._message, spell)
