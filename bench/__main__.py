@@ -6,9 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import costs, instances, search, shapes, wordsearch
+from bench import costs, instances, search, shapes, tiles, wordsearch
 
-PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch")
+PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch", "tiles")
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
         default=[],
         help="a solver that reads DLX on standard input and prints its count; may be repeated",
     )
+    parser.add_argument("--tileset", action="append", default=[], type=Path, help="a .tsx to fill")
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     parser.add_argument("--time-limit", type=float, default=30, help="seconds for a peer's run")
@@ -51,6 +52,8 @@ def main() -> None:
             shapes.run()
         if "wordsearch" in parts:
             wordsearch.run(folder)
+        if "tiles" in parts:
+            tiles.run(folder, settings.tileset)
 
 
 if __name__ == "__main__":

@@ -92,10 +92,9 @@ def test_bad_usage(cli, line, message):
 def test_every_example_prints_and_exports_as_the_same_problem(cli):
     for line in cli("examples", "--json")[1].splitlines():
         name = json.loads(line)["name"]
-        Path("printed.dlx").write_text(cli("examples", name)[1])
-        assert cli("export", name, "-o", "exported.dlx") == (0, "", "")
-        for path in ("printed.dlx", "exported.dlx"):
-            assert dict(tw.load(path).options) == dict(tw.load(name).options)
+        Path("printed").write_text(cli("examples", name)[1])
+        assert cli("export", name, "-o", "exported.dlx")[0] == 0
+        assert cli("export", "printed")[1] == cli("export", "exported.dlx")[1] != ""
 
 
 def test_control_characters_never_reach_the_terminal(cli):

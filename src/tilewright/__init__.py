@@ -11,6 +11,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "AlgorithmXSolver": "_solve.algorithm_x",
+    "EdgePuzzle": "_edges.edge_puzzle",
+    "EdgeTiling": "_edges.edge_tiles",
     "InputError": "_errors",
     "Option": "_cover.problem",
     "PlacedWord": "_wordsearch.answer",
@@ -20,6 +22,11 @@ _HOMES = {
     "Solution": "_cover.solution",
     "Stopped": "_errors",
     "Symmetry": "_grids.symmetry",
+    "TileFill": "_edges.tile_fill",
+    "TileMap": "_edges.tile_fill",
+    "TileMatch": "_edges.tile_match",
+    "TileRepair": "_edges.tile_match",
+    "Tileset": "_edges.tileset",
     "WordGrid": "_wordsearch.answer",
     "WordSearch": "_wordsearch.puzzle",
     "count": "_solve.verbs",
@@ -36,6 +43,8 @@ _HOMES = {
 
 __all__ = [
     "AlgorithmXSolver",
+    "EdgePuzzle",
+    "EdgeTiling",
     "InputError",
     "Option",
     "PlacedWord",
@@ -45,6 +54,11 @@ __all__ = [
     "Solution",
     "Stopped",
     "Symmetry",
+    "TileFill",
+    "TileMap",
+    "TileMatch",
+    "TileRepair",
+    "Tileset",
     "WordGrid",
     "WordSearch",
     "count",
@@ -63,6 +77,11 @@ if _TYPE_CHECKING:
     from tilewright._cover.checker import violations
     from tilewright._cover.problem import Option, Problem
     from tilewright._cover.solution import Solution
+    from tilewright._edges.edge_puzzle import EdgePuzzle
+    from tilewright._edges.edge_tiles import EdgeTiling
+    from tilewright._edges.tile_fill import TileFill, TileMap
+    from tilewright._edges.tile_match import TileMatch, TileRepair
+    from tilewright._edges.tileset import Tileset
     from tilewright._errors import InputError, Stopped
     from tilewright._formats.files import load, save
     from tilewright._grids.symmetry import Symmetry

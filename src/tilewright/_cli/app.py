@@ -7,14 +7,19 @@ import sys
 import click
 
 import tilewright
-from tilewright._cli import cover_commands, shape_commands, status
+from tilewright._cli import cover_commands, shape_commands, status, tile_commands
 from tilewright._cli.terminal import say
 from tilewright._cli.wordsearch_command import wordsearch
 from tilewright._errors import InputError, Stopped
 
 
 @click.group(
-    commands=[*cover_commands.COMMANDS, *shape_commands.COMMANDS, wordsearch],
+    commands=[
+        *cover_commands.COMMANDS,
+        *shape_commands.COMMANDS,
+        *tile_commands.COMMANDS,
+        wordsearch,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Try:  tilewright count queens",
 )

@@ -9,17 +9,22 @@ import click
 
 import tilewright as tw
 from tilewright._cli import options, status
-from tilewright._cli.results import flushing, show_count, show_records
+from tilewright._cli.results import flushing, keep_records, show_count, show_records
 from tilewright._cli.terminal import progress_bar, say
 from tilewright._errors import suggestion
 from tilewright._formats.examples import EXAMPLES
 from tilewright._formats.writing import check_writable
 
 
-def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> "tw.Problem":
+def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
     problem = tw.load(puzzle)
-    problem.force(*force)
-    problem.forbid(*forbid)
+    if isinstance(problem, tw.Tileset):
+        raise tw.InputError(f"{puzzle}: this is a tileset; `tilewright fill` lays a map from it")
+    if isinstance(problem, tw.Problem):
+        problem.force(*force)
+        problem.forbid(*forbid)
+    elif force or forbid:
+        raise tw.InputError("--force and --forbid are for DLX files; pin tiles in the puzzle")
     for note in problem.notes:
         say(f"note: {note}")
     return problem
@@ -30,10 +35,11 @@ def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> "tw.P
 @click.option("--all", "every", is_flag=True, help="Print every solution.")
 @click.option("--limit", type=int, metavar="N", help="Print the first N solutions.")
 @click.option("--unique", is_flag=True, help="Exit with 1 unless there is exactly one solution.")
+@options.up_to
 @options.clues
 @options.searching
 @options.as_json
-@options.output("Write to a .txt or .json file.")
+@options.output("Write a .txt or .json file, or draw a puzzle as .svg, .png or .pdf.")
 def solve(
     puzzle: str,
     every: bool,
@@ -47,24 +53,31 @@ def solve(
 ) -> int:
     """Find a solution, or several.
 
-    PUZZLE is a DLX file, - for standard input, or the name of an example.
+    PUZZLE is a DLX file, an edge-matching puzzle, - for standard input, or an example's name.
     """
-    from tilewright._formats import solution_text
+    from tilewright._formats import edge_files, solution_text
 
     if every + (limit is not None) + unique > 1:
         raise click.UsageError("Use only one of --all, --limit and --unique.")
     if limit is None and not every:
         limit = 2 if unique else 1
-    if output is not None:
-        as_json = solution_text.wants_json(output) or as_json
-        check_writable(output)
     problem = _load(puzzle, force, forbid)
+    is_plain = isinstance(problem, tw.Problem)
+    if output is not None:
+        as_json = (solution_text if is_plain else edge_files).wants_json(output) or as_json
+        check_writable(output)
 
     with (
         progress_bar() as bar,
         closing(tw.solutions(problem, limit=limit, progress=flushing(bar), **settings)) as found,
     ):
-        shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
+        if is_plain:
+            shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
+        elif output is not None and not as_json:
+            shown = keep_records(found, lambda tilings: edge_files.save_tilings(tilings, output))
+        else:
+            colored = output is None and sys.stdout.isatty()
+            shown = show_records(edge_files.tiling_lines(found, as_json, colored), output, bar)
     if not shown:
         say("no solution")
         return status.IMPOSSIBLE
@@ -75,6 +88,7 @@ def solve(
 
 @click.command()
 @click.argument("puzzle")
+@options.up_to
 @options.clues
 @options.searching
 @options.as_json
@@ -83,7 +97,7 @@ def count(
 ) -> None:
     """Count the solutions.
 
-    PUZZLE is a DLX file, - for standard input, or the name of an example.
+    PUZZLE is a DLX file, an edge-matching puzzle, - for standard input, or an example's name.
     """
     problem = _load(puzzle, force, forbid)
     show_count(lambda progress: tw.count(problem, progress=progress, **settings), as_json)
@@ -107,6 +121,7 @@ def export(
     from tilewright._formats.dlx_writer import dlx_lines, exceeds_knuth_limits
 
     problem = _load(puzzle, force, forbid)
+    problem = problem if isinstance(problem, tw.Problem) else problem._problem
     result: dict[str, Any] = {"options": len(problem.options)}
     if output is not None:
         tw.save(problem, output, knuth=knuth)

@@ -40,6 +40,12 @@ searching = _together(
     running,
 )
 
+up_to = click.option(
+    "--up-to",
+    type=click.Choice(["rotation", "symmetry"], case_sensitive=False),
+    help="Merge a puzzle's solutions that are images of one another.",
+)
+
 clues = _together(
     click.option(
         "--force",

@@ -4,7 +4,8 @@ import itertools
 import json
 import sys
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from tilewright._cli.terminal import ProgressBar, progress_bar
 from tilewright._errors import Stopped
@@ -14,11 +15,14 @@ if TYPE_CHECKING:
     from tilewright._running.control import Progress, ProgressCallback
 
 
-def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> int:
-    """Print or save records as they come, and count them. What precedes a stop is kept."""
+_Record = TypeVar("_Record")
+
+
+def keep_records(records: Iterator[_Record], write: Callable[[Iterator[_Record]], object]) -> int:
+    """Have records written, if there are any, and count them. What precedes a stop is kept."""
     shown, stop = 0, None
 
-    def counted() -> Iterator[str]:
+    def counted() -> Iterator[_Record]:
         nonlocal shown, stop
         try:
             for record in records:
@@ -27,18 +31,25 @@ def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | 
         except Stopped as stopped:
             stop = stopped
 
-    lines = counted()
-    if output is None:
-        bar_in_the_way = bar if sys.stdout.isatty() else None
+    rest = counted()
+    if first := list(itertools.islice(rest, 1)):
+        write(itertools.chain(first, rest))
+    if stop is not None:
+        raise stop
+    return shown
+
+
+def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> int:
+    """Print or save lines as they come, and count them."""
+    bar_in_the_way = bar if sys.stdout.isatty() else None
+
+    def print_lines(lines: Iterator[str]) -> None:
         for line in lines:
             if bar_in_the_way:
                 bar_in_the_way.clear()
             sys.stdout.write(line + "\n")
-    elif (first := next(lines, None)) is not None:
-        write_lines(output, itertools.chain([first], lines))
-    if stop is not None:
-        raise stop
-    return shown
+
+    return keep_records(records, print_lines if output is None else partial(write_lines, output))
 
 
 def flushing(bar: ProgressBar | None) -> "ProgressCallback":

@@ -73,8 +73,8 @@ def wordsearch(
     input. Each puzzle gets 30 seconds, or 10 for --size smallest, unless --time-limit is given.
     """
     from tilewright._formats import wordsearch_files as files
+    from tilewright._running.dice import choose_seed
     from tilewright._wordsearch.book import different_puzzles
-    from tilewright._wordsearch.puzzle import choose_seed
 
     if level and directions:
         raise click.UsageError("Use only one of --level and --directions.")

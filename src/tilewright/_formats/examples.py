@@ -1,4 +1,4 @@
-"""The built-in examples, written as DLX text."""
+"""The built-in examples, as the text of their files."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -23,9 +23,10 @@ _SUDOKU = (
 class Example:
     summary: str
     body: Callable[[], Iterator[str]]
+    comment: str = "|"
 
     def lines(self) -> Iterator[str]:
-        yield f"| {self.summary}"
+        yield f"{self.comment} {self.summary}"
         yield from self.body()
 
 
@@ -84,6 +85,15 @@ def _map_coloring() -> Iterator[str]:
             yield f"{border} {first}:{one} {second}:{other}"
 
 
+def _macmahon() -> Iterator[str]:
+    yield from ('board = "4x6"', 'border = "a"', "# Top, right, bottom and left.", "tiles = [")
+    colorings = map("".join, itertools.product("abc", repeat=4))
+    tiles = sorted({min(edges[k:] + edges[:k] for k in range(4)) for edges in colorings})
+    for start in range(0, len(tiles), 8):
+        yield "    " + " ".join(f'"{tile}",' for tile in tiles[start : start + 8])
+    yield "]"
+
+
 EXAMPLES = {
     "queens": Example("Eight queens, none attacking another", lambda: queens(8)),
     "sudoku": Example("A sudoku with 30 clues", lambda: sudoku(_SUDOKU)),
@@ -96,4 +106,5 @@ EXAMPLES = {
     "two-per-line": Example(
         "Twelve queens on 6x6, at most two to a line (uses multiplicities)", lambda: queens(6, 2)
     ),
+    "macmahon": Example("MacMahon's 24 three-color squares (edge matching)", _macmahon, "#"),
 }

@@ -3,11 +3,16 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
+from tilewright._edges.edge_puzzle import EdgePuzzle
+from tilewright._edges.edge_tiles import EdgeTiling
+from tilewright._edges.tile_fill import TileMap
+from tilewright._edges.tile_match import TileRepair
 from tilewright._errors import InputError, quote, suggestion
+from tilewright._formats import edge_files, tile_files, tiled_reader, tiled_writer
 from tilewright._formats.dlx_reader import read_dlx
 from tilewright._formats.dlx_writer import dlx_lines
 from tilewright._formats.examples import EXAMPLES
@@ -19,24 +24,37 @@ from tilewright._formats.writing import suffix_of, write_lines
 from tilewright._polyforms.shape import Shape
 from tilewright._wordsearch.answer import WordGrid
 
-_Answer = Solution | Shape | WordGrid
+_Answer = Solution | Shape | WordGrid | EdgeTiling
 _Thing = TypeVar("_Thing")
 
 
-def load(source: str | os.PathLike[str]) -> Problem:
-    """Read a DLX file, standard input for "-", or the built-in example of that name."""
+def load(source: str | os.PathLike[str]) -> Any:
+    """Read a file, standard input for "-", or the built-in example of that name.
+
+    DLX text gives a `Problem`; TOML, or a list of four numbers a line, an `EdgePuzzle`; and a
+    file of the Tiled editor a `Tileset`.
+    """
     name = _path_text(source)
+    suffix = suffix_of(name)
     if name in EXAMPLES and not os.path.isfile(name):
-        return read_dlx(EXAMPLES[name].lines(), name)
-    if name != STANDARD_INPUT and not os.path.lexists(name):
+        lines = list(EXAMPLES[name].lines())
+    elif name != STANDARD_INPUT and not os.path.lexists(name):
         raise InputError(f"{name}: there is no such file or example{suggestion(name, EXAMPLES)}")
-    if suffix_of(name) in (".toml", ".xmpuzzle"):
-        raise InputError(f"{name}: only DLX text can be read, not {suffix_of(name)} files")
-    return read_dlx(read_lines(name), display_name(name))
+    elif suffix in tiled_reader.SUFFIXES:
+        return tiled_reader.read_tileset(name)
+    elif suffix == ".xmpuzzle":
+        raise InputError(f"{name}: BurrTools files cannot be read")
+    else:
+        lines, name = read_lines(name), display_name(name)
+    if suffix == ".toml" or (suffix != ".dlx" and edge_files.looks_like_toml(lines)):
+        return edge_files.read_edge_toml(lines, name)
+    if suffix != ".dlx" and edge_files.looks_like_tile_list(lines):
+        return edge_files.read_tile_list(lines, name)
+    return read_dlx(lines, name)
 
 
 def save(
-    what: Problem | _Answer | Iterable[_Answer],
+    what: Problem | EdgePuzzle | TileMap | TileRepair | _Answer | Iterable[_Answer],
     path: str | os.PathLike[str],
     *,
     knuth: bool = False,
@@ -49,23 +67,30 @@ def save(
     A problem is saved as .dlx. With `knuth`, names and colors are shortened to what Knuth's own
     programs read. One solution or several are saved as .txt or .json.
 
-    One shape or several are drawn as .svg, .png or .pdf, or listed by their fixed labels as .txt
-    or .json.
+    Shapes and edge tilings, one or several, are drawn as .svg, .png or .pdf, or listed as .txt or
+    .json. So is a tile repair, for which `show` is "tile" or "floor". A tile map is saved as .tmx,
+    .tmj or .png.
 
     One word search or several are saved as any of those, or as .csv. `show` is "puzzle", "key" or
     "both"; `paper` is "a4" or "letter"; `font` is a font's file or name.
     """
     name = _path_text(path)
-    if isinstance(what, Problem):
+    if isinstance(what, TileMap):
+        tiled_writer.save_map(what, name)
+    elif isinstance(what, TileRepair):
+        tile_files.save_repair(what, name, show)
+    elif isinstance(what, (Problem, EdgePuzzle)):
         if suffix_of(name) not in (".dlx", ".txt", ""):
             raise InputError(f"{name}: an exact-cover problem is saved as .dlx")
-        write_lines(name, dlx_lines(what, knuth))
+        write_lines(name, dlx_lines(what if isinstance(what, Problem) else what._problem, knuth))
     else:
         things = iter(what if isinstance(what, Iterable) and not isinstance(what, str) else [what])
         first = next(things, None)
         if isinstance(first, WordGrid):
             puzzles = list(itertools.islice(_all_like(first, things), MAX_COPIES + 1))
             save_word_grids(puzzles, name, show, paper, None if font is None else _path_text(font))
+        elif isinstance(first, EdgeTiling):
+            edge_files.save_tilings(_all_like(first, things), name)
         elif isinstance(first, Shape):
             save_shapes(_all_like(first, things), name)
         elif isinstance(first, Solution):

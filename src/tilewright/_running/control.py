@@ -58,6 +58,8 @@ class Control:
         self.has_time_limit = time_limit is not None
         self._progress = progress
         self.noun = noun
+        # A puzzle that keeps only some of the solutions says here how many it has kept.
+        self.recount: Callable[[int], int] = int
         self.start()
 
     def start(self) -> None:
@@ -80,6 +82,7 @@ class Control:
         """Raise `Stopped` if the time is up, or else return the seconds so far."""
         seconds = time.monotonic() - self._started
         if seconds > self._time_limit:
+            count = self.recount(count)
             found = f"at least {plural(count, self.noun)}" if count else f"no {self.noun} yet"
             message = f"stopped at the time limit of {self._time_limit:g} s, with {found}"
             raise Stopped(message, count, seconds)
@@ -91,11 +94,11 @@ class Control:
         if self._progress is not None and seconds >= self._next_report:
             self._next_report = seconds + _REPORT_SECONDS
             self._fraction = max(self._fraction, min(fraction_done(), _ALMOST_DONE))
-            self._progress(Progress(self._fraction, count, seconds))
+            self._progress(Progress(self._fraction, self.recount(count), seconds))
 
     def finish(self, count: int) -> None:
         if self._progress is not None:
-            self._progress(Progress(1.0, count, time.monotonic() - self._started))
+            self._progress(Progress(1.0, self.recount(count), time.monotonic() - self._started))
 
 
 def _usable_cores() -> int:

@@ -1,9 +1,15 @@
 """Random numbers that a seed makes the same on every machine and with every NumPy."""
 
 import hashlib
+import secrets
 
 import numpy as np
 import numpy.typing as npt
+
+
+def choose_seed() -> int:
+    """Pick a seed that is short enough to write down."""
+    return secrets.randbelow(10**6)
 
 
 class Dice:

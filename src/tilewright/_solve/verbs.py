@@ -1,15 +1,15 @@
 """The public verbs."""
 
 from collections.abc import Generator
-from contextlib import closing
 from typing import Any, overload
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
 from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._running.control import Control, ProgressCallback
+from tilewright._solve.covers import Covers
 from tilewright._solve.puzzle import Answer, Puzzle
-from tilewright._solve.search import UNLIMITED, search
+from tilewright._solve.search import UNLIMITED
 
 METHODS = ("auto", "search")
 MAX_SEED = 2**128
@@ -23,6 +23,7 @@ def solve(
     threads: int | None = ...,
     time_limit: float | None = ...,
     seed: int | None = ...,
+    up_to: str | None = ...,
     progress: ProgressCallback | None = ...,
 ) -> Solution | None: ...
 @overload
@@ -33,6 +34,7 @@ def solve(
     threads: int | None = ...,
     time_limit: float | None = ...,
     seed: int | None = ...,
+    up_to: str | None = ...,
     progress: ProgressCallback | None = ...,
 ) -> Answer | None: ...
 def solve(
@@ -42,20 +44,18 @@ def solve(
     threads: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    up_to: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> Any:
     """Return a solution (for a puzzle, its own kind of answer), or None if provably none.
 
     `threads` defaults to the usable cores and never changes the result. `seed` shuffles the
     search reproducibly. `progress` is called with a `Progress` about ten times a second, on
-    the calling thread. After `time_limit` seconds, `Stopped` is raised.
+    the calling thread. After `time_limit` seconds, `Stopped` is raised. `up_to`, "rotation" or
+    "symmetry", merges the solutions of a puzzle that are images of one another.
     """
-    seed = _check(problem, method, seed)
-    control = Control(threads, time_limit, progress)
-    if isinstance(problem, Puzzle):
-        return problem._solve(control, seed)
-    found = list(_listing(problem, control, seed, 1))
-    return found[0] if found else None
+    puzzle, seed, up_to = _check(problem, method, seed, up_to)
+    return puzzle._solve(Control(threads, time_limit, progress), seed)
 
 
 @overload
@@ -67,6 +67,7 @@ def solutions(
     threads: int | None = ...,
     time_limit: float | None = ...,
     seed: int | None = ...,
+    up_to: str | None = ...,
     progress: ProgressCallback | None = ...,
 ) -> Generator[Solution, None, None]: ...
 @overload
@@ -78,6 +79,7 @@ def solutions(
     threads: int | None = ...,
     time_limit: float | None = ...,
     seed: int | None = ...,
+    up_to: str | None = ...,
     progress: ProgressCallback | None = ...,
 ) -> Generator[Answer, None, None]: ...
 def solutions(
@@ -88,6 +90,7 @@ def solutions(
     threads: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    up_to: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> Generator[Any, None, None]:
     """Yield every solution, or the first `limit`, lazily and in flat memory.
@@ -95,9 +98,9 @@ def solutions(
     The keywords are those of `solve`. The time limit runs from the first request for a
     solution. Closing or dropping the iterator stops the search.
     """
-    seed = _check(problem, method, seed)
+    puzzle, seed, up_to = _check(problem, method, seed, up_to)
     limit = UNLIMITED if limit is None else whole_number(limit, "the limit", 1, UNLIMITED)
-    return _listing(problem, Control(threads, time_limit, progress), seed, limit)
+    return puzzle._solutions(Control(threads, time_limit, progress), seed, limit, up_to)
 
 
 def count(
@@ -107,15 +110,12 @@ def count(
     threads: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    up_to: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> int:
     """Return the exact number of solutions. The keywords are those of `solve`."""
-    seed = _check(problem, method, seed)
-    control = Control(threads, time_limit, progress)
-    if isinstance(problem, Puzzle):
-        return sum(1 for _ in problem._solutions(control, seed, UNLIMITED))
-    with closing(search(problem, control, seed, listing=False)) as batches:
-        return sum(batch.found for batch in batches)
+    puzzle, seed, up_to = _check(problem, method, seed, up_to)
+    return puzzle._count(Control(threads, time_limit, progress), seed, up_to)
 
 
 def is_unique(
@@ -125,38 +125,27 @@ def is_unique(
     threads: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    up_to: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> bool:
     """Tell whether there is exactly one solution. The keywords are those of `solve`."""
-    seed = _check(problem, method, seed)
-    return len(list(_listing(problem, Control(threads, time_limit, progress), seed, 2))) == 1
+    puzzle, seed, up_to = _check(problem, method, seed, up_to)
+    control = Control(threads, time_limit, progress)
+    return len(list(puzzle._solutions(control, seed, 2, up_to))) == 1
 
 
-def _check(problem: object, method: object, seed: int | None) -> int | None:
-    if not isinstance(problem, (Problem, Puzzle)):
+def _check(
+    problem: object, method: str, seed: int | None, up_to: str | None
+) -> tuple[Puzzle[Any], int | None, str | None]:
+    puzzle = Covers(problem) if isinstance(problem, Problem) else problem
+    if not isinstance(puzzle, Puzzle):
         hint = "; `load` reads a file" if isinstance(problem, str) else ""
         raise InputError(f"expected a Problem or a puzzle, not {quote(problem)}{hint}")
     choice(method, "the method", METHODS)
-    return None if seed is None else whole_number(seed, "the seed", -MAX_SEED, MAX_SEED)
-
-
-def _listing(
-    problem: Problem | Puzzle[Any], control: Control, seed: int | None, limit: int
-) -> Generator[Any, None, None]:
-    if isinstance(problem, Puzzle):
-        return problem._solutions(control, seed, limit)
-    return _covers(problem, control, seed, limit)
-
-
-def _covers(
-    problem: Problem, control: Control, seed: int | None, limit: int
-) -> Generator[Solution, None, None]:
-    listed, timed = 0, control.has_time_limit
-    with closing(search(problem, control, seed, True, limit)) as batches:
-        for batch in batches:
-            for number, packed in enumerate(batch.unpack()[: limit - listed]):
-                # A slow consumer can spend the whole time limit on one batch.
-                if timed and number:
-                    control.check_time(listed)
-                listed += 1
-                yield Solution(problem, packed)
+    if seed is not None:
+        seed = whole_number(seed, "the seed", -MAX_SEED, MAX_SEED)
+    if up_to is not None:
+        up_to = choice(up_to, "up_to", ("rotation", "symmetry"))
+        if not puzzle._has_symmetry:
+            raise InputError(f"only an edge-matching puzzle can be solved up to {up_to}")
+    return puzzle, seed, up_to

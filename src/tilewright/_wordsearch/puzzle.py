@@ -3,7 +3,6 @@
 import copy
 import itertools
 import re
-import secrets
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from typing import Any
@@ -11,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from tilewright._cover.ordering import in_order
-from tilewright._errors import InputError, Stopped, choice, quote, whole_number
+from tilewright._errors import InputError, Stopped, choice, quote
 from tilewright._grids.grid import SQUARE
 from tilewright._grids.pictures import parse_picture
+from tilewright._grids.sizes import read_size
 from tilewright._kernels.layout import Ints
 from tilewright._running.control import Control
+from tilewright._running.dice import choose_seed
 from tilewright._solve import restarts
 from tilewright._solve.puzzle import Puzzle
 from tilewright._wordsearch.answer import WordGrid, finished
@@ -30,7 +31,6 @@ from tilewright._wordsearch.word_list import split_entries
 
 SMALLEST_SECONDS = 10
 
-_SIZE = re.compile(r"\s*([0-9]{1,30})\s*(?:[x×*]\s*([0-9]{1,30})\s*)?", re.IGNORECASE)
 _SUGGESTING_SECONDS = 10
 
 
@@ -83,7 +83,7 @@ class WordSearch(Puzzle[WordGrid]):
                 raise InputError("give a size or a mask, not both")
             self._field = Field(_read_mask(mask), steps)
         elif size is not None and not self._wants_smallest:
-            self._field = Field(np.ones(_read_size(size), dtype=bool), steps)
+            self._field = Field(np.ones(read_size(size, MAX_SIDE), dtype=bool), steps)
 
     @property
     def notes(self) -> list[str]:
@@ -132,7 +132,7 @@ class WordSearch(Puzzle[WordGrid]):
         return built and finished(*built, self._title, self._message, effort.seed, proved)
 
     def _solutions(
-        self, control: Control, seed: int | None, limit: int
+        self, control: Control, seed: int | None, limit: int, up_to: str | None
     ) -> Generator[WordGrid, None, None]:
         if self._field is None:
             raise InputError("to list or count word searches, give a size or a mask")
@@ -146,11 +146,6 @@ class WordSearch(Puzzle[WordGrid]):
             if effort.found == limit:
                 break
         control.finish(effort.found)
-
-
-def choose_seed() -> int:
-    """Pick a seed that is short enough to write down."""
-    return secrets.randbelow(10**6)
 
 
 def _begin(control: Control, seed: int | None) -> Effort:
@@ -180,17 +175,6 @@ def _entries(given: Any, what: str) -> list[str]:
     return [text for text in texts if text]
 
 
-def _read_size(size: Any) -> tuple[int, int]:
-    if isinstance(size, str):
-        if not (match := _SIZE.fullmatch(size)):
-            raise InputError(f"the size must be like 15, 12x20 or smallest, not {quote(size)}")
-        size = int(match[1]), int(match[2] or match[1])
-    rows, cols = size if isinstance(size, (tuple, list)) and len(size) == 2 else (size, size)
-    return whole_number(rows, "the rows", 1, MAX_SIDE), whole_number(
-        cols, "the columns", 1, MAX_SIDE
-    )
-
-
 def _read_mask(picture: Any) -> Ints:
     try:
         if not isinstance(picture, str):
@@ -198,7 +182,7 @@ def _read_mask(picture: Any) -> Ints:
         if not (cells := parse_picture(picture, SQUARE)):
             raise InputError("it has no filled cell")
         rows, cols = np.array(SQUARE.normalized(cells)).T
-        usable = np.zeros(_read_size((rows.max() + 1, cols.max() + 1)), dtype=bool)
+        usable = np.zeros(read_size((rows.max() + 1, cols.max() + 1), MAX_SIDE), dtype=bool)
     except InputError as error:
         raise InputError(f"the mask: {error}") from None
     usable[rows, cols] = True

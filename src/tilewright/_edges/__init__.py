@@ -1,0 +1,1 @@
+"""Tile edges: patterns that cross them, and floors on which they match."""

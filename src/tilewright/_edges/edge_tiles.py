@@ -1,0 +1,93 @@
+"""Square tiles as the colors of their top, right, bottom and left edges."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from tilewright._errors import InputError, quote
+
+Edges = tuple[str, ...]
+Layout = tuple[tuple[Edges, ...], ...]
+
+SIDES = ("top", "right", "bottom", "left")
+
+
+@dataclass(frozen=True)
+class EdgeTiling:
+    """A solution: for each row and column, the `edges` that show there from the top clockwise,
+    and which of the puzzle's `tiles` that is, counted from 0."""
+
+    edges: Layout
+    tiles: tuple[tuple[int, ...], ...]
+
+    def __str__(self) -> str:
+        from tilewright._edges.tiling_picture import tiling_text
+
+        return tiling_text(self).plain
+
+    def _repr_svg_(self) -> str | None:
+        from tilewright._draw.backend import inline_svg
+        from tilewright._edges.tiling_picture import tiling_page
+
+        try:
+            return inline_svg(tiling_page([self]))
+        except InputError:  # It cannot be drawn, and a notebook falls back to the repr.
+            return None
+
+
+def read_color(value: Any) -> str:
+    is_number = isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**18
+    if not (is_number or (isinstance(value, str) and 0 < len(value) <= 40 and value.isprintable())):
+        raise InputError(f"a color is a short name or a whole number, not {quote(value)}")
+    return str(value)
+
+
+def read_edges(value: Any) -> Edges:
+    """Read "abca", "red blue red red", or a list of four colors."""
+    parts = value
+    if isinstance(value, str):
+        parts = re.findall(r"[^\s,]+" if re.search(r"[\s,]", value.strip()) else r"\S", value)
+    if not isinstance(parts, (list, tuple)) or len(parts) != 4:
+        raise InputError(f"{quote(value)} is not four colors: top, right, bottom and left")
+    return tuple(map(read_color, parts))
+
+
+def complement(color: str) -> str:
+    """A meets a, and 3 meets -3."""
+    if re.fullmatch("-?[0-9]+", color):
+        return str(-int(color))
+    return color.swapcase()
+
+
+def turned(edges: Edges) -> Edges:
+    return edges[-1:] + edges[:-1]
+
+
+def mirrored(edges: Edges) -> Edges:
+    return edges[0], edges[3], edges[2], edges[1]
+
+
+def orientations(edges: Edges, rotate: bool, flip: bool) -> list[Edges]:
+    found = [edges]
+    if flip:
+        # Turned over about either axis, or both.
+        found += [mirrored(edges), turned(turned(mirrored(edges))), turned(turned(edges))]
+    for _ in range(3 * rotate):
+        found += [turned(each) for each in found]
+        found = list(dict.fromkeys(found))
+    return list(dict.fromkeys(found))
+
+
+def images(layout: Layout, with_mirrors: bool) -> Iterable[Layout]:
+    """Yield what the board looks like when it is turned, or turned over, onto itself."""
+    starts = [layout]
+    if with_mirrors:
+        starts.append(tuple(tuple(map(mirrored, reversed(row))) for row in layout))
+    for image in starts:
+        for _ in range(4):
+            if len(image) == len(layout) and image is not layout:
+                yield image
+            image = tuple(
+                tuple(map(turned, column)) for column in zip(*reversed(image), strict=True)
+            )

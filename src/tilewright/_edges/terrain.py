@@ -1,0 +1,156 @@
+"""Laying patterns on a map, a block at a time, so that all that they share agrees.
+
+A cell is a primary item. Each corner or edge is a secondary item, with its terrain as color.
+A block is solved along with a margin of the cells to come. If it fails, its window grows over
+what is already laid, at last to the whole map, so the search is complete.
+"""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from tilewright._cover.tables import Tables
+from tilewright._edges.tileset import SLOTS
+from tilewright._errors import Stopped
+from tilewright._kernels.layout import Ints
+from tilewright._running.control import Control
+from tilewright._running.dice import Dice
+from tilewright._solve.restarts import Prices, Restarts
+
+UNLAID = -1
+
+_BLOCK, _MARGIN = 10, 3
+_UNIT = 1000  # the price of halving the odds of a pattern
+_MOST_ENTRIES = 60_000_000
+_WORK_PER_ENTRY = 600
+_REGION = 9  # cells between the random points of a terrain's preference
+_REGION_PULL = 11.0  # halvings of the odds, from where a terrain is most wanted to where least
+
+Window = tuple[slice, slice]
+
+
+class Terrain:
+    """`patterns` has a row of colors for each; those of weight 0 are laid only where pinned."""
+
+    def __init__(self, patterns: Ints, weights: Ints, slots: range, pins: Ints, dice: Dice) -> None:
+        self._patterns, self._pins, self._dice = patterns, pins, dice
+        self._usable = weights > 0
+        self._price = -_halvings(np.where(self._usable, weights, 1))
+        self._offsets = np.array([SLOTS[slot] for slot in slots])
+        self.laid: Ints = np.full(pins.shape, UNLAID)
+        # Chance alone gives confetti. Each terrain is also favored in regions of its own.
+        coarse = (int(patterns.max()) + 1, *(side // _REGION + 2 for side in pins.shape))
+        self._favor = dice.fractions(int(np.prod(coarse))).reshape(coarse)
+
+    def lay(self, control: Control) -> bool:
+        """Fill `laid`, or return False if that is impossible."""
+        rows, cols = self.laid.shape
+        for top, left in itertools.product(range(0, rows, _BLOCK), range(0, cols, _BLOCK)):
+            done = (top * cols + left * _BLOCK) / self.laid.size
+            if not self._lay_block(top, left, lambda: control.check(0, lambda: done)):  # noqa: B023
+                return False
+        return True
+
+    def _lay_block(self, top: int, left: int, check: Callable[[], None]) -> bool:
+        rows, cols = self.laid.shape
+        for attempt in itertools.count():
+            grown = (1 << min(attempt, 20)) - 1
+            reach = _BLOCK + _MARGIN + grown
+            window = (
+                slice(max(0, top - grown), min(rows, top + reach)),
+                slice(max(0, left - grown), min(cols, left + reach)),
+            )
+            found, impossible, constrained = self._solve(window, attempt, check)
+            if found is not None:
+                kept = np.zeros(self.laid.shape, dtype=bool)
+                kept[top : top + _BLOCK, left : left + _BLOCK] = True
+                kept = kept[window] | (self.laid[window] != UNLAID)
+                self.laid[window] = np.where(kept, found, UNLAID)
+                return True
+            if impossible and not constrained:
+                return False
+        raise AssertionError
+
+    def _solve(
+        self, window: Window, attempt: int, check: Callable[[], None]
+    ) -> tuple[Ints | None, bool, bool]:
+        """Return the window's patterns; or else whether there are none, and whether cells that
+        were laid around it had a say in that."""
+        shape = self.laid[window].shape
+        if shape[0] * shape[1] * self._patterns.size > _MOST_ENTRIES:
+            raise Stopped(f"stopped: a part of {shape[0]}x{shape[1]} cells is too large to settle")
+        # The lattice has a point for each cell, edge and corner, and a ring of cells around.
+        width = 2 * shape[1] + 5
+        inner = np.indices(shape).reshape(2, -1).T
+        steps = self._offsets @ (width, 1)
+        points = ((2 * inner + 3) @ (width, 1))[:, None] + steps
+
+        ring_laid, ring_pins = (_with_ring(values, window) for values in (self.laid, self._pins))
+        ring_laid[1:-1, 1:-1] = UNLAID
+        fixed = np.where(ring_laid != UNLAID, ring_laid, ring_pins)
+        fixed[1:-1, 1:-1] = UNLAID
+        known = np.full((2 * shape[0] + 5) * width, UNLAID)
+        outer = np.argwhere(fixed != UNLAID)
+        known[((2 * outer + 1) @ (width, 1))[:, None] + steps] = self._patterns[
+            fixed[fixed != UNLAID]
+        ]
+
+        pins = self._pins[window].reshape(-1, 1)
+        fits = np.where(pins == UNLAID, self._usable, pins == np.arange(len(self._patterns)))
+        for slot in range(len(steps)):
+            there = known[points[:, slot, None]]
+            fits &= (there == UNLAID) | (there == self._patterns[:, slot])
+        cell, pattern = np.nonzero(fits)
+
+        tables = _tables(cell, len(inner), points[cell], self._patterns[pattern], len(known))
+        corner = np.array([window[0].start, window[1].start])
+        restarts = Restarts(tables, self._bias(inner + corner, cell, pattern), self._dice)
+        work = (_WORK_PER_ENTRY * len(tables.entry_item) + 10**6) * (1 + attempt)
+        restarts.search(Prices(noise=_UNIT * min(attempt, 8)), work, check)
+        found = None if restarts.options is None else pattern[restarts.options].reshape(shape)
+        return found, restarts.impossible, bool((ring_laid != UNLAID).any())
+
+    def _bias(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
+        """Price options so that the cheapest is a draw by weight: a race of exponential clocks."""
+        (top, left), (down, right) = (part.T for part in np.divmod(cells, _REGION))
+        down, right = down / _REGION, right / _REGION
+        favor = sum(
+            self._favor[:, top + a, left + b]
+            * (down if a else 1 - down)
+            * (right if b else 1 - right)
+            for a, b in itertools.product((0, 1), repeat=2)
+        )
+        pull = np.asarray(favor)[self._patterns[pattern], cell[:, None]].mean(axis=1)
+        clock = _halvings(-_halvings((self._dice.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
+        return np.asarray(_UNIT * (self._price[pattern] + clock - _REGION_PULL * pull), np.int32)
+
+
+def _halvings(values: Ints) -> Ints:
+    """The base-2 logarithm, rounded so that no machine's last digits can matter."""
+    return np.asarray(np.log2(values), dtype=np.float32).astype(np.float64)
+
+
+def _with_ring(values: Ints, window: Window) -> Ints:
+    rows, cols = window
+    ring = np.full((rows.stop - rows.start + 2, cols.stop - cols.start + 2), UNLAID)
+    top, left = max(0, rows.start - 1), max(0, cols.start - 1)
+    part = values[top : rows.stop + 1, left : cols.stop + 1]
+    y, x = top - rows.start + 1, left - cols.start + 1
+    ring[y : y + part.shape[0], x : x + part.shape[1]] = part
+    return ring
+
+
+def _tables(cell: Ints, cells: int, points: Ints, colors: Ints, lattice: int) -> Tables:
+    once, nothing = np.ones(cells, np.int32), np.zeros(0, np.int32)
+    return Tables(
+        items=cells + lattice,
+        colors=int(colors.max(initial=0)) + 2,
+        lower=once,
+        upper=once,
+        option_start=np.arange(len(cell) + 1, dtype=np.int32) * np.int32(1 + points.shape[1]),
+        entry_item=np.column_stack([cell, cells + points]).astype(np.int32).ravel(),
+        entry_color=np.column_stack([0 * cell, 1 + colors]).astype(np.int32).ravel(),
+        forced=nothing,
+        unusable=nothing,
+    )

@@ -1,0 +1,135 @@
+"""`TileFill`: a seamless random map from a Tiled tileset."""
+
+import itertools
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tilewright._edges.missing import describe_missing, missing_pattern
+from tilewright._edges.terrain import UNLAID, Terrain
+from tilewright._edges.tileset import (
+    ID_BITS,
+    SLOT_NAMES,
+    SLOTS,
+    Pattern,
+    Tileset,
+    Variant,
+    laid_pattern,
+)
+from tilewright._errors import InputError, quote, whole_number
+from tilewright._grids.sizes import read_position, read_size
+from tilewright._running.control import Control
+from tilewright._running.dice import Dice, choose_seed
+from tilewright._solve import restarts
+from tilewright._solve.puzzle import Puzzle
+
+MAX_SIDE = 1000
+
+_EXPLAINED_REACH = 3  # cells around each pin, and from the corner, in which causes are sought
+
+
+@dataclass(frozen=True)
+class TileMap:
+    """Rows of Tiled GIDs with their flip bits, the tileset's first tile being 1."""
+
+    tiles: tuple[tuple[int, ...], ...]
+    seed: int
+    tileset: Tileset = field(compare=False)
+
+
+class TileFill(Puzzle[TileMap]):
+    """A map to be laid. `solve` lays it, and returns a `TileMap`.
+
+    size: "40x60" or `(rows, cols)`.
+    wangset: the name of a terrain set. By default, the tileset's first.
+    pins: a dict of `(row, col)` -> the GID there.
+    """
+
+    def __init__(
+        self,
+        tileset: Tileset,
+        size: str | tuple[int, int],
+        *,
+        wangset: str | None = None,
+        pins: Mapping[tuple[int, int], int] | None = None,
+    ) -> None:
+        if not isinstance(tileset, Tileset):
+            raise InputError(f"expected a Tileset, which `load` reads, not {quote(tileset)}")
+        if pins is not None and not isinstance(pins, Mapping):
+            raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
+        self._tileset, self._terrain = tileset, tileset._set_named(wangset)
+        self._size = read_size(size, MAX_SIDE)
+        self._pins = {
+            read_position(c, *self._size): self._pinned(g) for c, g in (pins or {}).items()
+        }
+        self._variants: dict[Pattern, list[Variant]] = {}
+        for variant in tileset._variants(self._terrain):
+            self._variants.setdefault(variant.pattern, []).append(variant)
+
+    @property
+    def notes(self) -> list[str]:
+        """A plain reason why there is no map, if one shows."""
+        if not self._variants and len(self._pins) < self._size[0] * self._size[1]:
+            return [f"{quote(self._terrain.name)} has no tile with a probability above 0"]
+        reach = range(-_EXPLAINED_REACH, _EXPLAINED_REACH + 1)
+        centers = [*self._pins, (_EXPLAINED_REACH, _EXPLAINED_REACH)]
+        near = {(y + a, x + b) for y, x in centers for a, b in itertools.product(reach, reach)}
+        steps = [SLOTS[slot] for slot in self._terrain.slots]
+        seams = {
+            (y, x): [(2 * y + down, 2 * x + right) for down, right in steps]
+            for y, x in sorted(near)
+            if 0 <= y < self._size[0] and 0 <= x < self._size[1]
+        }
+        pinned = {cell: variant.pattern for cell, variant in self._pins.items()}
+        if not (missing := missing_pattern(seams, list(self._variants), pinned, {})):
+            return []
+        cell, needs = missing
+        named = {
+            SLOT_NAMES[self._terrain.slots[k]]: [self._terrain.colors[color][0] for color in colors]
+            for k, colors in needs.items()
+        }
+        return [describe_missing(cell, named, cell in self._pins)]
+
+    def _pinned(self, gid: Any) -> Variant:
+        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1) & ~0x10000000
+        tile = (gid & ID_BITS) - 1
+        if tile not in self._terrain.wangids:
+            name = quote(self._terrain.name)
+            raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
+        return Variant(gid, laid_pattern(self._terrain.wangids[tile], gid, self._terrain.slots), 0)
+
+    def _solve(self, control: Control, seed: int | None) -> TileMap | None:
+        control.noun = "map"
+        if self.notes:
+            return None
+        restarts.warm_up()
+        control.start()
+        seed = choose_seed() if seed is None else seed
+        dice = Dice(seed, "fill")
+        patterns = list(dict.fromkeys([*self._variants, *(v.pattern for v in self._pins.values())]))
+        weights = [sum(v.weight for v in self._variants.get(pattern, ())) for pattern in patterns]
+        pins = np.full(self._size, UNLAID)
+        for cell, variant in self._pins.items():
+            pins[cell] = patterns.index(variant.pattern)
+        terrain = Terrain(np.array(patterns), np.array(weights), self._terrain.slots, pins, dice)
+        is_laid = terrain.lay(control)
+        control.finish(int(is_laid))
+        if not is_laid:
+            return None
+
+        # Tiles of one pattern are interchangeable, so each cell draws its own.
+        gids = np.zeros(self._size, np.int64)
+        for number, variants in enumerate(self._variants.values()):
+            here, running = terrain.laid == number, np.cumsum([v.weight for v in variants])
+            drawn = np.searchsorted(running[:-1], dice.fractions(here.sum()) * running[-1], "right")
+            gids[here] = np.array([variant.gid for variant in variants])[drawn]
+        for cell, variant in self._pins.items():
+            gids[cell] = variant.gid
+        return TileMap(tuple(map(tuple, gids.tolist())), seed, self._tileset)
+
+    def _solutions(
+        self, control: Control, seed: int | None, limit: int, up_to: str | None
+    ) -> Generator[TileMap, None, None]:
+        raise InputError("maps are not listed or counted: `solve` lays another for each seed")
