@@ -2,11 +2,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench clean
+.PHONY: demo pictures test lint bench clean
 
 demo: .venv/.base
-	$(BIN)/tilewright solve map-coloring
-	$(BIN)/tilewright count number-words
+	$(BIN)/tilewright solve pentominoes-6x10
+	$(BIN)/tilewright count pentominoes-6x10 --up-to symmetry
+	$(BIN)/tilewright wordsearch --words "otter,red fox,badger,heron,newt" --seed 1
+	$(BIN)/tilewright label "##../..##"
+	$(BIN)/tilewright edges XXX/XXX/---
+
+# The pictures of the manual are the product's own.
+pictures: .venv/.base
+	$(BIN)/tilewright shapes hinged 4 -o docs/images/hinged-tetrominoes.svg
+	$(BIN)/tilewright solve hinged -o docs/images/hinged.png
+	$(BIN)/tilewright solve hexiamonds -o docs/images/hexiamonds.png
+	$(BIN)/tilewright solve soma -o docs/images/soma.png
 
 test: .venv/.dev
 	$(BIN)/pytest

@@ -6,9 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench import costs, instances, search, shapes, tiles, wordsearch
+from bench import costs, instances, search, shapes, tiles, tilings, wordsearch
 
-PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch", "tiles")
+PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch", "tiles", "tilings")
 
 
 def main() -> None:
@@ -21,6 +21,14 @@ def main() -> None:
         help="a solver that reads DLX on standard input and prints its count; may be repeated",
     )
     parser.add_argument("--tileset", action="append", default=[], type=Path, help="a .tsx to fill")
+    parser.add_argument(
+        "--burrtools",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("PROGRAM", "FILE"),
+        help="BurrTools' burrTxt, and an .xmpuzzle file to count",
+    )
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     parser.add_argument("--time-limit", type=float, default=30, help="seconds for a peer's run")
@@ -54,6 +62,9 @@ def main() -> None:
             wordsearch.run(folder)
         if "tiles" in parts:
             tiles.run(folder, settings.tileset)
+        if "tilings" in parts:
+            paths = [instance.path for instance in given]
+            tilings.run(folder, settings.program, paths, settings.burrtools, settings.repeats)
 
 
 if __name__ == "__main__":

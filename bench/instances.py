@@ -10,7 +10,7 @@ from tilewright._formats import examples
 
 Cell = tuple[int, ...]
 
-_PENTOMINOES = {
+PENTOMINOES = {
     "F": ".##/##./.#.",
     "I": "#####",
     "L": "####/#...",
@@ -102,7 +102,7 @@ def dominating_queens(size: int, queens: int) -> Iterator[str]:
 def generate(folder: Path, long: bool = False) -> list[Instance]:
     """Write the instances. The long ones run for seconds, for measuring threads."""
     catalog = {
-        "pentominoes-5x12": (packing((12, 5), _PENTOMINOES), 4 * 1010),
+        "pentominoes-5x12": (packing((12, 5), PENTOMINOES), 4 * 1010),
         "queens-15": (examples.queens(15), 2279184),
         "partitions-13": (partitions(13), 27644437),
         "latin-squares-6": (latin_squares(6), 9408 * math.factorial(4)),
@@ -116,7 +116,7 @@ def generate(folder: Path, long: bool = False) -> list[Instance]:
     }
     if long:
         catalog = {
-            "pentominoes-2x5x6": (packing((6, 5, 2), _PENTOMINOES), 8 * 264),
+            "pentominoes-2x5x6": (packing((6, 5, 2), PENTOMINOES), 8 * 264),
             "queens-16": (examples.queens(16), 14772512),
             "transversals-15": (transversals(15), 36362925),
             "partitions-14": (partitions(14), 190899322),

@@ -36,7 +36,7 @@ def test_known_counts(puzzle, count):
 
 def test_up_to_rotation():
     assert tw.is_unique(tw.EdgePuzzle(NINE, "3x3", match="complement"), up_to="rotation")
-    with pytest.raises(tw.InputError, match="only an edge-matching"):
+    with pytest.raises(tw.InputError, match="only a tiling or"):
         tw.count(tw.Problem(), up_to="rotation")
 
 

@@ -15,6 +15,7 @@ _HOMES = {
     "EdgeTiling": "_edges.edge_tiles",
     "InputError": "_errors",
     "Option": "_cover.problem",
+    "PlacedPiece": "_tiling.answer",
     "PlacedWord": "_wordsearch.answer",
     "Problem": "_cover.problem",
     "Progress": "_running.control",
@@ -27,6 +28,8 @@ _HOMES = {
     "TileMatch": "_edges.tile_match",
     "TileRepair": "_edges.tile_match",
     "Tileset": "_edges.tileset",
+    "Tiling": "_tiling.answer",
+    "TilingPuzzle": "_tiling.puzzle",
     "WordGrid": "_wordsearch.answer",
     "WordSearch": "_wordsearch.puzzle",
     "count": "_solve.verbs",
@@ -47,6 +50,7 @@ __all__ = [
     "EdgeTiling",
     "InputError",
     "Option",
+    "PlacedPiece",
     "PlacedWord",
     "Problem",
     "Progress",
@@ -59,6 +63,8 @@ __all__ = [
     "TileMatch",
     "TileRepair",
     "Tileset",
+    "Tiling",
+    "TilingPuzzle",
     "WordGrid",
     "WordSearch",
     "count",
@@ -92,6 +98,8 @@ if _TYPE_CHECKING:
     from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
     from tilewright._solve.verbs import count, is_unique, solutions, solve
+    from tilewright._tiling.answer import PlacedPiece, Tiling
+    from tilewright._tiling.puzzle import TilingPuzzle
     from tilewright._wordsearch.answer import PlacedWord, WordGrid
     from tilewright._wordsearch.puzzle import WordSearch
 else:

@@ -3,7 +3,7 @@
 import difflib
 import itertools
 import operator
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 _LONGEST_QUOTE = 60
@@ -56,6 +56,19 @@ def choice(value: object, what: str, choices: Collection[str]) -> str:
     *others, last = choices
     listed = f"{', '.join(others)} or {last}"
     raise InputError(f"{what} must be {listed}, not {quote(value)}{suggestion(value, choices)}")
+
+
+def check_keys(table: Any, where: str, required: list[str], optional: list[str]) -> None:
+    if not isinstance(table, Mapping):
+        raise InputError(f"{where} must be a table, not {quote(table)}")
+    for key in table:
+        if key not in required + optional:
+            raise InputError(
+                f"{where} has an unknown key {quote(key)}{suggestion(key, required + optional)}"
+            )
+    for key in required:
+        if key not in table:
+            raise InputError(f"{where} lacks `{key}`")
 
 
 def whole_number(value: Any, what: str, least: int, most: int) -> int:

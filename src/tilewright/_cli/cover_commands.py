@@ -13,21 +13,28 @@ from tilewright._cli.results import flushing, keep_records, show_count, show_rec
 from tilewright._cli.terminal import progress_bar, say
 from tilewright._errors import suggestion
 from tilewright._formats.examples import EXAMPLES
-from tilewright._formats.writing import check_writable
+from tilewright._formats.writing import check_writable, is_json_not_picture
 
 
-def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
-    problem = tw.load(puzzle)
+def _load(puzzle: str, number: int | None, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
+    problem = tw.load(puzzle, problem=number)
     if isinstance(problem, tw.Tileset):
         raise tw.InputError(f"{puzzle}: this is a tileset; `tilewright fill` lays a map from it")
     if isinstance(problem, tw.Problem):
         problem.force(*force)
         problem.forbid(*forbid)
     elif force or forbid:
-        raise tw.InputError("--force and --forbid are for DLX files; pin tiles in the puzzle")
+        raise tw.InputError(
+            "--force and --forbid are for DLX files; pin or place pieces in the puzzle"
+        )
     for note in problem.notes:
         say(f"note: {note}")
     return problem
+
+
+def _hint_at_flips(problem: Any) -> None:
+    if isinstance(problem, tw.TilingPuzzle) and problem._would_work_with_flips():
+        say("note: it would work if the pieces could be flipped (flip = true)")
 
 
 @click.command()
@@ -36,12 +43,14 @@ def _load(puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
 @click.option("--limit", type=int, metavar="N", help="Print the first N solutions.")
 @click.option("--unique", is_flag=True, help="Exit with 1 unless there is exactly one solution.")
 @options.up_to
+@options.problem
 @options.clues
 @options.searching
 @options.as_json
 @options.output("Write a .txt or .json file, or draw a puzzle as .svg, .png or .pdf.")
 def solve(
     puzzle: str,
+    number: int | None,
     every: bool,
     limit: int | None,
     unique: bool,
@@ -53,18 +62,19 @@ def solve(
 ) -> int:
     """Find a solution, or several.
 
-    PUZZLE is a DLX file, an edge-matching puzzle, - for standard input, or an example's name.
+    PUZZLE is a file (DLX, TOML or BurrTools), - for standard input, or an example's name.
     """
-    from tilewright._formats import edge_files, solution_text
+    from tilewright._formats import edge_files, solution_text, tiling_files
 
     if every + (limit is not None) + unique > 1:
         raise click.UsageError("Use only one of --all, --limit and --unique.")
     if limit is None and not every:
         limit = 2 if unique else 1
-    problem = _load(puzzle, force, forbid)
+    problem = _load(puzzle, number, force, forbid)
     is_plain = isinstance(problem, tw.Problem)
+    files: Any = tiling_files if isinstance(problem, tw.TilingPuzzle) else edge_files
     if output is not None:
-        as_json = (solution_text if is_plain else edge_files).wants_json(output) or as_json
+        as_json = (solution_text.wants_json if is_plain else is_json_not_picture)(output) or as_json
         check_writable(output)
 
     with (
@@ -74,12 +84,13 @@ def solve(
         if is_plain:
             shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
         elif output is not None and not as_json:
-            shown = keep_records(found, lambda tilings: edge_files.save_tilings(tilings, output))
+            shown = keep_records(found, lambda tilings: files.save_tilings(tilings, output))
         else:
             colored = output is None and sys.stdout.isatty()
-            shown = show_records(edge_files.tiling_lines(found, as_json, colored), output, bar)
+            shown = show_records(files.tiling_lines(found, as_json, colored), output, bar)
     if not shown:
         say("no solution")
+        _hint_at_flips(problem)
         return status.IMPOSSIBLE
     if unique:
         say("the solution is unique" if shown == 1 else "not unique: here are two solutions")
@@ -89,28 +100,37 @@ def solve(
 @click.command()
 @click.argument("puzzle")
 @options.up_to
+@options.problem
 @options.clues
 @options.searching
 @options.as_json
 def count(
-    puzzle: str, force: tuple[int, ...], forbid: tuple[int, ...], as_json: bool, **settings: Any
+    puzzle: str,
+    number: int | None,
+    force: tuple[int, ...],
+    forbid: tuple[int, ...],
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Count the solutions.
 
-    PUZZLE is a DLX file, an edge-matching puzzle, - for standard input, or an example's name.
+    PUZZLE is a file (DLX, TOML or BurrTools), - for standard input, or an example's name.
     """
-    problem = _load(puzzle, force, forbid)
-    show_count(lambda progress: tw.count(problem, progress=progress, **settings), as_json)
+    problem = _load(puzzle, number, force, forbid)
+    if not show_count(lambda progress: tw.count(problem, progress=progress, **settings), as_json):
+        _hint_at_flips(problem)
 
 
 @click.command()
 @click.argument("puzzle")
 @click.option("--knuth", is_flag=True, help="Shorten names and colors for Knuth's own programs.")
+@options.problem
 @options.clues
 @options.as_json
 @options.output("Write to a .dlx file, not to standard output.")
 def export(
     puzzle: str,
+    number: int | None,
     knuth: bool,
     force: tuple[int, ...],
     forbid: tuple[int, ...],
@@ -120,7 +140,7 @@ def export(
     """Write a puzzle as DLX text."""
     from tilewright._formats.dlx_writer import dlx_lines, exceeds_knuth_limits
 
-    problem = _load(puzzle, force, forbid)
+    problem = _load(puzzle, number, force, forbid)
     problem = problem if isinstance(problem, tw.Problem) else problem._problem
     result: dict[str, Any] = {"options": len(problem.options)}
     if output is not None:

@@ -40,6 +40,10 @@ searching = _together(
     running,
 )
 
+problem = click.option(
+    "--problem", "number", type=int, metavar="N", help="Which of a BurrTools file's, from 1."
+)
+
 up_to = click.option(
     "--up-to",
     type=click.Choice(["rotation", "symmetry"], case_sensitive=False),

@@ -65,7 +65,7 @@ def flushing(bar: ProgressBar | None) -> "ProgressCallback":
 
 def show_count(
     count: Callable[["ProgressCallback"], int], as_json: bool, noun: str = "solutions"
-) -> None:
+) -> int:
     """Run a count and print it. A partial count is never printed as a bare number."""
     seconds = 0.0
 
@@ -89,3 +89,4 @@ def show_count(
         print_json(number, True, seconds)
     else:
         print(number)
+    return number

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tilewright._draw.marks import INK, Line, Mark, Point, Polygon, shaded
 from tilewright._grids.grid import Grid
+from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 
 Pieces = Sequence[Collection[Cell]]
@@ -44,7 +45,14 @@ class View:
             for cell, color in colored.items()
         ]
         borders = (side for piece in self._pieces for side in border(grid, piece))
-        return fills + [Line(place(side), INK, pen) for side in borders]
+        marks = fills + [Line(place(side), INK, pen) for side in borders]
+        for piece, color in zip(self._pieces, colors, strict=True):
+            for corner, cells in _hinges(grid, piece):
+                (x, y), middles = place([corner])[0], [_middle(place(c)) for c in cells]
+                pins = [[(x, y), (x + 0.3 * (a - x), y + 0.3 * (b - y))] for a, b in middles]
+                marks += [Line(pin, INK, 0.14 * scale + 2 * pen) for pin in pins]
+                marks += [Line(pin, color, 0.14 * scale) for pin in pins]
+        return marks
 
     def _project(self, corner: Cell) -> Point:
         terms = list(zip(corner, self._grid.projection, strict=True))
@@ -59,6 +67,23 @@ def border(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, ...]]:
     return [side for side, cells in sides.items() if cells == 1]
 
 
+def _hinges(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, list[tuple[Cell, ...]]]]:
+    """List the corners that alone hold a piece together, each with the outlines of its cells."""
+    if not piece or is_connected(piece, grid, grid.sides):
+        return []
+    sides = Counter(corner for side in border(grid, piece) for corner in side)
+    hinges: dict[Cell, list[tuple[Cell, ...]]] = {c: [] for c, n in sides.items() if n > 2}
+    for ring in (grid.corners(*cell) for cell in piece):
+        for corner in hinges.keys() & ring:
+            hinges[corner].append(ring)
+    return list(hinges.items())
+
+
+def _middle(points: list[Point]) -> Point:
+    x, y = (sum(values) / len(points) for values in zip(*points, strict=True))
+    return x, y
+
+
 def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> list[tuple[list[Cell], str]]:
     """List faces from the back to the front. The viewer is far out along all three axes."""
     faces = []
@@ -71,5 +96,5 @@ def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> list[tuple[list[Cell
 
 
 def _in_a_ring(points: list[Point]) -> list[Point]:
-    x, y = (sum(values) / len(points) for values in zip(*points, strict=True))
+    x, y = _middle(points)
     return sorted(points, key=lambda point: math.atan2(point[1] - y, point[0] - x))

@@ -28,6 +28,7 @@ class Panel:
     pieces: Pieces
     heading: str
     caption: str
+    colors: Sequence[str] | None = None
 
     @property
     def short_caption(self) -> str:
@@ -35,8 +36,13 @@ class Panel:
         return self.caption[: _LONGEST_CAPTION - 1] + "…" if too_long else self.caption
 
 
-def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
-    """Lay panels out on A4 pages, or on one page that fits them."""
+def sheet_pages(
+    panels: Sequence[Panel], title: str, paged: bool, together: int | None = None
+) -> list[Page]:
+    """Lay panels out on A4 pages, or on one page that fits them.
+
+    With `together`, that many panels in a row belong to one another, and are not parted.
+    """
     if not panels:
         raise InputError("there is nothing to draw")
     if len(panels) > MAX_PANELS:
@@ -51,17 +57,19 @@ def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
     heading_height = 12.0 if any(panel.heading for panel in panels) else 0.0
     letters = max(max(len(panel.heading), len(panel.short_caption)) for panel in panels)
     tile_width = max(scale * widest, letters * _LETTER_WIDTH * _HEADING_SIZE) + _GAP
-    tile_height = scale * tallest + heading_height + 16 + _GAP
+    tile_height = scale * tallest + heading_height + 16 * any(p.caption for p in panels) + _GAP
     margin = _MARGIN if title or paged else 0.0
     top = margin + (2.2 * _TITLE_SIZE if title else 0)
 
     if paged:
         width, height = PAPERS["a4"]
         columns = min(len(panels), max(1, int((width - 2 * margin) / tile_width)))
+        columns -= columns % together if together and columns > together else 0
         per_page = columns * max(1, int((height - top - margin) / tile_height))
     else:
         rows = max(1, round(math.sqrt(len(panels) * tile_width / tile_height / 1.5)))
         columns, per_page = math.ceil(len(panels) / rows), len(panels)
+        columns = together * max(1, round(columns / together)) if together else columns
         width = max(columns * tile_width, len(title) * _LETTER_WIDTH * _TITLE_SIZE) + 2 * margin
         height = top + math.ceil(len(panels) / columns) * tile_height + margin
 
@@ -75,7 +83,9 @@ def sheet_pages(panels: Sequence[Panel], title: str, paged: bool) -> list[Page]:
         row, column = divmod(number % per_page, columns)
         middle = width / 2 + (column - (columns - 1) / 2) * tile_width
         ground = top + row * tile_height + _GAP / 2 + scale * tallest
-        colors = [PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))]
+        colors = panel.colors or [
+            PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))
+        ]
         corner = middle - scale * view.width / 2, ground - scale * view.height
         caption_line = ground + 13 + heading_height
         pages[-1].marks += [

@@ -4,67 +4,40 @@ import itertools
 import json
 import math
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._edges.edge_puzzle import CountedTiles, EdgePuzzle
 from tilewright._edges.edge_tiles import EdgeTiling
-from tilewright._errors import InputError, quote, suggestion
+from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
 
 _SETTINGS = ("rotate", "flip", "border", "wrap", "match")
 _FOUR_NUMBERS = re.compile(r"\s*-?[0-9]{1,18}(?:[\s,;]+-?[0-9]{1,18}){3}[\s,;]*")
 
 
-def looks_like_toml(lines: list[str]) -> bool:
-    first = next((line for line in lines if line.strip() and line.lstrip()[0] != "#"), "")
-    return re.match(r"\s*(\[\[|(board|tiles|rotate|flip|border|wrap|match)\s*=)", first) is not None
-
-
-def read_edge_toml(lines: list[str], name: str) -> EdgePuzzle:
-    try:
-        table = tomllib.loads("\n".join(lines))
-        if "pieces" in table or "piece" in table:
-            raise InputError("only edge-matching puzzles can be read, with `tiles` or [[tile]]")
-        _check_keys(table, "the file", ["board"], ["tiles", "tile", "pin", *_SETTINGS])
-        tiles = [(edges, 1) for edges in _list(table, "tiles")]
-        for number, tile in enumerate(_list(table, "tile"), 1):
-            _check_keys(tile, f"[[tile]] number {number}", ["edges"], ["count"])
-            tiles.append((tile["edges"], tile.get("count", 1)))
-        pins = {}
-        for number, pin in enumerate(_list(table, "pin"), 1):
-            _check_keys(pin, f"[[pin]] number {number}", ["cell", "edges"], [])
-            cell = tuple(_list(pin, "cell"))
-            if not all(isinstance(part, int) for part in cell) or cell in pins:
-                raise InputError(
-                    f"[[pin]] number {number}: its cell must be a [row, col] of its own"
-                )
-            pins[cell] = pin["edges"]
-        settings = {key: table[key] for key in _SETTINGS if key in table}
-        return EdgePuzzle(CountedTiles(tiles), table["board"], pins=pins, **settings)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name}: {error}") from None
+def edge_puzzle(table: dict[str, Any]) -> EdgePuzzle:
+    check_keys(table, "the file", ["board"], ["tiles", "tile", "pin", *_SETTINGS])
+    tiles = [(edges, 1) for edges in _list(table, "tiles")]
+    for number, tile in enumerate(_list(table, "tile"), 1):
+        check_keys(tile, f"[[tile]] number {number}", ["edges"], ["count"])
+        tiles.append((tile["edges"], tile.get("count", 1)))
+    pins = {}
+    for number, pin in enumerate(_list(table, "pin"), 1):
+        check_keys(pin, f"[[pin]] number {number}", ["cell", "edges"], [])
+        cell = tuple(_list(pin, "cell"))
+        if not all(isinstance(part, int) for part in cell) or cell in pins:
+            raise InputError(f"[[pin]] number {number}: its cell must be a [row, col] of its own")
+        pins[cell] = pin["edges"]
+    settings = {key: table[key] for key in _SETTINGS if key in table}
+    return EdgePuzzle(CountedTiles(tiles), table["board"], pins=pins, **settings)
 
 
 def _list(table: dict[str, Any], key: str) -> list[Any]:
     if not isinstance(value := table.get(key, []), list):
         raise InputError(f"`{key}` must be a list, not {quote(value)}")
     return value
-
-
-def _check_keys(table: Any, where: str, required: list[str], optional: list[str]) -> None:
-    if not isinstance(table, dict):
-        raise InputError(f"{where} must be a table, not {quote(table)}")
-    for key in table:
-        if key not in required + optional:
-            raise InputError(
-                f"{where} has an unknown key {quote(key)}{suggestion(key, required + optional)}"
-            )
-    for key in required:
-        if key not in table:
-            raise InputError(f"{where} lacks `{key}`")
 
 
 def looks_like_tile_list(lines: list[str]) -> bool:
@@ -104,33 +77,19 @@ def read_tile_list(lines: list[str], name: str) -> EdgePuzzle:
         raise InputError(f"{name}: {error}") from None
 
 
-def wants_json(path: str) -> bool:
-    message = "an edge-matching solution is saved as .svg, .png, .pdf, .txt or .json"
-    return writing.suffix_of(path) not in PICTURE_SUFFIXES and writing.is_json(path, message)
-
-
 def tiling_lines(
     tilings: Iterable[EdgeTiling], as_json: bool, colored: bool = False
 ) -> Iterator[str]:
-    from rich.console import Console
-
     from tilewright._edges.tiling_picture import tiling_text
 
-    console = Console(soft_wrap=True)
-    for number, tiling in enumerate(tilings):
-        if as_json:
-            yield json.dumps(vars(tiling))
-        elif colored:
-            with console.capture() as capture:
-                console.print(tiling_text(tiling), end="")
-            yield "\n" * (number > 0) + capture.get()
-        else:
-            yield "\n" * (number > 0) + str(tiling)
+    if as_json:
+        return (json.dumps(vars(tiling)) for tiling in tilings)
+    return writing.paragraphs(map(tiling_text, tilings), colored)
 
 
 def save_tilings(tilings: Iterable[EdgeTiling], path: str) -> None:
     if writing.suffix_of(path) not in PICTURE_SUFFIXES:
-        writing.write_lines(path, tiling_lines(tilings, wants_json(path)))
+        writing.write_lines(path, tiling_lines(tilings, writing.is_json_not_picture(path)))
         return
     from tilewright._edges.tiling_picture import MAX_DRAWN_TILES, tiling_page
 

@@ -12,30 +12,37 @@ from tilewright._edges.edge_tiles import EdgeTiling
 from tilewright._edges.tile_fill import TileMap
 from tilewright._edges.tile_match import TileRepair
 from tilewright._errors import InputError, quote, suggestion
-from tilewright._formats import edge_files, tile_files, tiled_reader, tiled_writer
+from tilewright._formats import edge_files, tile_files, tiled_reader, tiled_writer, tiling_files
+from tilewright._formats.burr_files import read_xmpuzzle
 from tilewright._formats.dlx_reader import read_dlx
 from tilewright._formats.dlx_writer import dlx_lines
 from tilewright._formats.examples import EXAMPLES
+from tilewright._formats.puzzle_toml import looks_like_toml, read_toml
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
 from tilewright._formats.shape_files import save_shapes
 from tilewright._formats.solution_text import solution_lines, wants_json
 from tilewright._formats.wordsearch_files import MAX_COPIES, save_word_grids
 from tilewright._formats.writing import suffix_of, write_lines
 from tilewright._polyforms.shape import Shape
+from tilewright._tiling.answer import Tiling
+from tilewright._tiling.puzzle import TilingPuzzle
 from tilewright._wordsearch.answer import WordGrid
 
-_Answer = Solution | Shape | WordGrid | EdgeTiling
+_Answer = Solution | Shape | WordGrid | EdgeTiling | Tiling
 _Thing = TypeVar("_Thing")
 
 
-def load(source: str | os.PathLike[str]) -> Any:
+def load(source: str | os.PathLike[str], *, problem: int | None = None) -> Any:
     """Read a file, standard input for "-", or the built-in example of that name.
 
-    DLX text gives a `Problem`; TOML, or a list of four numbers a line, an `EdgePuzzle`; and a
-    file of the Tiled editor a `Tileset`.
+    DLX text gives a `Problem`. TOML gives a `TilingPuzzle` or an `EdgePuzzle`, and so do a file of
+    BurrTools, of which `problem` chooses one from 1, and a list of four numbers a line. A file of
+    the Tiled editor gives a `Tileset`.
     """
     name = _path_text(source)
     suffix = suffix_of(name)
+    if problem is not None and suffix != ".xmpuzzle":
+        raise InputError(f"{name}: only a BurrTools file has problems to choose from")
     if name in EXAMPLES and not os.path.isfile(name):
         lines = list(EXAMPLES[name].lines())
     elif name != STANDARD_INPUT and not os.path.lexists(name):
@@ -43,18 +50,18 @@ def load(source: str | os.PathLike[str]) -> Any:
     elif suffix in tiled_reader.SUFFIXES:
         return tiled_reader.read_tileset(name)
     elif suffix == ".xmpuzzle":
-        raise InputError(f"{name}: BurrTools files cannot be read")
+        return read_xmpuzzle(name, problem)
     else:
         lines, name = read_lines(name), display_name(name)
-    if suffix == ".toml" or (suffix != ".dlx" and edge_files.looks_like_toml(lines)):
-        return edge_files.read_edge_toml(lines, name)
+    if suffix == ".toml" or (suffix != ".dlx" and looks_like_toml(lines)):
+        return read_toml(lines, name)
     if suffix != ".dlx" and edge_files.looks_like_tile_list(lines):
         return edge_files.read_tile_list(lines, name)
     return read_dlx(lines, name)
 
 
 def save(
-    what: Problem | EdgePuzzle | TileMap | TileRepair | _Answer | Iterable[_Answer],
+    what: Problem | EdgePuzzle | TilingPuzzle | TileMap | TileRepair | _Answer | Iterable[_Answer],
     path: str | os.PathLike[str],
     *,
     knuth: bool = False,
@@ -67,7 +74,7 @@ def save(
     A problem is saved as .dlx. With `knuth`, names and colors are shortened to what Knuth's own
     programs read. One solution or several are saved as .txt or .json.
 
-    Shapes and edge tilings, one or several, are drawn as .svg, .png or .pdf, or listed as .txt or
+    Shapes and tilings, one or several, are drawn as .svg, .png or .pdf, or listed as .txt or
     .json. So is a tile repair, for which `show` is "tile" or "floor". A tile map is saved as .tmx,
     .tmj or .png.
 
@@ -79,7 +86,7 @@ def save(
         tiled_writer.save_map(what, name)
     elif isinstance(what, TileRepair):
         tile_files.save_repair(what, name, show)
-    elif isinstance(what, (Problem, EdgePuzzle)):
+    elif isinstance(what, (Problem, EdgePuzzle, TilingPuzzle)):
         if suffix_of(name) not in (".dlx", ".txt", ""):
             raise InputError(f"{name}: an exact-cover problem is saved as .dlx")
         write_lines(name, dlx_lines(what if isinstance(what, Problem) else what._problem, knuth))
@@ -91,6 +98,8 @@ def save(
             save_word_grids(puzzles, name, show, paper, None if font is None else _path_text(font))
         elif isinstance(first, EdgeTiling):
             edge_files.save_tilings(_all_like(first, things), name)
+        elif isinstance(first, Tiling):
+            tiling_files.save_tilings(_all_like(first, things), name)
         elif isinstance(first, Shape):
             save_shapes(_all_like(first, things), name)
         elif isinstance(first, Solution):

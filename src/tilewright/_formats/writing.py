@@ -6,9 +6,12 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from tilewright._errors import InputError
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 
 @contextmanager
@@ -63,6 +66,24 @@ def is_json(path: str, otherwise: str) -> bool:
     if suffix not in (".json", ".jsonl", ".txt", ".out", ".sol", ""):
         raise InputError(f"{path}: {otherwise}")
     return suffix.startswith(".json")
+
+
+def is_json_not_picture(path: str) -> bool:
+    message = "a puzzle's solution is saved as .svg, .png, .pdf, .txt or .json"
+    return suffix_of(path) not in (".svg", ".png", ".pdf") and is_json(path, message)
+
+
+def paragraphs(texts: Iterable["Text"], colored: bool) -> Iterator[str]:
+    """Put blank lines between styled texts, and keep their colors only for a terminal."""
+    from rich.console import Console
+
+    console = Console(soft_wrap=True)
+    for number, text in enumerate(texts):
+        if colored:
+            with console.capture() as capture:
+                console.print(text, end="")
+        lines = (capture.get() if colored else text.plain).split("\n")
+        yield "\n" * (number > 0) + "\n".join(line.rstrip() for line in lines)
 
 
 def printable(text: str) -> str:

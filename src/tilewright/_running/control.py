@@ -60,9 +60,12 @@ class Control:
         self.noun = noun
         # A puzzle that keeps only some of the solutions says here how many it has kept.
         self.recount: Callable[[int], int] = int
+        self._part: tuple[float, float] | None = None
         self.start()
 
     def start(self) -> None:
+        if self._part:
+            return
         self._started = time.monotonic()
         self._next_report = _REPORT_SECONDS
         self._fraction = 0.0
@@ -77,6 +80,15 @@ class Control:
         began = time.monotonic()
         yield
         self._started += time.monotonic() - began
+
+    @contextmanager
+    def part(self, done: float, share: float) -> Iterator[None]:
+        """Let a search within the block be a share of this run, on the same clock."""
+        self._part = done, share
+        try:
+            yield
+        finally:
+            self._part = None
 
     def check_time(self, count: int) -> float:
         """Raise `Stopped` if the time is up, or else return the seconds so far."""
@@ -93,11 +105,12 @@ class Control:
         seconds = self.check_time(count)
         if self._progress is not None and seconds >= self._next_report:
             self._next_report = seconds + _REPORT_SECONDS
-            self._fraction = max(self._fraction, min(fraction_done(), _ALMOST_DONE))
+            done, share = self._part or (0, 1)
+            self._fraction = max(self._fraction, min(done + share * fraction_done(), _ALMOST_DONE))
             self._progress(Progress(self._fraction, self.recount(count), seconds))
 
     def finish(self, count: int) -> None:
-        if self._progress is not None:
+        if self._progress is not None and not self._part:
             self._progress(Progress(1.0, self.recount(count), time.monotonic() - self._started))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 
 from tilewright._cover.problem import Problem
+from tilewright._cover.tables import Tables
 from tilewright._running.background import WarmUp, call_aside
 from tilewright._running.control import Control
 from tilewright._solve.crew import Crew
@@ -15,8 +16,8 @@ UNLIMITED = 2**62
 _LARGE_ENTRIES = 500_000
 
 
-def _begin(problem: Problem, listing: bool, seed: int | None) -> tuple[Plan, Searcher]:
-    plan = Plan(problem._tables(), listing, seed)
+def _begin(problem: Problem | Tables, listing: bool, seed: int | None) -> tuple[Plan, Searcher]:
+    plan = Plan(problem._tables() if isinstance(problem, Problem) else problem, listing, seed)
     searcher = Searcher(plan)
     searcher.start(plan.root)
     return plan, searcher
@@ -26,12 +27,17 @@ warm_up = WarmUp(lambda: _begin(Problem(), False, None)[1].run(1))
 
 
 def search(
-    problem: Problem, control: Control, seed: int | None, listing: bool, limit: int = UNLIMITED
+    problem: Problem | Tables,
+    control: Control,
+    seed: int | None,
+    listing: bool,
+    limit: int = UNLIMITED,
 ) -> Generator[Batch, None, None]:
     """Yield the solutions in order, in batches. A listing ends once it has reached `limit`."""
     warm_up()
     control.start()
-    large = len(problem._entry_item) > _LARGE_ENTRIES
+    entries = problem._entry_item if isinstance(problem, Problem) else problem.entry_item
+    large = len(entries) > _LARGE_ENTRIES
     if large:
         plan, searcher = call_aside(
             lambda: _begin(problem, listing, seed), lambda: control.check(0, float)

@@ -147,5 +147,7 @@ def _check(
     if up_to is not None:
         up_to = choice(up_to, "up_to", ("rotation", "symmetry"))
         if not puzzle._has_symmetry:
-            raise InputError(f"only an edge-matching puzzle can be solved up to {up_to}")
+            raise InputError(
+                f"only a tiling or an edge-matching puzzle can be solved up to {up_to}"
+            )
     return puzzle, seed, up_to

@@ -24,7 +24,7 @@ from tilewright._kernels.search.tree import MEAN_SHIFT
 
 _MOST_BRANCHES = 1 << 30  # Keeps products of estimates from overflowing.
 _OPENING_TRIALS = 32
-_TRIAL_PERIOD = 64
+_TRIAL_PERIOD = 128
 
 
 @inline
@@ -95,7 +95,7 @@ def should_compact(
             price += 30 * live * status.breadth
             gain = frame.stride - items
         branches = min(past.branches >> MEAN_SHIFT, _MOST_BRANCHES)
-        if 3 * then > 2 * now or branches * gain < 2 * price:
+        if 3 * then > 2 * now or branches * gain < 4 * price:
             return False
     elif status.policy not in (ALWAYS_COMPACT, ALWAYS_THIN):
         return False
@@ -111,5 +111,6 @@ def should_play_endgame(status: Status, past: History) -> bool:
     past.visits += 1
     if past.visits <= _OPENING_TRIALS:
         return past.visits & 1 == 0
-    cheaper = past.endgame_work < past.branching_work
+    # The endgame must win clearly, since its estimate leaves out the copying of rows.
+    cheaper = 5 * past.endgame_work < 4 * past.branching_work
     return cheaper != (past.visits % _TRIAL_PERIOD == 0)

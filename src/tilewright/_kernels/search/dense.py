@@ -25,6 +25,7 @@ from tilewright._kernels.search.state import (
     NOT_NEEDY,
     Dense,
     Frame,
+    Level,
     Status,
 )
 
@@ -89,35 +90,39 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
 
 
 @inline
-def _has_bare_item(arena: Ints, frame: Frame, node: int) -> bool:
-    """Look for a needy item without options, at a quarter of the cost of a scan."""
+def _has_bare_item(arena: Ints, frame: Frame, node: int, group: int) -> bool:
+    """Look for a needy item without options, from a group on, at a quarter of a scan's cost."""
     words, stride, masks = frame.words, frame.stride, frame.masks
-    for group in range(0, stride, LANES):
+    for _ in range(0, stride, LANES):
         options = splat(0)
         for word in range(words):
             live = splat(arena[node + stride + word])
             options = options | load(arena, masks + word * stride + group) & live
         if zero_lanes(options) & positive_lanes(load(arena, node + group)):
             return True
+        group = group + LANES if group + LANES < stride else 0
     return False
 
 
 @inline
 def branch(
-    dense: Dense, index: int, status: Status, node: int, option: int, chosen: Ints, length: int
+    dense: Dense, index: int, status: Status, level: Level, option: int, chosen: Ints
 ) -> tuple[int, int]:
     """Write the child that takes an option after its node, and make its forced moves.
 
     Return the child's least key, which is negative if it fails, and the length of `chosen`.
     """
     arena, frame = dense.arena, dense.frames[index]
+    node, length = level.node, level.chosen
     child = node + node_size(frame)
+    # What a move cuts off tends to be numbered close to the item that it was made for.
+    near = max(0, level.item) & -LANES
     _take(dense, index, node, child, option)
     chosen[length] = arena[frame.names + option]
     length += 1
     while True:
         work = scan_work(frame.stride, frame.words)
-        if frame.words > 2 and _has_bare_item(arena, frame, child):
+        if frame.words > 2 and _has_bare_item(arena, frame, child, near):
             status.work += 50 + (work >> 2)
             return -1, length
         key = _scan(dense, frame, child)

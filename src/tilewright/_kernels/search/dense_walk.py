@@ -45,9 +45,9 @@ def walk_dense(search: Search) -> None:
         if option != NO_OPTION:
             level.cursor = option >> 6
             if frame.thin:
-                key, length = thin.branch(dense, index, status, node, option, chosen, length)
+                key, length = thin.branch(dense, index, status, level, option, chosen)
             else:
-                key, length = nodes.branch(dense, index, status, node, option, chosen, length)
+                key, length = nodes.branch(dense, index, status, level, option, chosen)
             nodes.exclude(arena, frame, node, option)
             if key < 0:
                 continue

@@ -27,6 +27,7 @@ from tilewright._kernels.search.state import (
     THIN_LIST_SPACE,
     Dense,
     Frame,
+    Level,
     Status,
 )
 
@@ -106,10 +107,11 @@ def _least_key(arena: Ints, frame: Frame, node: int) -> int:
 
 @routine
 def branch(
-    dense: Dense, index: int, status: Status, node: int, option: int, chosen: Ints, length: int
+    dense: Dense, index: int, status: Status, level: Level, option: int, chosen: Ints
 ) -> tuple[int, int]:
     """Do what `dense.branch` does, in a thin frame."""
     arena, frame, lists = dense.arena, dense.frames[index], dense.lists
+    node, length = level.node, level.chosen
     child, stride, words = node + node_size(frame), frame.stride, frame.words
     for offset in range(0, node_size(frame), LANES):
         store(arena, child + offset, load(arena, node + offset))

@@ -1,0 +1,46 @@
+"""Tiling puzzles from TOML, and their solutions to files."""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
+from tilewright._draw.sheet import MAX_PANELS
+from tilewright._errors import InputError, check_keys, quote
+from tilewright._formats import writing
+from tilewright._tiling.answer import Tiling
+from tilewright._tiling.puzzle import TilingPuzzle
+
+_SETTINGS = ["grid", "optional", "count", "rotate", "flip", "placed"]
+
+
+def tiling_puzzle(table: dict[str, Any]) -> TilingPuzzle:
+    check_keys(table, "the file", ["board"], ["pieces", "piece", *_SETTINGS])
+    sets, drawn = table.get("pieces", []), table.get("piece", [])
+    if not isinstance(drawn, list) or not all(isinstance(piece, dict) for piece in drawn):
+        raise InputError(f"each piece is a [[piece]] table, not {quote(drawn)}")
+    pieces = [*(sets if isinstance(sets, list) else [sets]), *drawn]
+    return TilingPuzzle(table["board"], pieces, **{k: table[k] for k in _SETTINGS if k in table})
+
+
+def tiling_lines(tilings: Iterable[Tiling], as_json: bool, colored: bool = False) -> Iterator[str]:
+    from tilewright._tiling.pictures import tiling_text
+
+    if as_json:
+        return (json.dumps(vars(tiling), default=vars) for tiling in tilings)
+    return writing.paragraphs(map(tiling_text, tilings), colored)
+
+
+def save_tilings(tilings: Iterable[Tiling], path: str) -> None:
+    suffix = writing.suffix_of(path)
+    if suffix not in PICTURE_SUFFIXES:
+        writing.write_lines(path, tiling_lines(tilings, writing.is_json_not_picture(path)))
+        return
+    from tilewright._tiling.pictures import tiling_pages
+
+    # One more than the limit is enough to be refused.
+    drawn = list(itertools.islice(tilings, MAX_PANELS + 1))
+    pages = tiling_pages(drawn, paged=suffix == ".pdf" and len(drawn) > 1)
+    with writing.replacing(path) as file:
+        write_pages(pages, suffix, file)

@@ -1,0 +1,124 @@
+"""The board: its cells in search order, and its symmetries."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from tilewright._errors import InputError, quote
+from tilewright._grids.grid import Grid
+from tilewright._grids.pictures import parse_picture
+from tilewright._grids.symmetry import Cell, Symmetry
+from tilewright._kernels.layout import Ints
+from tilewright._polyforms.cell_input import cells_from_list
+
+MAX_CELLS = 100_000
+MAX_ENTRIES = 30_000_000
+MAX_BOX = 20_000_000
+
+OFF_BOARD = -1
+
+_SIZE = re.compile(r"\s*[0-9]{1,30}(\s*[x×]\s*[0-9]{1,30}){1,2}\s*", re.IGNORECASE)
+
+
+def size_of(board: Any) -> list[int] | None:
+    """Read "6x10" or "3x4x5". A picture such as "1x1" could be meant as one too, but is a size."""
+    is_size = isinstance(board, str) and _SIZE.fullmatch(board)
+    return list(map(int, re.findall("[0-9]+", board))) if is_size else None
+
+
+def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:
+    """Return all the cells, and those that may stay empty."""
+    may_be_empty = cells_from_list(optional, grid)
+    if sides := size_of(board):
+        if len(sides) != grid.dimensions:
+            raise InputError(f"a size on the {grid.name} grid has {grid.dimensions} sides")
+        sides += [len(grid.origins)] * (len(grid.coordinates) - len(sides))
+        _check_size(math.prod(sides))
+        cells = set(itertools.product(*map(range, sides))) if all(sides) else set()
+    elif isinstance(board, str):
+        cells = set(parse_picture(board.replace("?", "#"), grid))
+        may_be_empty |= cells - set(parse_picture(board.replace("?", "."), grid))
+    else:
+        cells = cells_from_list(board, grid)
+    _check_size(len(cells := cells | may_be_empty))
+    if not cells:
+        raise InputError("it has no cells")
+    return cells, may_be_empty
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"the limit is {MAX_CELLS:,} cells, not {quote(cells)}")
+
+
+def check_entries(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise InputError(f"the limit is {MAX_ENTRIES:,} cells in all the placements together")
+
+
+def transformed(coordinates: Ints, symmetry: Symmetry) -> Ints:
+    rows = np.array(symmetry._rows)
+    return np.asarray(coordinates @ rows[:, :-1].T + rows[:, -1])
+
+
+class Board:
+    def __init__(
+        self, grid: Grid, cells: Iterable[Cell], optional: set[Cell], colors: Mapping[Cell, int]
+    ) -> None:
+        self.grid = grid
+        points = np.array(sorted(cells))
+        self._low = points.min(axis=0)
+        self._low[grid.dimensions :] = 0
+        box = np.maximum(points.max(axis=0) - self._low + 1, 1)
+        if math.prod(box.tolist()) > MAX_BOX:
+            raise InputError(f"the board's bounding box passes the limit of {MAX_BOX:,} cells")
+        # Across the short sides first: ties then keep the search at one narrow front.
+        slow_to_fast = sorted(
+            range(len(box)), key=lambda axis: (axis >= grid.dimensions, -box[axis])
+        )
+        self.points = points[np.lexsort(points.T[slow_to_fast[::-1]])]
+        self.cells: list[Cell] = list(map(tuple, self.points.tolist()))
+        self.optional = np.array([cell in optional for cell in self.cells])
+        self.colors = np.array([colors.get(cell, 0) for cell in self.cells])
+        self._numbers = np.full(box, OFF_BOARD, np.int32)
+        self._numbers[tuple((self.points - self._low).T)] = np.arange(len(points))
+
+    def _find(self, points: Ints) -> Ints:
+        """Number the cells whose coordinates lie along the last axis."""
+        within = points - self._low
+        inside = ((within >= 0) & (within < self._numbers.shape)).all(axis=-1)
+        places = np.moveaxis(within * inside[..., None], -1, 0)
+        return np.where(inside, self._numbers[tuple(places)], OFF_BOARD)
+
+    def lay(self, points: Ints) -> Ints:
+        """Slide some cells to every place where all are on the board; give a row for each."""
+        sliding, box = slice(self.grid.dimensions), np.array(self._numbers.shape)
+        points = points.copy()
+        points[:, sliding] -= points[:, sliding].min(axis=0)
+        shifts = self.points - self._low - points[0]
+        inside = ((shifts >= 0) & (shifts + points.max(axis=0) < box)).all(axis=1)
+        inside &= (shifts[:, self.grid.dimensions :] == 0).all(axis=1)
+        strides = np.array(self._numbers.strides) // self._numbers.itemsize
+        numbers, starts, offsets = self._numbers.ravel(), shifts[inside] @ strides, points @ strides
+        # A few cells at a time, since most places of a large piece fail early.
+        for first in range(0, len(offsets), 16):
+            some = numbers[starts[:, None] + offsets[first : first + 16]]
+            starts = starts[(some != OFF_BOARD).all(axis=1)]
+        check_entries(len(starts) * len(offsets))
+        return np.asarray(numbers[starts[:, None] + offsets])
+
+    def symmetries(self) -> list[tuple[Symmetry, Ints]]:
+        """List each symmetry of the grid that fits the board, with where it takes each cell."""
+        found, sliding = [], slice(self.grid.dimensions)
+        for symmetry in self.grid.symmetries:
+            points = transformed(self.points, symmetry)
+            points[:, sliding] += self._low[sliding] - points[:, sliding].min(axis=0)
+            image = self._find(points)
+            kinds = (self.optional, self.colors)
+            if image.min() >= 0 and all((kind[image] == kind).all() for kind in kinds):
+                found.append((symmetry, image))
+        return found

@@ -1,0 +1,94 @@
+"""Simple reasons why a board cannot be tiled."""
+
+import numpy as np
+
+from tilewright._errors import plural, quote
+from tilewright._tiling.placements import PAD, Placements
+
+_MOST_STEPS = 2000  # copies, in the sums that are tried
+
+
+def obstacle(placements: Placements) -> str | None:
+    return _area(placements) or _stranded(placements) or _parity(placements)
+
+
+def _sums(steps: list[tuple[set[int], int, int]]) -> int | None:
+    """Return a bit for each total of so many picks from each set, unless that takes too long."""
+    if sum(most * len(values) for values, _, most in steps) > 10 * _MOST_STEPS:
+        return None
+    totals = 1
+    for values, least, most in steps:
+        reached, totals = totals, totals if least == 0 else 0
+        for copies in range(1, most + 1):
+            shifted, reached = reached, 0
+            for value in values:
+                reached |= shifted << value
+            totals |= reached if copies >= least else 0
+    return totals
+
+
+def _area(placements: Placements) -> str | None:
+    board, pieces = placements.board, placements.pieces
+    cells, needed = len(board.cells), int(np.count_nonzero(~board.optional))
+    least = sum(piece.least * len(piece.cells) for piece in pieces)
+    most = sum(piece.most * len(piece.cells) for piece in pieces)
+    to_fill = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
+    if least > cells or most < needed:
+        bound = "" if least == most else "at least " if least > cells else "at most "
+        area = plural(least if least > cells else most, "cell")
+        return f"the areas differ: the pieces have {bound}{area}, and the board has {to_fill}"
+    totals = _sums([({len(p.cells)}, p.least, min(p.most, cells // len(p.cells))) for p in pieces])
+    if totals is not None and not totals >> needed & (2 << cells - needed) - 1:
+        return f"the areas differ: no choice of the pieces adds up to {to_fill} cells"
+    return None
+
+
+def _stranded(placements: Placements) -> str | None:
+    board, laid = placements.board, set(np.unique(placements.piece).tolist())
+    for number, piece in enumerate(placements.pieces):
+        if piece.least and number not in laid:
+            return f"piece {quote(piece.name)} fits nowhere"
+    unreached = ~board.optional
+    unreached[placements.cells[placements.cells != PAD]] = False
+    if unreached.any():
+        return f"no piece can cover cell {list(board.cells[unreached.argmax()])}"
+    return None
+
+
+def _parity(placements: Placements) -> str | None:
+    """Color the board in two, and see whether the pieces can cover as many dark cells as it has."""
+    board = placements.board
+    if board.optional.any():
+        return None
+    sides = board.grid.steps[board.grid.sides][0]
+    weights = np.ones(len(board.grid.coordinates), int)
+    if len(board.grid.origins) > 1:
+        weights[: board.grid.dimensions] = 0
+    if any(np.dot(step, weights) % 2 == 0 for step in sides):
+        return None  # The grid has no checkerboard.
+    dark = np.append(board.points @ weights % 2, 0)
+    # In one number: a placement's dark cells, and above them its light ones.
+    darks, lights = int(dark.sum()), len(board.cells) - int(dark.sum())
+    if darks * lights > _MOST_STEPS**2 // 4:
+        return None
+    covered, steps, base = dark[placements.cells].sum(axis=1), [], len(board.cells) + 1
+    for number, piece in enumerate(placements.pieces):
+        size, own = len(piece.cells), np.unique(covered[placements.piece == number]).tolist()
+        values = {count + base * (size - count) for count in own}
+        steps.append((values, piece.least, min(piece.most, len(board.cells) // size)))
+    if (
+        sum(
+            most * len(piece.cells)
+            for (*_, most), piece in zip(steps, placements.pieces, strict=True)
+        )
+        * base
+        > 10**7
+    ):
+        return None
+    totals = _sums(steps)
+    if totals is not None and not totals >> darks + base * lights & 1:
+        return (
+            f"checkerboard parity: the board has {lights:,} cells of one color and {darks:,} "
+            "of the other, which the pieces cannot add up to"
+        )
+    return None

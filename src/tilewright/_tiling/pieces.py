@@ -1,0 +1,175 @@
+"""Pieces: drawn one by one, or taken from a named set."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from tilewright._errors import InputError, check_keys, quote, suggestion, whole_number
+from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.pictures import parse_picture
+from tilewright._grids.symmetry import Cell, Symmetry
+from tilewright._polyforms import names
+from tilewright._polyforms.families import FAMILIES, MAX_SIZE
+from tilewright._polyforms.listing import shapes
+from tilewright._polyforms.shape import Shape
+
+MAX_PIECES = 5000
+ANY_NUMBER = 10**18
+
+_PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non", "dec")
+_JOINTS = ("o", "i", "i", "a", "a", "a", "a", "a", "a", "a")
+_SET_NAMES = {
+    name: (family, size)
+    for size, (prefix, joint) in enumerate(zip(_PREFIXES, _JOINTS, strict=True), 1)
+    for name, family in (
+        (f"{prefix}ominoes", "polyominoes"),
+        (f"hinged {prefix}ominoes", "hinged"),
+        (f"{prefix}{joint}plets", "hinged"),
+        (f"{prefix}iamonds", "polyiamonds"),
+        (f"{prefix}{joint}hexes", "polyhexes"),
+        (f"{prefix}{joint}cubes", "polycubes"),
+    )
+}
+_LETTERED = {("polyominoes", 4): names.TETROMINOES, ("polyominoes", 5): names.PENTOMINOES}
+_LETTERED |= {("polyiamonds", 6): names.HEXIAMONDS}
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str
+    cells: tuple[Cell, ...]
+    least: int
+    most: int
+    rotate: bool
+    flip: bool
+    colors: Mapping[Cell, int] = field(default_factory=dict)
+
+    def moves(self, grid: Grid) -> tuple[Symmetry, ...]:
+        if self.rotate:
+            return grid.group("free" if self.flip else "one-sided")
+        return grid.symmetries[:: len(grid.symmetries) // 2][: 1 + self.flip]
+
+
+def read_count(count: Any) -> tuple[int, int]:
+    if isinstance(count, str) and count.lower() == "any":
+        return 0, ANY_NUMBER
+    pair = count if isinstance(count, (list, tuple)) and len(count) == 2 else (count, count)
+    most = whole_number(pair[1], 'a count, unless it is "any" or [least, most],', 0, ANY_NUMBER)
+    return whole_number(pair[0], "the least count", 0, most), most
+
+
+def read_switch(value: Any, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{what} must be true or false, not {quote(value)}")
+    return value
+
+
+def read_pieces(given: Any, grid: Grid, usual: Piece) -> list[Piece]:
+    """Read set names, shapes and tables. `usual` has the rules that a table does not give."""
+    entries = [given] if isinstance(given, (str, Mapping, Shape)) else given
+    if not isinstance(entries, Iterable):
+        raise InputError(f"the pieces must be a set's name or a list, not {quote(given)}")
+    from_sets: list[Piece] = []
+    drawn: list[Piece] = []
+    for entry in entries:
+        if isinstance(entry, str):
+            from_sets += _named_set(entry, grid, usual)
+        else:
+            drawn.append(_drawn_piece(entry, len(drawn) + 1, grid, usual))
+        if len(from_sets) + len(drawn) > MAX_PIECES:
+            raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+    # Sets share letters, so the I tetromino and the I pentomino become I4 and I5.
+    uses = Counter(piece.name for piece in from_sets + drawn)
+    pieces = [
+        replace(p, name=f"{p.name}{len(p.cells)}") if uses[p.name] > 1 else p for p in from_sets
+    ]
+    pieces += drawn
+    for name, times in Counter(piece.name for piece in pieces).most_common(1):
+        if times > 1:
+            raise InputError(f"{times} pieces are named {quote(name)}; for copies, give a count")
+    if not pieces:
+        raise InputError("there are no pieces")
+    return pieces
+
+
+def _drawn_piece(entry: Any, number: int, grid: Grid, usual: Piece) -> Piece:
+    table = dict(entry) if isinstance(entry, Mapping) else {"shape": entry}
+    name = table.get("name", str(number))
+    check_keys(table, f"piece {quote(name)}", ["shape"], ["name", "count", "rotate", "flip"])
+    try:
+        if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
+            raise InputError("its name must be a text of 1 to 60 printable characters")
+        least, most = read_count(table.get("count", (usual.least, usual.most)))
+        rotate = read_switch(table.get("rotate", usual.rotate), "rotate")
+        flip = read_switch(table.get("flip", usual.flip), "flip")
+        return Piece(name, _cells(table["shape"], grid), least, most, rotate, flip)
+    except InputError as error:
+        raise InputError(f"piece {quote(name)}: {error}") from None
+
+
+def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
+    if not isinstance(shape, Shape):
+        is_flat = isinstance(shape, (list, tuple)) and all(_is_pair(cell) for cell in shape)
+        shape = Shape(shape, "square" if grid is CUBE and is_flat else grid.name)
+    if shape._grid is SQUARE and grid is CUBE:
+        return tuple((*cell, 0) for cell in shape.cells)
+    if shape._grid is not grid:
+        raise InputError(
+            f"it is of the {shape.grid} grid, but the board is of the {grid.name} grid"
+        )
+    return tuple(shape.cells)
+
+
+def _is_pair(cell: Any) -> bool:
+    return isinstance(cell, (list, tuple)) and len(cell) == 2
+
+
+def set_grid(name: str) -> Grid:
+    return _members(_tidy(name))[0][1]._grid
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.lower().replace("one sided", "one-sided").split())
+
+
+def _named_set(name: str, grid: Grid, usual: Piece) -> list[Piece]:
+    kind = _tidy(name).partition(" ")[0]
+    rules = replace(usual, flip=usual.flip and kind not in ("one-sided", "fixed"))
+    rules = replace(rules, rotate=usual.rotate and kind != "fixed")
+    try:
+        return [replace(rules, name=n, cells=_cells(s, grid)) for n, s in _members(_tidy(name))]
+    except InputError as error:
+        raise InputError(f"the set {quote(name)}: {error}") from None
+
+
+@lru_cache(32)
+def _members(name: str) -> list[tuple[str, Shape]]:
+    if name == "soma":
+        return [(letter, Shape(picture, "cube")) for letter, picture in names.SOMA.items()]
+    prefix, rest = re.fullmatch(r"(?:(one-sided|fixed|free) )?(.*)", name).groups()  # type: ignore[union-attr]
+    numbered = re.fullmatch(r"(\w+) ([0-9]{1,9})", rest)
+    if numbered and numbered[1] in FAMILIES:
+        family, size = numbered[1], whole_number(int(numbered[2]), "the size", 1, MAX_SIZE)
+    elif rest in _SET_NAMES:
+        family, size = _SET_NAMES[rest]
+    else:
+        hint = suggestion(rest, [*_SET_NAMES, "soma"]) or '; try "pentominoes" or "polyhexes 4"'
+        raise InputError(f"there is no set {quote(name)}{hint}")
+    grid = FAMILIES[family].grid
+    # A solid piece cannot be turned into its mirror image.
+    kind = prefix or ("one-sided" if grid is CUBE else "free")
+    listed = list(itertools.islice(shapes(family, size, kind), MAX_PIECES + 1))
+    if len(listed) > MAX_PIECES:
+        raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+
+    usual: dict[str, tuple[str, Shape]] = {}
+    for letter, picture in _LETTERED.get((family, size), {}).items() if kind != "fixed" else ():
+        shape = Shape._of(parse_picture(picture, grid), grid)
+        usual |= {image.label(kind): (f"{letter}'", image) for image in shape.orientations()}
+        usual[shape.label(kind)] = letter, shape
+    named = (usual.get(s.label(kind)) or (s.label(kind), s) for s in listed)
+    return sorted(named, key=lambda member: member[0])

@@ -1,0 +1,151 @@
+"""Every way to lay every piece, as the options of an exact-cover problem.
+
+A cell is an item, secondary if it may stay empty. A piece is an item with its count as bounds,
+unless it may be used any number of times.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tilewright._cover.tables import Tables
+from tilewright._kernels.layout import Ints
+from tilewright._tiling.board import Board, check_entries, transformed
+from tilewright._tiling.pieces import Piece
+
+PAD = -1
+COLOR_BITS = 6
+
+
+class Placements:
+    """`cells` has a sorted row for each placement, padded in front; `piece` says whose it is.
+
+    A cell of a piece may lie on a cell of the board if `fits[its color, the board's]`.
+
+    If few cells can stay empty, a last piece of one cell, the *hole*, fills those. That lets the
+    search branch on every cell, and notice when too many are empty.
+    """
+
+    def __init__(
+        self, board: Board, pieces: list[Piece], fits: Ints | None, most_holes: int | None
+    ) -> None:
+        self.board, self.pieces = board, _with_tight_counts(board, pieces)
+        self._entries = 0
+        marks = [self._lay(p, fits) for p in self.pieces]
+        optional = np.flatnonzero(board.optional)
+        spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
+        holes = min(spare, len(optional) if most_holes is None else most_holes)
+        self.has_holes = len(optional) > 0 and (
+            3 * holes <= len(optional) or most_holes is not None
+        )
+        self.bounds = [(piece.least, piece.most) for piece in self.pieces]
+        if self.has_holes:
+            marks.append(optional[: len(optional) * (holes > 0), None] << COLOR_BITS)
+            self.bounds.append((0, max(holes, 0)))
+
+        width = max(part.shape[1] for part in marks)
+        check_entries(width * sum(map(len, marks)) // 2)
+        # A mark is a cell together with the color of the piece there.
+        self.marks = np.full((sum(map(len, marks)), width), PAD, np.int32)
+        self.piece = np.repeat(np.arange(len(marks)), [len(part) for part in marks])
+        for number, part in enumerate(marks):
+            self.marks[self.piece == number, width - part.shape[1] :] = part
+        self.cells = self.marks >> COLOR_BITS
+
+    def __len__(self) -> int:
+        return len(self.piece)
+
+    def tables(self, groups: Ints | None = None) -> tuple[Tables, Ints]:
+        """Make the problem. Also return the item of each cell and then of each piece, or PAD.
+
+        With `groups`, an option is a padded row of placements that are taken together. It counts
+        once for a piece of which it has several, so such a piece gets no lower bound.
+        """
+        board, count = self.board, len(self.board.cells)
+        lower, upper = (np.array(side, np.int64) for side in zip(*self.bounds, strict=True))
+        cells, pieces = self.cells, self.piece[:, None]
+        if groups is not None:
+            cells = np.where(groups[..., None] == PAD, PAD, cells[groups])
+            cells = cells.reshape(len(groups), cells.shape[1] * cells.shape[2])
+            pieces = np.sort(np.where(groups == PAD, PAD, self.piece[groups]), axis=1)
+            repeats = (pieces[:, 1:] == pieces[:, :-1]) & (pieces[:, 1:] != PAD)
+            lower[pieces[:, 1:][repeats]] = 0
+            pieces[:, 1:][repeats] = PAD
+
+        is_primary = np.concatenate([~board.optional | self.has_holes, np.ones(len(lower), bool)])
+        # An option needs a primary item, which a board with optional cells may not supply.
+        sizes = [len(piece.cells) for piece in self.pieces] + [1] * self.has_holes
+        unbounded = (lower == 0) & (upper >= count // np.array(sizes)) & is_primary.all()
+        is_item = np.concatenate([np.ones(count, bool), ~unbounded])
+        order = np.concatenate(
+            [np.flatnonzero(is_item & kind) for kind in (is_primary, ~is_primary)]
+        )
+        item = np.full(len(is_item) + 1, PAD)  # The last one keeps PAD as it is.
+        item[order] = np.arange(len(order))
+        rows = item[np.column_stack([cells, np.where(pieces == PAD, PAD, count + pieces)])]
+        primary = order[: np.count_nonzero(is_item & is_primary)]
+        entries, nothing = rows[rows != PAD].astype(np.int32), np.zeros(0, np.int32)
+
+        def bound(of_pieces: Ints) -> Ints:
+            whole = np.concatenate([np.ones(count, np.int64), of_pieces])
+            return np.asarray(np.minimum(whole[primary], len(rows) + 1), np.int32)
+
+        return Tables(
+            items=len(order),
+            colors=1,
+            lower=bound(lower),
+            upper=bound(np.maximum(upper, 1)),
+            option_start=np.cumsum(np.append(0, (rows != PAD).sum(axis=1)), dtype=np.int32),
+            entry_item=entries,
+            entry_color=np.zeros_like(entries),
+            forced=nothing,
+            unusable=nothing,
+        ), item[:-1]
+
+    def in_bounds(self, solutions: Ints) -> Ints:
+        """Tell for each padded row of placements whether it uses each piece often enough."""
+        row, place = np.nonzero(solutions != PAD)
+        kinds = len(self.bounds)
+        keys = row * kinds + self.piece[solutions[row, place]]
+        uses = np.bincount(keys, minlength=len(solutions) * kinds).reshape(-1, kinds)
+        lower, upper = np.array(self.bounds).T
+        return np.asarray(((lower <= uses) & (uses <= upper)).all(axis=1))
+
+    def _lay(self, piece: Piece, fits: Ints | None) -> Ints:
+        board, sliding = self.board, slice(self.board.grid.dimensions)
+        rows = [np.zeros((0, len(piece.cells)), np.int64)]
+        if not piece.most or len(piece.cells) > len(board.cells):
+            return rows[0]
+        points, colors = (
+            np.array(piece.cells),
+            np.array([piece.colors.get(c, 0) for c in piece.cells]),
+        )
+        seen = set()
+        for move in piece.moves(board.grid):
+            moved = transformed(points, move)
+            order = np.lexsort(moved.T[::-1])
+            moved[:, sliding] -= moved[order[0], sliding].copy()
+            if (key := (moved[order].tobytes(), colors[order].tobytes())) in seen:
+                continue
+            seen.add(key)
+            cells = board.lay(moved)
+            if fits is not None:
+                cells = cells[fits[colors, board.colors[cells]].all(axis=1)]
+            rows.append(np.sort(cells << COLOR_BITS | colors, axis=1))
+            self._entries += cells.size
+            check_entries(self._entries)
+        return np.concatenate(rows)
+
+
+def _with_tight_counts(board: Board, pieces: list[Piece]) -> list[Piece]:
+    """Raise each least count to what the area demands, were all the others used to the most."""
+    most_area = sum(piece.most * len(piece.cells) for piece in pieces)
+    spare = most_area - int(np.count_nonzero(~board.optional))
+    if spare < 0:
+        return pieces
+    return [
+        replace(p, least=max(p.least, p.most - spare // len(p.cells)))
+        if p.most < len(board.cells)
+        else p
+        for p in pieces
+    ]

@@ -1,0 +1,186 @@
+"""`TilingPuzzle`: a board, and the pieces that are to fill it."""
+
+import copy
+import itertools
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tilewright._cover.problem import Problem
+from tilewright._errors import InputError, Stopped, check_keys, plural, quote, suggestion
+from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._kernels.layout import Ints
+from tilewright._polyforms.cell_input import cells_from_list
+from tilewright._running.control import Control
+from tilewright._solve.puzzle import Puzzle
+from tilewright._tiling.answer import PlacedPiece, Tiling
+from tilewright._tiling.board import Board, read_board, size_of
+from tilewright._tiling.census import Census
+from tilewright._tiling.obstacles import obstacle
+from tilewright._tiling.pieces import Piece, read_count, read_pieces, read_switch, set_grid
+from tilewright._tiling.placements import PAD, Placements
+
+_FLIP_TRIAL_SECONDS = 2
+
+
+class TilingPuzzle(Puzzle[Tiling]):
+    """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
+
+    board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, or cells.
+    pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
+        with a "shape" and perhaps its own "name", "count", "rotate" and "flip".
+    grid: "square", "hex", "triangle" or "cube". By default, that of the size or the named set.
+    optional: cells that may stay empty.
+    count: a number, `(least, most)` or "any", for each piece that gives none.
+    rotate, flip: the same. By default pieces flip in the plane, but not on the cube grid.
+    placed: dicts with the "name" and "cells" of pieces that are placed in advance.
+    """
+
+    _has_symmetry = True
+    _remarks: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        board: str | Iterable[Iterable[int]],
+        pieces: Any,
+        *,
+        grid: str | None = None,
+        optional: Iterable[Iterable[int]] = (),
+        count: int | tuple[int, int] | str = 1,
+        rotate: bool = True,
+        flip: bool | None = None,
+        placed: Iterable[Mapping[str, Any]] = (),
+    ) -> None:
+        on = _likely_grid(board, pieces) if grid is None else grid_named(grid)
+        try:
+            area = Board(on, *read_board(board, optional, on), {})
+        except InputError as error:
+            raise InputError(f"the board: {error}") from None
+        may_flip = on is not CUBE if flip is None else read_switch(flip, "flip")
+        usual = Piece("", (), *read_count(count), read_switch(rotate, "rotate"), may_flip)
+        self._set_up(area, read_pieces(pieces, on, usual), placed)
+
+    def _set_up(
+        self,
+        board: Board,
+        pieces: list[Piece],
+        placed: Any = (),
+        fits: Ints | None = None,
+        most_holes: int | None = None,
+    ) -> None:
+        if not isinstance(placed, Iterable) or isinstance(placed, (str, Mapping)):
+            raise InputError(f"the placed pieces must be a list of tables, not {quote(placed)}")
+        self._given = board, pieces, list(placed), fits, most_holes
+        self._placements = Placements(board, pieces, fits, most_holes)
+        self._placed = [self._find(entry, k) for k, entry in enumerate(self._given[2], 1)]
+        cells = self._placements.cells[self._placed]
+        numbers, uses = np.unique(cells[cells != PAD], return_counts=True)
+        for cell in numbers[uses > 1][:1]:
+            raise InputError(f"two placed pieces cover cell {list(board.cells[cell])}")
+        self._obstacle = obstacle(self._placements)
+        self._census = Census(self._placements, self._placed)
+
+    @property
+    def notes(self) -> list[str]:
+        """A plain reason why there is no solution, if there is one."""
+        return [*self._remarks, *filter(None, [self._obstacle])]
+
+    def __repr__(self) -> str:
+        board, pieces = self._given[:2]
+        cells = plural(len(board.cells), f"{board.grid.name} cell")
+        return f"<TilingPuzzle: {plural(len(pieces), 'piece')} on {cells}>"
+
+    def _find(self, entry: Any, number: int) -> int:
+        placements, where = self._placements, f"placed piece {number}"
+        check_keys(entry, where, ["name", "cells"], [])
+        names = [piece.name for piece in placements.pieces]
+        if (name := entry["name"]) not in names:
+            raise InputError(f"{where}: there is no piece {quote(name)}{suggestion(name, names)}")
+        try:
+            cells = cells_from_list(entry["cells"], placements.board.grid)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        for option in np.flatnonzero(placements.piece == names.index(name)).tolist():
+            if set(self._piece_at(option).cells) == cells:
+                return int(option)
+        raise InputError(f"{where}: {quote(name)} cannot lie on those cells of the board")
+
+    def _piece_at(self, option: int) -> PlacedPiece:
+        placements = self._placements
+        cells = sorted(
+            placements.board.cells[k] for k in placements.cells[option].tolist() if k != PAD
+        )
+        return PlacedPiece(placements.pieces[placements.piece[option]].name, tuple(cells))
+
+    def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
+        if self._obstacle or not len(self._placements):
+            return super()._count(control, seed, up_to)
+        return self._census.count(control, seed, up_to)
+
+    def _solutions(
+        self, control: Control, seed: int | None, limit: int, up_to: str | None
+    ) -> Generator[Tiling, None, None]:
+        placements, board = self._placements, self._placements.board
+        if self._obstacle or not len(placements):
+            # With nothing to lay and nothing in the way, the board may stay empty.
+            yield from (
+                [] if self._obstacle else [Tiling((), tuple(sorted(board.cells)), board.grid.name)]
+            )
+            control.finish(int(not self._obstacle))
+            return
+        real = int(np.count_nonzero(placements.piece < len(placements.pieces)))
+        known: dict[int, PlacedPiece] = {}
+        optional = sorted(itertools.compress(board.cells, board.optional))
+        with closing(self._census.listing(control, seed, limit, up_to)) as batches:
+            for listed, row in enumerate(row for rows in batches for row in rows.tolist()):
+                if control.has_time_limit and listed:
+                    control.recount = lambda _: listed  # noqa: B023
+                    control.check_time(listed)
+                options = [option for option in row if 0 <= option < real]
+                known.update((k, self._piece_at(k)) for k in options if k not in known)
+                pieces = tuple([known[option] for option in options])
+                used = {cell for piece in pieces for cell in piece.cells} if optional else set()
+                yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)
+
+    def _would_work_with_flips(self) -> bool:
+        """Try briefly whether mirrored pieces would help."""
+        board, pieces, placed, fits, most_holes = self._given
+        if all(piece.flip for piece in pieces):
+            return False
+        twin = copy.copy(self)
+        try:
+            twin._set_up(
+                board, [replace(piece, flip=True) for piece in pieces], placed, fits, most_holes
+            )
+            return twin._solve(Control(None, _FLIP_TRIAL_SECONDS, None), None) is not None
+        except (Stopped, InputError):
+            return False
+
+    @cached_property
+    def _problem(self) -> Problem:
+        """The same problem under names, for export. The options are the placements, in order."""
+        placements, (tables, item) = self._placements, self._placements.tables()
+        things = [
+            *placements.board.cells,
+            *(f"{piece.name}" for piece in placements.pieces),
+            ("hole",),
+        ]
+        names = [things[k] for k in np.argsort(item, kind="stable") if item[k] != PAD]
+        bounds = zip(tables.lower.tolist(), tables.upper.tolist(), strict=True)
+        problem = Problem(dict(zip(names, bounds, strict=False)), names[tables.primaries :])
+        for entries in np.split(tables.entry_item, tables.option_start[1:])[:-1]:
+            problem.add([names[k] for k in entries.tolist()])
+        problem.force(*self._placed)
+        return problem
+
+
+def _likely_grid(board: Any, pieces: Any) -> Grid:
+    first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
+    entries = pieces if isinstance(pieces, (list, tuple)) else [pieces]
+    grids = [set_grid(e) if isinstance(e, str) else getattr(e, "_grid", SQUARE) for e in entries]
+    solid = len(size_of(board) or (first if isinstance(first, (list, tuple)) else ())) == 3
+    return next((grid for grid in grids if grid is not SQUARE), CUBE if solid else SQUARE)
