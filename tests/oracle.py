@@ -17,10 +17,11 @@ class Case:
     forced: list = field(default_factory=list)
     forbidden: list = field(default_factory=list)
 
-    def problem(self):
+    def problem(self, costs=None):
         problem = tw.Problem(self.bounds, self.secondary)
-        for option in self.options:
-            problem.add(option.keys(), {i: c for i, c in option.items() if c is not None})
+        for k, option in enumerate(self.options):
+            colors = {i: c for i, c in option.items() if c is not None}
+            problem.add(option.keys(), colors, cost=costs[k] if costs else 0)
         problem.force(*self.forced)
         problem.forbid(*self.forbidden)
         return problem
@@ -128,3 +129,15 @@ def queens(size):
     cells = [(r, c) for r in range(size) for c in range(size)]
     options = {(r, c): [("r", r), ("c", c), ("+", r + c), ("-", r - c)] for r, c in cells}
     return tw.Problem.from_options(options, secondary=diagonals)
+
+
+def dominoes(rows, cols, shuffler=None):
+    cells = [(r, c) for r in range(rows) for c in range(cols)]
+    pairs = [((r, c), near) for r, c in cells for near in [(r, c + 1), (r + 1, c)] if near in cells]
+    if shuffler:
+        shuffler.shuffle(cells)
+        shuffler.shuffle(pairs)
+    problem = tw.Problem(cells)
+    for pair in pairs:
+        problem.add(pair, name=pair)
+    return problem

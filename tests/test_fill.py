@@ -171,3 +171,18 @@ def test_tiled_renders_our_map_to_our_pixels(cli, source, suffix):
     subprocess.run(command, env=environment, check=True, capture_output=True)
     with Image.open("ours.png") as ours, Image.open("theirs.png") as theirs:
         assert np.array_equal(np.array(ours), np.array(theirs.convert("RGBA")))
+
+
+@pytest.mark.parametrize(("distance", "possible"), [(9, True), (7, False)])
+def test_pins_reach_across_the_map(tmp_path, distance, possible):
+    """Eight terrains border only on the next, so the two ends need seven cells between them."""
+    corners = [c for c in itertools.product(range(1, 9), repeat=4) if max(c) - min(c) < 2]
+    wangids = {k: [slot for corner in c for slot in (0, corner)] for k, c in enumerate(corners)}
+    wangtiles = [{"tileid": k, "wangid": wangid} for k, wangid in wangids.items()]
+    wangset = {"name": "ramp", "type": "corner", "colors": [{}] * 8, "wangtiles": wangtiles}
+    (tmp_path / "r.tsj").write_text(
+        json.dumps({"tilewidth": 8, "tileheight": 8, "wangsets": [wangset]})
+    )
+    pins = {(20, 20): 1, (20, 20 + distance): len(corners)}
+    laid = tw.solve(tw.TileFill(tw.load(tmp_path / "r.tsj"), 40, pins=pins), seed=1, time_limit=60)
+    assert broken_seams(laid.tiles, wangids) == 0 if possible else laid is None

@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import tiling_oracle as oracle
 
 import tilewright as tw
 from tilewright._formats.tiling_files import tiling_puzzle
+from tilewright._solve import listing
 
 SAMPLES = Path(__file__).parent / "samples"
 # The counts of the named puzzles are those published with Polyform Puzzler.
@@ -26,7 +28,8 @@ def test_known_counts(case):
 
 
 @pytest.mark.parametrize("grid", oracle.GEOMETRY)
-def test_random_puzzles_against_brute_force(grid):
+def test_random_puzzles_against_brute_force(grid, monkeypatch):
+    monkeypatch.setattr(listing, "_REMEMBERED", 3)
     merged = 0
     for seed in range(60):
         given = oracle.random_puzzle(grid, seed)
@@ -95,6 +98,29 @@ def test_a_piece_that_may_not_turn():
     assert [tw.count(upright, up_to=up_to) for up_to in UP_TO] == [1, 1, 1]
 
 
+def test_twins_find_their_partners_in_any_order():
+    pieces = [{"shape": "###/#.."}, {"shape": "###/..#"}, {"shape": "###/..#", "count": (0, 1)}]
+    for order in itertools.permutations(pieces):
+        puzzle = tw.TilingPuzzle("???.???/???.???", order, flip=False)
+        assert [tw.count(puzzle, up_to=up_to) for up_to in UP_TO] == [8, 4, 3]
+
+
+def test_a_piece_stays_itself_where_it_can():
+    flipping = {"shape": "###/#..", "rotate": False, "flip": True}
+    twin = {"shape": "###/#..", "flip": False, "count": (0, 1)}
+    assert tw.count(tw.TilingPuzzle("???/???/???", [flipping, twin]), up_to="symmetry") == 3
+
+
+def test_a_lone_placement_without_an_image():
+    puzzle = tw.TilingPuzzle("???/..?/..?", [{"shape": "###/..#", "count": (0, 1)}], flip=False)
+    assert [tw.count(puzzle, up_to=up_to) for up_to in UP_TO] == [2, 2, 2]
+
+
+def test_classes_come_at_once_from_a_shuffled_search():
+    puzzle = tw.TilingPuzzle("12x12", "tetrominoes", count="any")
+    assert len(set(tw.solutions(puzzle, limit=50, seed=1, up_to="symmetry", time_limit=60))) == 50
+
+
 def test_placed_pieces_split_the_tilings():
     everything = list(map(as_set, tw.solutions(tw.TilingPuzzle("3x20", "pentominoes"))))
     name, cells = next(piece for piece in everything[0] if piece[0] == "X")
@@ -126,7 +152,13 @@ def test_the_first_format_version():
         ("###.#", [{"shape": "##", "count": 2}], "no piece can cover cell [0, 4]"),
         ("4x5", "tetrominoes", "checkerboard parity"),
         (".###/####/####/###.", [{"shape": "##", "count": 7}], "checkerboard parity"),
+        (
+            ".#" + "#" * 98 + f"/{'#' * 100}" * 98 + "/" + "#" * 99,
+            [{"shape": "##", "count": "any"}],
+            "parity",
+        ),
     ],
+    ids=range(7),
 )
 def test_reasons_for_no_solution(board, pieces, reason):
     puzzle = tw.TilingPuzzle(board, pieces)
@@ -156,6 +188,7 @@ def test_a_hint_at_flips(cli):
             'board = "1x2"\npieces = "dominoes"\n[[placed]]\nname = "x"\ncells = [[0, 0]]',
             "no piece 'x'",
         ),
+        ('board = "2x2x2"\npieces = "polycubes 30"', "the limit is 5,000 pieces"),
         ('board = "2x2\npieces = 1', "line 1"),
     ],
 )

@@ -269,3 +269,21 @@ def test_lists_as_typed_or_saved():
 def test_bad_input(words, settings, message):
     with pytest.raises(tw.InputError, match=message):
         tw.WordSearch(words, **settings)
+
+
+def test_a_message_that_repeats_the_words_is_no_crash():
+    puzzle = tw.WordSearch("love,hope", 15, message="love hope love")
+    with pytest.raises(tw.Stopped):
+        tw.solve(puzzle, seed=1, time_limit=0.5)
+
+
+@pytest.mark.parametrize(
+    ("words", "settings", "shown"),
+    [
+        ("İzmir,Italy", {"avoid": "tit", "alphabet": "TIX"}, "TIT"),
+        ("γάτα", {"avoid": "ΣΟΣ", "alphabet": "σοα", "case": "lower"}, "σοσ"),
+    ],
+)
+def test_lookalikes_of_avoided_words_are_avoided(words, settings, shown):
+    grid = tw.solve(tw.WordSearch(words, 15, **settings), seed=0).grid
+    assert not any(shown in "".join(line) for line in [*grid, *zip(*grid, strict=True)])

@@ -13,6 +13,7 @@ _HOMES = {
     "AlgorithmXSolver": "_solve.algorithm_x",
     "EdgePuzzle": "_edges.edge_puzzle",
     "EdgeTiling": "_edges.edge_tiles",
+    "Estimate": "_solve.estimating",
     "InputError": "_errors",
     "Option": "_cover.problem",
     "PlacedPiece": "_tiling.answer",
@@ -32,11 +33,14 @@ _HOMES = {
     "TilingPuzzle": "_tiling.puzzle",
     "WordGrid": "_wordsearch.answer",
     "WordSearch": "_wordsearch.puzzle",
+    "cheapest": "_solve.verbs",
     "count": "_solve.verbs",
     "count_shapes": "_polyforms.counting",
+    "estimate": "_solve.verbs",
     "is_unique": "_solve.verbs",
     "labels": "_polyforms.masks",
     "load": "_formats.files",
+    "sample": "_solve.verbs",
     "save": "_formats.files",
     "shapes": "_polyforms.listing",
     "solutions": "_solve.verbs",
@@ -48,6 +52,7 @@ __all__ = [
     "AlgorithmXSolver",
     "EdgePuzzle",
     "EdgeTiling",
+    "Estimate",
     "InputError",
     "Option",
     "PlacedPiece",
@@ -67,11 +72,14 @@ __all__ = [
     "TilingPuzzle",
     "WordGrid",
     "WordSearch",
+    "cheapest",
     "count",
     "count_shapes",
+    "estimate",
     "is_unique",
     "labels",
     "load",
+    "sample",
     "save",
     "shapes",
     "solutions",
@@ -97,7 +105,16 @@ if _TYPE_CHECKING:
     from tilewright._polyforms.shape import Shape
     from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
-    from tilewright._solve.verbs import count, is_unique, solutions, solve
+    from tilewright._solve.estimating import Estimate
+    from tilewright._solve.verbs import (
+        cheapest,
+        count,
+        estimate,
+        is_unique,
+        sample,
+        solutions,
+        solve,
+    )
     from tilewright._tiling.answer import PlacedPiece, Tiling
     from tilewright._tiling.puzzle import TilingPuzzle
     from tilewright._wordsearch.answer import PlacedWord, WordGrid

@@ -4,6 +4,7 @@ import difflib
 import itertools
 import operator
 from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 _LONGEST_QUOTE = 60
@@ -18,13 +19,19 @@ class Stopped(Exception):  # noqa: N818
     """A limit ended the work before the answer was known.
 
     `count` is how many solutions (or shapes) had been found by then: a lower bound, never
-    the answer. `seconds` is how long the work had run.
+    the answer. `seconds` is how long the work had run. From `cheapest`, `best` has the cheapest
+    solutions so far, which are not proved to be the cheapest of all.
     """
 
     def __init__(self, message: str, count: int = 0, seconds: float = 0.0) -> None:
         super().__init__(message)
         self.count = count
         self.seconds = seconds
+        self.best: list[Any] = []
+
+
+def missing_extra(need: str, extra: str) -> InputError:
+    return InputError(f'{need}: in a clone of tilewright, run pip install ".[{extra}]"')
 
 
 def quote(value: object) -> str:
@@ -46,7 +53,8 @@ def suggestion(wrong: object, candidates: Iterable[object]) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    # Python refuses to write an int of more than 4,300 digits.
+    return f"{Decimal(int(number)):,} {noun}" + ("" if number == 1 else "s")
 
 
 def choice(value: object, what: str, choices: Collection[str]) -> str:

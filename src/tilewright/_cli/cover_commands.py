@@ -2,18 +2,21 @@
 
 import json
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from typing import Any
 
 import click
 
 import tilewright as tw
 from tilewright._cli import options, status
-from tilewright._cli.results import flushing, keep_records, show_count, show_records
-from tilewright._cli.terminal import progress_bar, say
+from tilewright._cli.results import flushing, keep_records, show_count, show_estimate, show_records
+from tilewright._cli.terminal import announce_compiling, progress_bar, say
 from tilewright._errors import suggestion
 from tilewright._formats.examples import EXAMPLES
-from tilewright._formats.writing import check_writable, is_json_not_picture
+from tilewright._formats.writing import is_json_not_picture
+from tilewright._running.atomic import check_writable
+from tilewright._running.dice import choose_seed
 
 
 def _load(puzzle: str, number: int | None, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
@@ -37,10 +40,21 @@ def _hint_at_flips(problem: Any) -> None:
         say("note: it would work if the pieces could be flipped (flip = true)")
 
 
+def _cheapest(problem: Any, size: int, settings: dict[str, Any]) -> Iterator[Any]:
+    try:
+        yield from tw.cheapest(problem, size, **settings)
+    except tw.Stopped as stop:
+        yield from stop.best
+        caveat = "; these are the cheapest so far, not proved cheapest" * bool(stop.best)
+        raise tw.Stopped(f"{stop}{caveat}", stop.count, stop.seconds) from None
+
+
 @click.command()
 @click.argument("puzzle")
 @click.option("--all", "every", is_flag=True, help="Print every solution.")
 @click.option("--limit", type=int, metavar="N", help="Print the first N solutions.")
+@click.option("--sample", type=int, metavar="N", help="Draw N solutions, uniformly at random.")
+@click.option("--cheapest", type=int, metavar="N", help="Print the N cheapest solutions.")
 @click.option("--unique", is_flag=True, help="Exit with 1 unless there is exactly one solution.")
 @options.up_to
 @options.problem
@@ -53,6 +67,8 @@ def solve(
     number: int | None,
     every: bool,
     limit: int | None,
+    sample: int | None,
+    cheapest: int | None,
     unique: bool,
     force: tuple[int, ...],
     forbid: tuple[int, ...],
@@ -66,8 +82,14 @@ def solve(
     """
     from tilewright._formats import edge_files, solution_text, tiling_files
 
-    if every + (limit is not None) + unique > 1:
-        raise click.UsageError("Use only one of --all, --limit and --unique.")
+    sizes = [size for size in (limit, sample, cheapest) if size is not None]
+    if every + unique + len(sizes) > 1:
+        raise click.UsageError("Use only one of --all, --limit, --sample, --cheapest and --unique.")
+    if min(sizes, default=1) < 1:
+        raise click.UsageError("--limit, --sample and --cheapest need a number from 1.")
+    if sample is not None and settings["seed"] is None:
+        settings["seed"] = choose_seed()
+        say(f"note: the seed is {settings['seed']}")
     if limit is None and not every:
         limit = 2 if unique else 1
     problem = _load(puzzle, number, force, forbid)
@@ -77,10 +99,14 @@ def solve(
         as_json = (solution_text.wants_json if is_plain else is_json_not_picture)(output) or as_json
         check_writable(output)
 
-    with (
-        progress_bar() as bar,
-        closing(tw.solutions(problem, limit=limit, progress=flushing(bar), **settings)) as found,
-    ):
+    with progress_bar() as bar, ExitStack() as stack:
+        settings["progress"] = flushing(bar)
+        if sample is not None:
+            found: Iterator[Any] = iter(tw.sample(problem, sample, **settings))
+        elif cheapest is not None:
+            found = _cheapest(problem, cheapest, settings)
+        else:
+            found = stack.enter_context(closing(tw.solutions(problem, limit=limit, **settings)))
         if is_plain:
             shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
         elif output is not None and not as_json:
@@ -99,13 +125,18 @@ def solve(
 
 @click.command()
 @click.argument("puzzle")
+@click.option("--estimate", is_flag=True, help="Only guess the count and its running time.")
 @options.up_to
 @options.problem
 @options.clues
 @options.searching
+@options.long_run
 @options.as_json
 def count(
     puzzle: str,
+    estimate: bool,
+    checkpoint: str | None,
+    cluster: str | None,
     number: int | None,
     force: tuple[int, ...],
     forbid: tuple[int, ...],
@@ -117,6 +148,13 @@ def count(
     PUZZLE is a file (DLX, TOML or BurrTools), - for standard input, or an example's name.
     """
     problem = _load(puzzle, number, force, forbid)
+    if estimate:
+        if checkpoint is not None or cluster is not None:
+            raise click.UsageError("--estimate takes no --checkpoint or --cluster.")
+        announce_compiling()
+        show_estimate(tw.estimate(problem, **settings), as_json)
+        return
+    settings |= {"checkpoint": checkpoint, "cluster": cluster}
     if not show_count(lambda progress: tw.count(problem, progress=progress, **settings), as_json):
         _hint_at_flips(problem)
 

@@ -28,16 +28,27 @@ running = _together(
 
 method = click.option(
     "--method",
-    type=click.Choice(["auto", "search"], case_sensitive=False),
+    type=click.Choice(["auto", "search", "memo", "cpsat"], case_sensitive=False),
     default="auto",
     show_default=True,
-    help="`search` visits every solution and remembers nothing.",
+    help="`search` visits every solution and remembers nothing; `memo` merges equal "
+    "subproblems; `cpsat` hands over to OR-Tools.",
+)
+
+memory_limit = click.option(
+    "--memory-limit", metavar="SIZE", help="Such as 2G.  [default: a safe share of the machine's]"
 )
 
 searching = _together(
     method,
     click.option("--seed", type=int, metavar="S", help="Shuffle the search, reproducibly."),
     running,
+    memory_limit,
+)
+
+long_run = _together(
+    click.option("--checkpoint", metavar="FILE", help="Save the work there, and go on from it."),
+    click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler to count on, or `local`."),
 )
 
 problem = click.option(

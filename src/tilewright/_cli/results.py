@@ -4,15 +4,17 @@ import itertools
 import json
 import sys
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from tilewright._cli.terminal import ProgressBar, progress_bar
+from tilewright._cli.terminal import ProgressBar, duration, progress_bar, rounded
 from tilewright._errors import Stopped
 from tilewright._formats.writing import write_lines
 
 if TYPE_CHECKING:
     from tilewright._running.control import Progress, ProgressCallback
+    from tilewright._solve.estimating import Estimate
 
 
 _Record = TypeVar("_Record")
@@ -70,7 +72,7 @@ def show_count(
     seconds = 0.0
 
     def print_json(number: int, complete: bool, seconds: float) -> None:
-        print(json.dumps({"count": number, "complete": complete, "seconds": round(seconds, 3)}))
+        _print_json({"count": number, "complete": complete, "seconds": round(seconds, 3)})
 
     def report(progress: "Progress") -> None:
         nonlocal seconds
@@ -88,5 +90,33 @@ def show_count(
     if as_json:
         print_json(number, True, seconds)
     else:
-        print(number)
+        print(Decimal(number))
     return number
+
+
+def show_estimate(guess: "Estimate", as_json: bool) -> None:
+    """Print a guess so that it cannot be taken for a count."""
+    if as_json:
+        fields = {"count": guess.count, "complete": guess.exact, "seconds": guess.seconds}
+        _print_json(fields | {"low": guess.low, "high": guess.high})
+    elif guess.exact:
+        print(f"exactly {Decimal(guess.count)} solutions, counted in {duration(guess.seconds)}")
+    else:
+        high = "perhaps far more" if guess.high is None else f"at most {rounded(guess.high)}"
+        range_text = f"likely at least {rounded(guess.low)}, and {high}"
+        print(
+            f"about {rounded(guess.count)} solutions: {range_text}"
+            if guess.count
+            else "the probes met no solution, which does not show that there is none"
+        )
+        print(f"a search would take about {duration(guess.seconds)}; memo may be far quicker")
+
+
+def _print_json(fields: dict[str, Any]) -> None:
+    # By default Python refuses to write an int of more than 4,300 digits.
+    usual = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        print(json.dumps(fields))
+    finally:
+        sys.set_int_max_str_digits(usual)

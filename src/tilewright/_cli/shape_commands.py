@@ -11,8 +11,8 @@ import tilewright as tw
 from tilewright._cli import options
 from tilewright._cli.results import show_count, show_records
 from tilewright._cli.terminal import announce_compiling, say
-from tilewright._formats.writing import check_writable
 from tilewright._grids.grid import GRIDS, KINDS
+from tilewright._running.atomic import check_writable
 
 if TYPE_CHECKING:
     from tilewright._polyforms.shape import Shape
@@ -66,6 +66,7 @@ def label(
 @_kind
 @click.option("--no-holes", is_flag=True, help="Leave out the shapes that have holes.")
 @options.running
+@options.long_run
 @options.as_json
 @_output
 def shapes(
@@ -78,6 +79,7 @@ def shapes(
     time_limit: float | None,
     as_json: bool,
     output: str | None,
+    **long_run: Any,
 ) -> None:
     """List or count the shapes of N cells.
 
@@ -97,10 +99,12 @@ def shapes(
             "threads": threads,
             "time_limit": time_limit,
         }
-        count = partial(tw.count_shapes, family, size, kind, **settings)
+        count = partial(tw.count_shapes, family, size, kind, **settings, **long_run)
         show_count(lambda progress: count(progress=progress), as_json, "shapes")
         return
 
+    if any(value is not None for value in long_run.values()):
+        raise click.UsageError("--checkpoint and --cluster are for --count.")
     members, size = check_request(family, size, kind)
     as_json = _wants_json(output) or as_json
     announce_compiling()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from tilewright._formats.writing import printable
@@ -13,11 +14,23 @@ if TYPE_CHECKING:
     from tilewright._running.control import Progress
 
 _QUIET_SECONDS = 0.4  # A run this short gets no bar.
+_UNITS = ((31_557_600, "years"), (86_400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))
 
 
 def say(message: str) -> None:
     with suppress(OSError):
         print(f"tilewright: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def rounded(number: float) -> str:
+    """Keep two digits."""
+    text = f"{Decimal(number):.1e}"
+    return f"{Decimal(text):,.0f}" if number < 10**9 else text.replace("+", "")
+
+
+def duration(seconds: float) -> str:
+    size, unit = next(pair for pair in _UNITS if seconds >= 2 * pair[0] or pair[0] == 1)
+    return f"{seconds:.2g} {unit}" if seconds < 2 else f"{rounded(seconds / size)} {unit}"
 
 
 class ProgressBar:
@@ -38,7 +51,9 @@ class ProgressBar:
         clock = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         # Rounding down keeps 100% for the end.
         percent = int(1000 * progress.fraction) / 10
-        text = f"{percent:5.1f}%  {clock}  {self._noun}: {progress.count:,}"
+        left = f", about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+        found = f"{progress.count:,}" if progress.count < 10**18 else rounded(progress.count)
+        text = f"{percent:5.1f}%  {clock}{left}  {self._noun}: {found}"
         display.update(display.task_ids[0], completed=progress.fraction, description=text)
         display.start()
         display.refresh()
@@ -55,7 +70,7 @@ def _new_display() -> "rich.progress.Progress":
     from rich.progress import BarColumn, Progress
 
     display = Progress(
-        BarColumn(30),
+        BarColumn(20),
         "{task.description}",
         console=Console(stderr=True),
         auto_refresh=False,

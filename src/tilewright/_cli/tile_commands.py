@@ -10,7 +10,7 @@ import tilewright as tw
 from tilewright._cli import options, status
 from tilewright._cli.results import show_records
 from tilewright._cli.terminal import progress_bar, say
-from tilewright._formats.writing import check_writable
+from tilewright._running.atomic import check_writable
 
 
 @click.command()

@@ -10,7 +10,7 @@ from tilewright._cli import options, status
 from tilewright._cli.terminal import announce_compiling, say
 from tilewright._errors import whole_number
 from tilewright._formats.reading import read_lines
-from tilewright._formats.writing import check_writable
+from tilewright._running.atomic import check_writable
 
 _DEFAULT_SECONDS = 30
 _LIST_BYTES = 4 << 20
@@ -46,6 +46,7 @@ def _one_of(*words: str) -> click.Choice[str]:
 @click.option("--font", metavar="FONT", help="A font file, or an installed font's name.")
 @options.method
 @options.running
+@options.memory_limit
 @options.as_json
 @options.output("Write a .pdf, .svg, .png, .txt, .csv or .json file.")
 def wordsearch(
@@ -63,6 +64,7 @@ def wordsearch(
     method: str,
     threads: int | None,
     time_limit: float | None,
+    memory_limit: str | None,
     as_json: bool,
     output: str | None,
     **settings: Any,
@@ -98,7 +100,15 @@ def wordsearch(
 
     announce_compiling()
     try:
-        made = different_puzzles(puzzle, copies, seed, method, threads, time_limit)
+        made = different_puzzles(
+            puzzle,
+            copies,
+            seed,
+            method=method,
+            threads=threads,
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+        )
     except tw.Stopped as stop:
         say(f"{stop}{'' if stop.count else _advice(puzzle, seed)}")
         return status.STOPPED

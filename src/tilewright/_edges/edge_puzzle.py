@@ -6,9 +6,8 @@ whose color is what the tile after it, to the right or below, shows there.
 
 import itertools
 from collections import Counter
-from collections.abc import Generator, Hashable, Iterable, Mapping
-from contextlib import closing
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from typing import Any
 
 from tilewright._cover.ordering import in_order
@@ -18,16 +17,15 @@ from tilewright._edges.edge_tiles import SIDES, Edges, EdgeTiling, Layout, read_
 from tilewright._edges.missing import Position, describe_missing, missing_pattern
 from tilewright._errors import InputError, choice, plural, quote, whole_number
 from tilewright._grids.sizes import read_position, read_size
-from tilewright._running.control import Control
-from tilewright._solve.covers import count_covers, list_covers
-from tilewright._solve.puzzle import Puzzle
-from tilewright._solve.search import UNLIMITED
+from tilewright._kernels.layout import Ints
+from tilewright._solve.puzzle import CoverPuzzle
+from tilewright._solve.terms import Term
 
 MAX_SIDE = 200
 MAX_PLACEMENTS = 2_000_000
 
 
-class EdgePuzzle(Puzzle[EdgeTiling]):
+class EdgePuzzle(CoverPuzzle[EdgeTiling]):
     """An edge-matching puzzle. The verbs give an `EdgeTiling`, and take `up_to`.
 
     tiles: a list of tiles, one copy of each, or a dict of tile -> copies or "any". A tile is its
@@ -198,33 +196,29 @@ class EdgePuzzle(Puzzle[EdgeTiling]):
             used[self._tile_of[edges]] += 1
         return used <= self._supply
 
-    def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
-        if up_to is None and self._supply.total() >= len(self._cells):
-            return count_covers(self._problem, control, seed)
-        return super()._count(control, seed, up_to)
-
-    def _solutions(
-        self, control: Control, seed: int | None, limit: int, up_to: str | None
-    ) -> Generator[EdgeTiling, None, None]:
-        """Of the solutions that are images of one another, only the least is kept."""
+    def _term(self, up_to: str | None) -> Term:
         if self._supply.total() < len(self._cells):
-            control.finish(0)
-            return
-        kept = 0
-        control.recount = lambda _: kept
-        covers = list_covers(self._problem, control, seed, UNLIMITED if up_to else limit)
-        with closing(covers):
-            for solution in covers:
-                lying = [edges for _, edges in solution.options]
-                layout = tuple(zip(*[iter(lying)] * self._cols, strict=True))
-                rivals = edge_tiles.images(layout, up_to == "symmetry") if up_to else ()
-                if not any(image < layout and self._is_legal(image) for image in rivals):
-                    kept += 1
-                    tiles = tuple(tuple(map(self._tile_of.__getitem__, row)) for row in layout)
-                    yield EdgeTiling(layout, tiles)
-                    if kept == limit and up_to:
-                        control.finish(kept)
-                        return
+            return Term(Problem(["a tile that is missing"])._tables())
+        keep = partial(self._least_images, up_to == "symmetry") if up_to else None
+        return Term(self._problem._tables(), keep)
+
+    def _layout(self, options: Iterable[int]) -> Layout:
+        lying = [self._problem._name(option)[1] for option in options]
+        return tuple(zip(*[iter(lying)] * self._cols, strict=True))
+
+    def _least_images(self, mirrors: bool, rows: Ints) -> Ints:
+        """Of the solutions that are images of one another, keep only the least."""
+
+        def is_least(layout: Layout) -> bool:
+            rivals = edge_tiles.images(layout, mirrors)
+            return not any(image < layout and self._is_legal(image) for image in rivals)
+
+        return rows[[k for k, row in enumerate(rows.tolist()) if is_least(self._layout(row))]]
+
+    def _answers(self, solutions: Iterable[bytes]) -> Iterator[EdgeTiling]:
+        for layout in (self._layout(memoryview(packed).cast("i")) for packed in solutions):
+            tiles = tuple(tuple(map(self._tile_of.__getitem__, row)) for row in layout)
+            yield EdgeTiling(layout, tiles)
 
 
 class CountedTiles:

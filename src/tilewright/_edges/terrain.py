@@ -11,6 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tilewright._cover.tables import Tables
+from tilewright._edges.pin_reach import possible_patterns
 from tilewright._edges.tileset import SLOTS
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
@@ -46,6 +47,10 @@ class Terrain:
     def lay(self, control: Control) -> bool:
         """Fill `laid`, or return False if that is impossible."""
         rows, cols = self.laid.shape
+        given = self._patterns, self._usable, self._offsets, self._pins
+        if (possible := possible_patterns(*given, lambda: control.check(0, float))) is None:
+            return False
+        self._possible = possible
         for top, left in itertools.product(range(0, rows, _BLOCK), range(0, cols, _BLOCK)):
             done = (top * cols + left * _BLOCK) / self.laid.size
             if not self._lay_block(top, left, lambda: control.check(0, lambda: done)):  # noqa: B023
@@ -96,15 +101,15 @@ class Terrain:
             fixed[fixed != UNLAID]
         ]
 
-        pins = self._pins[window].reshape(-1, 1)
-        fits = np.where(pins == UNLAID, self._usable, pins == np.arange(len(self._patterns)))
+        corner = np.array([window[0].start, window[1].start])
+        places = map(tuple, (inner + corner).tolist())
+        fits = np.array([self._possible.get(place, self._usable) for place in places])
         for slot in range(len(steps)):
             there = known[points[:, slot, None]]
             fits &= (there == UNLAID) | (there == self._patterns[:, slot])
         cell, pattern = np.nonzero(fits)
 
         tables = _tables(cell, len(inner), points[cell], self._patterns[pattern], len(known))
-        corner = np.array([window[0].start, window[1].start])
         restarts = Restarts(tables, self._bias(inner + corner, cell, pattern), self._dice)
         work = (_WORK_PER_ENTRY * len(tables.entry_item) + 10**6) * (1 + attempt)
         restarts.search(Prices(noise=_UNIT * min(attempt, 8)), work, check)

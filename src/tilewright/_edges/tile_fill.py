@@ -102,6 +102,8 @@ class TileFill(Puzzle[TileMap]):
 
     def _solve(self, control: Control, seed: int | None) -> TileMap | None:
         control.noun = "map"
+        if control.method == "cpsat":
+            raise InputError("maps are not laid with the method cpsat")
         if self.notes:
             return None
         restarts.warm_up()

@@ -12,6 +12,7 @@ from tilewright._edges.edge_puzzle import CountedTiles, EdgePuzzle
 from tilewright._edges.edge_tiles import EdgeTiling
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
+from tilewright._running.atomic import replacing
 
 _SETTINGS = ("rotate", "flip", "border", "wrap", "match")
 _FOUR_NUMBERS = re.compile(r"\s*-?[0-9]{1,18}(?:[\s,;]+-?[0-9]{1,18}){3}[\s,;]*")
@@ -41,14 +42,12 @@ def _list(table: dict[str, Any], key: str) -> list[Any]:
 
 
 def looks_like_tile_list(lines: list[str]) -> bool:
-    """Tell four numbers a line from DLX text, whose options could only repeat its item line."""
+    """As DLX text, four numbers a line could only mean that each option holds every item."""
     filled = [line for line in itertools.islice(lines, 2000) if line.strip()]
-    if not filled or sum(bool(_FOUR_NUMBERS.fullmatch(line)) for line in filled) < 0.9 * len(
-        filled
-    ):
-        return False
-    items = set(filled[0].split())
-    return len(items) < 4 or not all(items.issuperset(line.split()) for line in filled)
+    tiles = sum(bool(_FOUR_NUMBERS.fullmatch(line)) for line in filled)
+    items = set(filled[0].split()) if filled else set()
+    is_dlx = tiles < len(filled) and all(items.issuperset(line.split()) for line in filled)
+    return tiles >= max(1, 0.9 * len(filled)) and not is_dlx
 
 
 def read_tile_list(lines: list[str], name: str) -> EdgePuzzle:
@@ -97,5 +96,5 @@ def save_tilings(tilings: Iterable[EdgeTiling], path: str) -> None:
     # One more than fits is enough to be refused.
     others = list(itertools.islice(rest, MAX_DRAWN_TILES // sum(map(len, first.edges))))
     page = tiling_page([first, *others])
-    with writing.replacing(path) as file:
+    with replacing(path) as file:
         write_pages([page], writing.suffix_of(path), file)

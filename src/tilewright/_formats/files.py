@@ -24,6 +24,7 @@ from tilewright._formats.solution_text import solution_lines, wants_json
 from tilewright._formats.wordsearch_files import MAX_COPIES, save_word_grids
 from tilewright._formats.writing import suffix_of, write_lines
 from tilewright._polyforms.shape import Shape
+from tilewright._running.atomic import path_text
 from tilewright._tiling.answer import Tiling
 from tilewright._tiling.puzzle import TilingPuzzle
 from tilewright._wordsearch.answer import WordGrid
@@ -39,7 +40,7 @@ def load(source: str | os.PathLike[str], *, problem: int | None = None) -> Any:
     BurrTools, of which `problem` chooses one from 1, and a list of four numbers a line. A file of
     the Tiled editor gives a `Tileset`.
     """
-    name = _path_text(source)
+    name = path_text(source)
     suffix = suffix_of(name)
     if problem is not None and suffix != ".xmpuzzle":
         raise InputError(f"{name}: only a BurrTools file has problems to choose from")
@@ -81,7 +82,7 @@ def save(
     One word search or several are saved as any of those, or as .csv. `show` is "puzzle", "key" or
     "both"; `paper` is "a4" or "letter"; `font` is a font's file or name.
     """
-    name = _path_text(path)
+    name = path_text(path)
     if isinstance(what, TileMap):
         tiled_writer.save_map(what, name)
     elif isinstance(what, TileRepair):
@@ -95,7 +96,7 @@ def save(
         first = next(things, None)
         if isinstance(first, WordGrid):
             puzzles = list(itertools.islice(_all_like(first, things), MAX_COPIES + 1))
-            save_word_grids(puzzles, name, show, paper, None if font is None else _path_text(font))
+            save_word_grids(puzzles, name, show, paper, None if font is None else path_text(font))
         elif isinstance(first, EdgeTiling):
             edge_files.save_tilings(_all_like(first, things), name)
         elif isinstance(first, Tiling):
@@ -117,13 +118,3 @@ def _all_like(first: _Thing, others: Iterable[object]) -> Iterator[_Thing]:
         if not isinstance(other, type(first)):
             raise InputError(f"cannot save {quote(other)} along with a {type(first).__name__}")
         yield other
-
-
-def _path_text(path: str | os.PathLike[str]) -> str:
-    try:
-        text = os.fsdecode(path)
-    except TypeError:
-        text = ""
-    if not text or "\0" in text:
-        raise InputError(f"{quote(path)} is not a file name")
-    return text

@@ -15,6 +15,7 @@ from tilewright._grids.grid import KINDS
 from tilewright._grids.pictures import MAX_PICTURE
 from tilewright._polyforms.label_format import looks_like_label
 from tilewright._polyforms.shape import Shape
+from tilewright._running.atomic import replacing
 
 
 def read_shapes(source: str, grid: str) -> list[Shape]:
@@ -84,7 +85,7 @@ def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str
     title = title and f"{title}: {len(drawn):,}"
     panels = [shape._panel(kind) for shape in drawn]
     pages = sheet_pages(panels, title, paged=suffix == ".pdf" and len(drawn) > 1)
-    with writing.replacing(path) as file:
+    with replacing(path) as file:
         write_pages(pages, suffix, file)
 
 

@@ -12,6 +12,7 @@ from tilewright._edges.tile_match import MAX_SIDE, Neighbor, TileRepair, read_pa
 from tilewright._errors import InputError, choice, plural, quote
 from tilewright._formats import writing
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
+from tilewright._running.atomic import replacing
 
 _HALF = 128
 
@@ -135,11 +136,11 @@ def save_repair(
         if not is_picture:
             raise InputError(f"{path}: a floor is drawn as .svg, .png or .pdf")
         page = floor_page(repair, seed)
-        with writing.replacing(path) as file:
+        with replacing(path) as file:
             write_pages([page], suffix, file)
     elif suffix == ".png":
         image = _repaired_image(repair, source)
-        with writing.replacing(path) as file:
+        with replacing(path) as file:
             image.save(file, "png")
     else:
         is_json = writing.is_json(path, "a tile is saved as .txt, .png or .json")

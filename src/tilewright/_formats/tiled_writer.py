@@ -12,6 +12,7 @@ from tilewright._edges.tileset import FLIP_ACROSS, FLIP_DIAGONAL, FLIP_DOWN, ID_
 from tilewright._errors import InputError
 from tilewright._formats import writing
 from tilewright._formats.tile_files import open_image
+from tilewright._running.atomic import replacing
 
 MAX_PIXELS = 1 << 28
 
@@ -25,7 +26,7 @@ def save_map(laid: TileMap, path: str) -> None:
     check_output(path)
     if writing.suffix_of(path) == ".png":
         image = _render(laid)
-        with writing.replacing(path) as file:
+        with replacing(path) as file:
             image.save(file, "png")
         return
     data = _map_data(laid, Path(path).absolute().parent)

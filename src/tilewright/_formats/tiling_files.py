@@ -9,6 +9,7 @@ from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.sheet import MAX_PANELS
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
+from tilewright._running.atomic import replacing
 from tilewright._tiling.answer import Tiling
 from tilewright._tiling.puzzle import TilingPuzzle
 
@@ -42,5 +43,5 @@ def save_tilings(tilings: Iterable[Tiling], path: str) -> None:
     # One more than the limit is enough to be refused.
     drawn = list(itertools.islice(tilings, MAX_PANELS + 1))
     pages = tiling_pages(drawn, paged=suffix == ".pdf" and len(drawn) > 1)
-    with writing.replacing(path) as file:
+    with replacing(path) as file:
         write_pages(pages, suffix, file)

@@ -9,6 +9,7 @@ from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.sheet import PAPERS
 from tilewright._errors import InputError, choice
 from tilewright._formats import writing
+from tilewright._running.atomic import replacing
 from tilewright._wordsearch.answer import WordGrid
 
 SIDES = ("puzzle", "key", "both")
@@ -40,10 +41,10 @@ def save_word_grids(
         pages = (
             printer.book(puzzles, show, paper) if is_book else [printer.picture(puzzles[0], show)]
         )
-        with writing.replacing(path) as file:
+        with replacing(path) as file:
             write_pages(pages, suffix, file)
     elif suffix == ".csv":
-        with writing.replacing(path) as file:
+        with replacing(path) as file:
             # Without the byte-order mark, Excel takes UTF-8 for a local code page.
             file.write(_csv(puzzles, show).encode("utf-8-sig"))
     elif writing.is_json(path, ""):

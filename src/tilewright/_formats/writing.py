@@ -1,54 +1,14 @@
-"""Writing files so that a failure never costs the user what was there before."""
+"""Lines of text on their way to a file or a terminal."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from tilewright._errors import InputError
+from tilewright._running.atomic import replacing
 
 if TYPE_CHECKING:
     from rich.text import Text
-
-
-@contextmanager
-def replacing(path: str) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` only if the block ends normally."""
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe.
-            with open(path, "wb") as file:
-                yield file
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".tilewright-{secrets.token_hex(6)}.tmp")
-        try:
-            with open(draft, "xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
-
-
-def check_writable(path: str) -> None:
-    """Refuse a hopeless path before any long work is spent on it."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path):
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not os.path.exists(path) and not os.access(folder, os.W_OK):
-        cause = "is not writable" if os.path.isdir(folder) else "does not exist"
-        raise InputError(f"cannot write {path}: its folder {cause}")
 
 
 def write_lines(path: str, lines: Iterable[str]) -> None:

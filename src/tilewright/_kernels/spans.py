@@ -13,6 +13,7 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from tilewright._kernels.bits import call_llvm
 from tilewright._kernels.jit import CHECK_BOUNDS
 
 
@@ -96,3 +97,16 @@ def as_spans(_typing: Any, source: Any) -> Any:
         return _convert(context, builder, source, args[0])
 
     return _span_type(source)(source), emit
+
+
+@intrinsic
+def prefetch(_typing: Any, span: Any, index: Any) -> Any:
+    """Start to bring an element into the cache."""
+
+    def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
+        place = builder.bitcast(address(context, builder, *args), cgutils.voidptr_t)
+        for_writing, keep_close, data = map(ir.IntType(32), (1, 3, 1))
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), place, for_writing, keep_close, data)
+        return context.get_dummy_value()
+
+    return types.none(span, types.int64), emit

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from tilewright._running.control import POLL_SECONDS
+from tilewright._running.control import POLL_SECONDS, Control
+from tilewright._running.ledger import Shift
 
 _Result = TypeVar("_Result")
 
@@ -26,6 +27,17 @@ def call_aside(
     while not wait([future], POLL_SECONDS).done:
         while_waiting()
     return future.result()
+
+
+def oversee(function: Callable[[Shift], _Result], control: Control) -> _Result:
+    """Call a function aside, report its progress, and cancel its shift at a limit or Ctrl-C."""
+    shift = Shift()
+    try:
+        return call_aside(
+            lambda: function(shift), lambda: control.check(shift.found, lambda: shift.done)
+        )
+    finally:
+        shift.cancelled = True
 
 
 class WarmUp:

@@ -1,4 +1,4 @@
-"""The time limit, the progress callback and the number of threads of one run."""
+"""The settings of one run: its method, threads, limits and progress callback."""
 
 import math
 import numbers
@@ -7,9 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
-from tilewright._errors import InputError, Stopped, plural, quote, whole_number
+from tilewright._errors import InputError, Stopped, choice, plural, quote, whole_number
+from tilewright._running.atomic import path_text
+from tilewright._running.memory import read_memory_size
 
+METHODS = ("auto", "search", "memo", "cpsat")
 MAX_THREADS = 1024
 
 # How long the calling thread may wait on others before it looks at the clock and for Ctrl-C.
@@ -24,12 +28,14 @@ class Progress:
     """What a progress callback is told.
 
     `fraction` estimates the share of the work that is done. It never falls, and is 1 only at
-    the end. `count` is what has been found so far.
+    the end. `count` is what has been found so far. `seconds_left` is a guess from the pace so
+    far, or None while there is nothing to go by.
     """
 
     fraction: float
     count: int
     seconds: float
+    seconds_left: float | None = None
 
 
 ProgressCallback = Callable[[Progress], object]
@@ -44,7 +50,14 @@ class Control:
         time_limit: float | None,
         progress: ProgressCallback | None,
         noun: str = "solution",
+        method: str = "auto",
+        memory_limit: int | str | None = None,
     ) -> None:
+        self.method = choice(method, "the method", METHODS)
+        self.memory_limit = None if memory_limit is None else read_memory_size(memory_limit)
+        self.checkpoint: str | None = None
+        self.cluster: Any = None
+        self.advice = ""  # for the message of a stop
         if time_limit is not None and not (
             isinstance(time_limit, numbers.Real) and time_limit >= 0
         ):
@@ -63,12 +76,20 @@ class Control:
         self._part: tuple[float, float] | None = None
         self.start()
 
+    def set_long_run(self, checkpoint: str | os.PathLike[str] | None, cluster: Any) -> None:
+        self.checkpoint = None if checkpoint is None else path_text(checkpoint)
+        self.cluster = cluster
+
     def start(self) -> None:
         if self._part:
             return
         self._started = time.monotonic()
         self._next_report = _REPORT_SECONDS
-        self._fraction = 0.0
+        self._fraction = self._head_start = 0.0
+
+    def resume_at(self, fraction: float) -> None:
+        """Note that so much was done before this run."""
+        self._fraction = self._head_start = min(max(0.0, fraction), _ALMOST_DONE)
 
     def default_time_limit(self, seconds: float) -> None:
         if not self.has_time_limit:
@@ -97,7 +118,7 @@ class Control:
             count = self.recount(count)
             found = f"at least {plural(count, self.noun)}" if count else f"no {self.noun} yet"
             message = f"stopped at the time limit of {self._time_limit:g} s, with {found}"
-            raise Stopped(message, count, seconds)
+            raise Stopped(message + self.advice, count, seconds)
         return seconds
 
     def check(self, count: int, fraction_done: Callable[[], float]) -> None:
@@ -107,11 +128,14 @@ class Control:
             self._next_report = seconds + _REPORT_SECONDS
             done, share = self._part or (0, 1)
             self._fraction = max(self._fraction, min(done + share * fraction_done(), _ALMOST_DONE))
-            self._progress(Progress(self._fraction, self.recount(count), seconds))
+            gain = self._fraction - self._head_start
+            left = seconds * (1 - self._fraction) / gain if gain > 1e-12 else None
+            self._progress(Progress(self._fraction, self.recount(count), seconds, left))
 
     def finish(self, count: int) -> None:
         if self._progress is not None and not self._part:
-            self._progress(Progress(1.0, self.recount(count), time.monotonic() - self._started))
+            seconds = time.monotonic() - self._started
+            self._progress(Progress(1.0, self.recount(count), seconds, 0.0))
 
 
 def _usable_cores() -> int:

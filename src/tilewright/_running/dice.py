@@ -7,9 +7,9 @@ import numpy as np
 import numpy.typing as npt
 
 
-def choose_seed() -> int:
-    """Pick a seed that is short enough to write down."""
-    return secrets.randbelow(10**6)
+def choose_seed(limit: int = 10**6) -> int:
+    """Pick a seed. By default it is short enough to write down."""
+    return secrets.randbelow(limit)
 
 
 class Dice:
@@ -21,6 +21,14 @@ class Dice:
 
     def below(self, limit: int) -> int:
         return int(self._source.random_raw()) % limit
+
+    def uniform_below(self, limit: int) -> int:
+        """Draw exactly uniformly, below a limit of any size."""
+        bits = (limit - 1).bit_length()
+        while True:
+            words = self._source.random_raw(bits // 64 + 1).astype("<u8")
+            if (number := int.from_bytes(words.tobytes(), "little") & (1 << bits) - 1) < limit:
+                return number
 
     def fractions(self, size: int) -> npt.NDArray[np.float64]:
         return (self._source.random_raw(size) >> np.uint64(11)) * 2.0**-53

@@ -1,42 +1,43 @@
 """A plain `Problem` as the simplest puzzle: its answers are its solutions."""
 
-from collections.abc import Generator
-from contextlib import closing
+import itertools
+from collections.abc import Iterable, Iterator
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution
+from tilewright._errors import Stopped
+from tilewright._running.background import call_aside
 from tilewright._running.control import Control
-from tilewright._solve.puzzle import Puzzle
-from tilewright._solve.search import search
+from tilewright._solve import cpsat
+from tilewright._solve.cheapest import Podium, branch_and_bound
+from tilewright._solve.puzzle import CoverPuzzle
+from tilewright._solve.search import LARGE_ENTRIES
+from tilewright._solve.terms import Term
 
 
-class Covers(Puzzle[Solution]):
+class Covers(CoverPuzzle[Solution]):
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
 
-    def _solutions(
-        self, control: Control, seed: int | None, limit: int, up_to: str | None
-    ) -> Generator[Solution, None, None]:
-        return list_covers(self._problem, control, seed, limit)
+    def _term(self, up_to: str | None) -> Term:
+        is_large = len(self._problem._entry_item) > LARGE_ENTRIES
+        return Term(call_aside(self._problem._tables) if is_large else self._problem._tables())
 
-    def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
-        return count_covers(self._problem, control, seed)
+    def _answers(self, solutions: Iterable[bytes]) -> Iterator[Solution]:
+        return map(Solution, itertools.repeat(self._problem), solutions)
 
-
-def count_covers(problem: Problem, control: Control, seed: int | None) -> int:
-    with closing(search(problem, control, seed, listing=False)) as batches:
-        return sum(batch.found for batch in batches)
-
-
-def list_covers(
-    problem: Problem, control: Control, seed: int | None, limit: int
-) -> Generator[Solution, None, None]:
-    listed, timed = 0, control.has_time_limit
-    with closing(search(problem, control, seed, True, limit)) as batches:
-        for batch in batches:
-            for number, packed in enumerate(batch.unpack()[: limit - listed]):
-                # A slow consumer can spend the whole time limit on one batch.
-                if timed and number:
-                    control.check_time(listed)
-                listed += 1
-                yield Solution(problem, packed)
+    def _cheapest(
+        self, control: Control, seed: int | None, size: int, up_to: str | None
+    ) -> list[Solution]:
+        if not self._problem._costs:
+            return super()._cheapest(control, seed, size, up_to)
+        tables = self._term(None).tables
+        podium = Podium([self._problem._costs.get(k, 0) for k in range(tables.options)], size)
+        engine = cpsat.cheapest if control.method == "cpsat" else branch_and_bound
+        try:
+            engine(tables, podium, control, seed)
+        except Stopped as stop:
+            stop.best = list(self._answers(podium.solutions()))
+            raise
+        control.finish(len(podium))
+        return list(self._answers(podium.solutions()))

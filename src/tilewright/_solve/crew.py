@@ -19,10 +19,9 @@ from tilewright._solve.searcher import Batch, Searcher
 _BUFFER_BYTES = 1 << 23
 _JOIN_SECONDS = 0.1
 
-# A count splits only for an idle thread. A listing splits all along, to keep every thread
-# close to the front, where the next solution to be delivered lies.
-_COUNT_SPLIT_LEVELS = 2
-_LIST_SPLIT_LEVELS = 32
+# A listing splits all along, to keep every thread close to the front, where the next solution to
+# be delivered lies.
+_SPLIT_LEVELS = 32
 _MOST_PIECES = 4096
 
 
@@ -45,7 +44,6 @@ class Crew:
         self._wanted = wanted
         self._changed = threading.Condition()
         self._pieces = [_Piece(plan.root, first.share_left(), claimed=True)]
-        self._counted = 0  # found by a count, and not yet collected
         self._idle = 0
         self._closed = False
         self._error: BaseException | None = None
@@ -83,8 +81,7 @@ class Crew:
                 self._wanted -= batch.found
                 self._changed.notify_all()
                 return batch
-            counted, self._counted = self._counted, 0
-            return Batch(counted, b"") if self._pieces or counted else None
+            return Batch(0, b"") if self._pieces else None
 
     def share_left(self) -> float:
         with self._changed:
@@ -139,7 +136,7 @@ class Crew:
         The first unfinished piece always has a thread, and waits only for the consumer.
         """
         with self._changed:
-            while self._plan.listing and not self._closed:
+            while not self._closed:
                 ahead = self._pieces[: self._pieces.index(piece) + 1]
                 wanted = self._wanted - sum(other.found for other in ahead)
                 in_front = all(other.finished for other in ahead[:-1])
@@ -150,8 +147,8 @@ class Crew:
             return 0
 
     def _deliver(self, piece: _Piece, searcher: Searcher, batch: Batch) -> None:
-        levels = 0 if searcher.finished else self._levels_to_split()
-        parts = searcher.split(levels) if levels else []
+        is_wanted = self._idle or (len(self._threads) > 1 and len(self._pieces) < _MOST_PIECES)
+        parts = searcher.split(_SPLIT_LEVELS) if is_wanted and not searcher.finished else []
         share_left = searcher.share_left()
         with self._changed:
             place = self._pieces.index(piece) + 1
@@ -161,14 +158,7 @@ class Crew:
                 piece.batches.append(batch)
                 piece.found += batch.found
                 piece.size += len(batch.packed)
-            else:
-                self._counted += batch.found
             if piece.finished and not piece.batches:
                 self._pieces.remove(piece)
             if parts or batch.packed or piece.finished:
                 self._changed.notify_all()
-
-    def _levels_to_split(self) -> int:
-        if self._plan.listing and len(self._threads) > 1 and len(self._pieces) < _MOST_PIECES:
-            return _LIST_SPLIT_LEVELS
-        return _COUNT_SPLIT_LEVELS if self._idle else 0

@@ -99,7 +99,7 @@ class Plan:
             excluded=np.empty(options + 1, np.int32),
         )
 
-    def allocate_probe(self, bias: Int32s) -> state.Probe:
+    def allocate_probe(self, bias: Int32s | None = None) -> state.Probe:
         options = self.tables.options
         return state.Probe(
             matrix=self._matrix,
@@ -109,10 +109,16 @@ class Plan:
             levels=np.empty(options + 1, state.LEVEL),
             chosen=np.empty(options + 1, np.int32),
             excluded=np.empty(options + 1, np.int32),
-            bias=bias,
+            bias=np.zeros(options, np.int32) if bias is None else bias,
             closed=np.empty(options, np.int32),
             rivals=np.empty(options, np.int64),
+            weight=np.ones(self.tables.primaries, np.float32),
         )
+
+    def allocate_dive(self) -> state.Dive:
+        weight, branches, spacing, due = np.zeros((4, self.tables.options + 2))
+        branches[:] = -np.inf
+        return state.Dive(weight, branches, spacing, due)
 
     def _statuses(self) -> Records:
         statuses, tables = np.zeros(1, state.STATUS), self.tables

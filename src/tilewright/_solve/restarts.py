@@ -4,8 +4,8 @@ A plain search that errs near the root never gets back there. These runs take th
 looks best, and start over, a little differently, once too much has failed.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +18,12 @@ from tilewright._solve.plan import Plan
 from tilewright._solve.searcher import SLICE_WORK, give_clues
 
 _FAILURES = 256  # for the shortest run
+_MEMORY = 0.9  # what is left of the weights after a restart
+
+Pause = Callable[[], object]
 
 
-@dataclass(frozen=True)
-class Prices:
+class Prices(NamedTuple):
     """How options are compared. The cheapest is tried first, after adding its own bias."""
 
     closing: int = 0  # for each item that it closes to others, rather than shares by color
@@ -37,7 +39,7 @@ class Restarts:
         self._arrays = self._plan.allocate_probe(bias)
         self._status, self._run = self._arrays.status[0], self._arrays.run[0]
         self._run["random"] = 1 + dice.below(2**62)
-        self._runs = 0
+        self._runs, self._outcome = 0, state.GAVE_UP
         self.options: Int32s | None = None
         self.impossible = False
 
@@ -45,27 +47,32 @@ class Restarts:
     def work(self) -> int:
         return int(self._status["work"])
 
-    def search(self, prices: Prices, work: int, between_slices: Callable[[], object]) -> None:
-        """Make runs until one settles the problem, or so much more work has been done."""
+    def search(self, prices: Prices, work: int, pause: Pause) -> None:
+        """Make new runs until one settles the problem, or so much more work has been done."""
+        self._outcome, self.options = state.GAVE_UP, None
+        self._go_on([prices], work, pause)
+
+    def learn(self, prices: Sequence[Prices], work: int, pause: Pause) -> None:
+        """Go on with the current run. Runs take the prices in turn, and branch where they fail."""
+        self._run["weighted"] = True
+        self._go_on(prices, work, pause)
+
+    def _go_on(self, prices: Sequence[Prices], work: int, pause: Pause) -> None:
         from tilewright._kernels.search.probe import probe_slice
 
-        run, deadline, outcome = self._run, self.work + work, state.GAVE_UP
-        run["closing"], run["crowding"], run["noise"] = (
-            prices.closing,
-            prices.crowding,
-            prices.noise,
-        )
-        self.options = None
-        while self.work < deadline and outcome in (state.RUNNING, state.GAVE_UP):
-            if outcome == state.GAVE_UP:
+        run, deadline, weight = self._run, self.work + work, self._arrays.weight
+        while self.work < deadline and self._outcome in (state.RUNNING, state.GAVE_UP):
+            if self._outcome == state.GAVE_UP:
+                run["closing"], run["crowding"], run["noise"] = prices[self._runs % len(prices)]
                 self._runs += 1
-                run["failures_left"] = _FAILURES * _luby(self._runs)
+                run["failures_left"] = _FAILURES * _luby(-(-self._runs // len(prices)))
+                weight[:] = 1 + _MEMORY * (weight - 1)
                 give_clues(self._arrays, self._plan.root)
-            outcome = probe_slice(self._arrays, SLICE_WORK)
-            between_slices()
-        if outcome == state.FOUND:
+            self._outcome = probe_slice(self._arrays, SLICE_WORK)
+            pause()
+        if self._outcome == state.FOUND:
             self.options = np.sort(self._arrays.chosen[: self._status["taken"]])
-        self.impossible = outcome == state.EXHAUSTED
+        self.impossible = self._outcome == state.EXHAUSTED
 
 
 def _luby(run: int) -> int:

@@ -1,4 +1,4 @@
-"""A search from start to finish: on the calling thread at first, and on more if it lasts."""
+"""A listing from start to finish: on the calling thread at first, and on more if it lasts."""
 
 from collections.abc import Generator
 
@@ -13,37 +13,30 @@ from tilewright._solve.searcher import SLICE_WORK, Batch, Searcher
 UNLIMITED = 2**62
 
 # Past this size one step can outlast a prompt answer to Ctrl-C, so none runs on the caller.
-_LARGE_ENTRIES = 500_000
+LARGE_ENTRIES = 500_000
 
 
-def _begin(problem: Problem | Tables, listing: bool, seed: int | None) -> tuple[Plan, Searcher]:
-    plan = Plan(problem._tables() if isinstance(problem, Problem) else problem, listing, seed)
+def begin(tables: Tables, seed: int | None) -> tuple[Plan, Searcher]:
+    plan = Plan(tables, True, seed)
     searcher = Searcher(plan)
     searcher.start(plan.root)
     return plan, searcher
 
 
-warm_up = WarmUp(lambda: _begin(Problem(), False, None)[1].run(1))
+warm_up = WarmUp(lambda: begin(Problem()._tables(), None)[1].run(1))
 
 
 def search(
-    problem: Problem | Tables,
-    control: Control,
-    seed: int | None,
-    listing: bool,
-    limit: int = UNLIMITED,
+    tables: Tables, control: Control, seed: int | None, limit: int
 ) -> Generator[Batch, None, None]:
-    """Yield the solutions in order, in batches. A listing ends once it has reached `limit`."""
+    """Yield the solutions in order, in batches, until there are at least `limit`."""
     warm_up()
     control.start()
-    entries = problem._entry_item if isinstance(problem, Problem) else problem.entry_item
-    large = len(entries) > _LARGE_ENTRIES
+    large = len(tables.entry_item) > LARGE_ENTRIES
     if large:
-        plan, searcher = call_aside(
-            lambda: _begin(problem, listing, seed), lambda: control.check(0, float)
-        )
+        plan, searcher = call_aside(lambda: begin(tables, seed), lambda: control.check(0, float))
     else:
-        plan, searcher = _begin(problem, listing, seed)
+        plan, searcher = begin(tables, seed)
 
     found = 0
     while not large and (control.threads == 1 or searcher.work < 2 * SLICE_WORK):
@@ -51,7 +44,7 @@ def search(
         batch = searcher.run(min(found + 1, limit - found))
         found += batch.found
         yield batch
-        if searcher.finished or (listing and found >= limit):
+        if searcher.finished or found >= limit:
             control.finish(found)
             return
         control.check(found, lambda: 1 - searcher.share_left())
@@ -62,7 +55,7 @@ def search(
         while (collected := crew.collect()) is not None:
             found += collected.found
             yield collected
-            if listing and found >= limit:
+            if found >= limit:
                 break
             control.check(found, lambda: 1 - crew.share_left())
     finally:

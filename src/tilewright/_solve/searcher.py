@@ -1,18 +1,22 @@
 """One thread's search: run in slices, asked how far it is, and split."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import Probe, Search
 from tilewright._solve.plan import Plan, Subproblem
 
-SLICE_WORK = 12_000_000  # About 5 ms.
+WORK_PER_SECOND = 2_400_000_000  # roughly
+SLICE_WORK = WORK_PER_SECOND // 200
 
 # A subproblem must pay for finding its way down from the root, many times over.
 _SPLIT_WORK = 2 * SLICE_WORK
 _WORK_PER_REPLAYED_ENTRY = 300
 _NEGLIGIBLE_SHARE = 1e-12
+_END = b"\xff\xff\xff\xff"
 
 
 class Batch(NamedTuple):
@@ -23,7 +27,22 @@ class Batch(NamedTuple):
 
     def unpack(self) -> list[bytes]:
         # An option's last byte is its top one and never 0xFF, so no match starts too early.
-        return self.packed.split(b"\xff\xff\xff\xff")[:-1]
+        return self.packed.split(_END)[:-1]
+
+    def rows(self) -> Ints:
+        """Give each solution as a row of its options, padded in front with -1."""
+        numbers = np.frombuffer(self.packed, np.int32)
+        lengths = np.diff(np.flatnonzero(numbers < 0), prepend=-1) - 1
+        width = max(1, lengths.max(initial=0))
+        rows = np.full((len(lengths), width), -1)
+        rows[np.arange(width) >= width - lengths[:, None]] = numbers[numbers >= 0]
+        return rows
+
+    @classmethod
+    def of(cls, solutions: Sequence[Ints]) -> "Batch":
+        """Pack lists of options, which may be unsorted and padded."""
+        rows = (np.sort(row[row >= 0]).astype(np.int32).tobytes() + _END for row in solutions)
+        return cls(len(solutions), b"".join(rows))
 
 
 def give_clues(arrays: Search | Probe, subproblem: Subproblem) -> None:
@@ -46,7 +65,7 @@ class Searcher:
         self._arrays = plan.allocate()
         self._status = self._arrays.status[0]
         self._subproblem = plan.root
-        self._split_work = _SPLIT_WORK + _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
+        self.split_work = _SPLIT_WORK + _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
         self.finished = True
 
     def start(self, subproblem: Subproblem) -> None:
@@ -87,7 +106,7 @@ class Searcher:
             return parts
         levels = arrays.levels[: self._status["depth"] + 1]
         age = self.work - levels["work_before"]
-        old = (age >= (self._split_work if min_work is None else min_work)) & (levels["tried"] > 0)
+        old = (age >= (self.split_work if min_work is None else min_work)) & (levels["tried"] > 0)
         node_shares = self._subproblem.node_share * np.cumprod(np.append(1, 1 / levels["degree"]))
         for depth in np.flatnonzero(old & (levels["tried"] < levels["stop"]))[:most_levels]:
             level, untried = levels[depth], self._untried(depth)
@@ -109,6 +128,24 @@ class Searcher:
             ]
             level["stop"] = level["tried"]
         return parts
+
+    def remainder(self) -> tuple[Ints, Ints, list[tuple[int, int, float]]]:
+        """Describe what is left of a whole subproblem by the path to the current node.
+
+        Return the options chosen and excluded on it. Then for each level that has untried
+        branches, how many of each lie above it, and the branches' share of the subproblem. Those
+        branches exclude the next chosen option. If the last level has none yet, the number of
+        chosen options is just its own.
+        """
+        arrays = self._arrays
+        levels = arrays.levels[: self._status["depth"] + 1]
+        untried = levels["stop"] - levels["tried"]
+        shares = np.cumprod(1 / levels["degree"]) * untried
+        excluded = levels["excluded"] + np.maximum(levels["tried"] - 1, 0)
+        columns = (column[untried > 0].tolist() for column in (levels["chosen"], excluded, shares))
+        chosen = arrays.chosen[: levels[-1]["chosen"] + min(1, levels[-1]["tried"])]
+        forks = list(zip(*columns, strict=True))
+        return chosen.copy(), arrays.excluded[: excluded[-1]].copy(), forks
 
     def _untried(self, depth: int) -> range:
         level = self._arrays.levels[depth]

@@ -5,7 +5,7 @@ import numpy as np
 from tilewright._errors import plural, quote
 from tilewright._tiling.placements import PAD, Placements
 
-_MOST_STEPS = 2000  # copies, in the sums that are tried
+_MOST_STEPS, _MOST_BITS = 20_000, 4_000_000  # for the sums that are tried
 
 
 def obstacle(placements: Placements) -> str | None:
@@ -14,7 +14,7 @@ def obstacle(placements: Placements) -> str | None:
 
 def _sums(steps: list[tuple[set[int], int, int]]) -> int | None:
     """Return a bit for each total of so many picks from each set, unless that takes too long."""
-    if sum(most * len(values) for values, _, most in steps) > 10 * _MOST_STEPS:
+    if sum(most * len(values) for values, _, most in steps) > _MOST_STEPS:
         return None
     totals = 1
     for values, least, most in steps:
@@ -67,26 +67,20 @@ def _parity(placements: Placements) -> str | None:
     if any(np.dot(step, weights) % 2 == 0 for step in sides):
         return None  # The grid has no checkerboard.
     dark = np.append(board.points @ weights % 2, 0)
-    # In one number: a placement's dark cells, and above them its light ones.
     darks, lights = int(dark.sum()), len(board.cells) - int(dark.sum())
-    if darks * lights > _MOST_STEPS**2 // 4:
-        return None
-    covered, steps, base = dark[placements.cells].sum(axis=1), [], len(board.cells) + 1
+    covered, base = dark[placements.cells].sum(axis=1), len(board.cells) + 1
+    steps, area, surplus = [], 0, 0
     for number, piece in enumerate(placements.pieces):
         size, own = len(piece.cells), np.unique(covered[placements.piece == number]).tolist()
-        values = {count + base * (size - count) for count in own}
-        steps.append((values, piece.least, min(piece.most, len(board.cells) // size)))
-    if (
-        sum(
-            most * len(piece.cells)
-            for (*_, most), piece in zip(steps, placements.pieces, strict=True)
-        )
-        * base
-        > 10**7
+        most = min(piece.most, len(board.cells) // size)
+        # In one number: a placement's dark cells, and above them its light ones.
+        steps.append(({count + base * (size - count) for count in own}, piece.least, most))
+        area += most * size
+        surplus += most * max((abs(2 * count - size) for count in own), default=0)
+    totals = _sums(steps) if area * base <= _MOST_BITS else None
+    if surplus < abs(darks - lights) or (
+        totals is not None and not totals >> darks + base * lights & 1
     ):
-        return None
-    totals = _sums(steps)
-    if totals is not None and not totals >> darks + base * lights & 1:
         return (
             f"checkerboard parity: the board has {lights:,} cells of one color and {darks:,} "
             "of the other, which the pieces cannot add up to"

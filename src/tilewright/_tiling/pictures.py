@@ -10,6 +10,7 @@ from tilewright._draw.marks import INK, PALETTE, Page, shaded
 from tilewright._draw.sheet import Panel, sheet_pages
 from tilewright._grids.grid import GRIDS, SQUARE
 from tilewright._grids.pictures import text_layers
+from tilewright._grids.regions import is_connected
 
 if TYPE_CHECKING:
     from tilewright._tiling.answer import Tiling
@@ -35,11 +36,17 @@ def _apart(tiling: "Tiling", wishes: list[int], choices: int) -> list[int]:
 
 
 def _paints(tiling: "Tiling") -> list[str]:
-    """Pieces keep their paint from one tiling to the next, unless two copies touch."""
-    ranks = {name: k for k, name in enumerate(dict.fromkeys(piece.name for piece in tiling.pieces))}
-    return [
-        _PAINTS[k] for k in _apart(tiling, [ranks[p.name] for p in tiling.pieces], len(_PAINTS))
+    """Pieces keep their paint from one tiling to the next, unless two copies touch.
+
+    Only its paint holds a disconnected piece together, so its copies each get their own.
+    """
+    grid = GRIDS[tiling.grid]
+    kinds = [
+        piece.name if is_connected(piece.cells, grid, [*grid.steps][-1]) else piece
+        for piece in tiling.pieces
     ]
+    ranks = {kind: k for k, kind in enumerate(dict.fromkeys(kinds))}
+    return [_PAINTS[k] for k in _apart(tiling, [ranks[kind] for kind in kinds], len(_PAINTS))]
 
 
 def tiling_pages(tilings: Sequence["Tiling"], paged: bool) -> list[Page]:

@@ -19,6 +19,7 @@ from tilewright._polyforms.shape import Shape
 
 MAX_PIECES = 5000
 ANY_NUMBER = 10**18
+_LARGEST_SET = 12  # cells; beyond it every family has too many members
 
 _PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non", "dec")
 _JOINTS = ("o", "i", "i", "a", "a", "a", "a", "a", "a", "a")
@@ -162,8 +163,9 @@ def _members(name: str) -> list[tuple[str, Shape]]:
     grid = FAMILIES[family].grid
     # A solid piece cannot be turned into its mirror image.
     kind = prefix or ("one-sided" if grid is CUBE else "free")
-    listed = list(itertools.islice(shapes(family, size, kind), MAX_PIECES + 1))
-    if len(listed) > MAX_PIECES:
+    members = shapes(family, size, kind) if size <= _LARGEST_SET else iter(())
+    listed = list(itertools.islice(members, MAX_PIECES + 1))
+    if not 0 < len(listed) <= MAX_PIECES:
         raise InputError(f"the limit is {MAX_PIECES:,} pieces")
 
     usual: dict[str, tuple[str, Shape]] = {}

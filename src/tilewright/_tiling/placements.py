@@ -11,7 +11,7 @@ import numpy as np
 from tilewright._cover.tables import Tables
 from tilewright._kernels.layout import Ints
 from tilewright._tiling.board import Board, check_entries, transformed
-from tilewright._tiling.pieces import Piece
+from tilewright._tiling.pieces import ANY_NUMBER, Piece
 
 PAD = -1
 COLOR_BITS = 6
@@ -139,6 +139,10 @@ class Placements:
 
 def _with_tight_counts(board: Board, pieces: list[Piece]) -> list[Piece]:
     """Raise each least count to what the area demands, were all the others used to the most."""
+    (lone, *others), area = pieces, len(board.cells)
+    copies, stray = divmod(area, len(lone.cells))
+    if not (others or stray or board.optional.any()) and max(2, lone.least) <= copies <= lone.most:
+        return [replace(lone, least=0, most=ANY_NUMBER)]  # The area keeps the count by itself.
     most_area = sum(piece.most * len(piece.cells) for piece in pieces)
     spare = most_area - int(np.count_nonzero(~board.optional))
     if spare < 0:

@@ -2,10 +2,9 @@
 
 import copy
 import itertools
-from collections.abc import Generator, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,8 @@ from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._kernels.layout import Ints
 from tilewright._polyforms.cell_input import cells_from_list
 from tilewright._running.control import Control
-from tilewright._solve.puzzle import Puzzle
+from tilewright._solve.puzzle import CoverPuzzle
+from tilewright._solve.terms import Formula, Term
 from tilewright._tiling.answer import PlacedPiece, Tiling
 from tilewright._tiling.board import Board, read_board, size_of
 from tilewright._tiling.census import Census
@@ -27,7 +27,7 @@ from tilewright._tiling.placements import PAD, Placements
 _FLIP_TRIAL_SECONDS = 2
 
 
-class TilingPuzzle(Puzzle[Tiling]):
+class TilingPuzzle(CoverPuzzle[Tiling]):
     """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
 
     board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, or cells.
@@ -116,35 +116,33 @@ class TilingPuzzle(Puzzle[Tiling]):
         )
         return PlacedPiece(placements.pieces[placements.piece[option]].name, tuple(cells))
 
-    def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
+    def _plain_term(self) -> Term | None:
+        """The problem, if it is too plain for symmetry: impossible, or with nothing to lay."""
         if self._obstacle or not len(self._placements):
-            return super()._count(control, seed, up_to)
-        return self._census.count(control, seed, up_to)
+            return Term(Problem(["obstacle"] if self._obstacle else [])._tables())
+        return None
 
-    def _solutions(
-        self, control: Control, seed: int | None, limit: int, up_to: str | None
-    ) -> Generator[Tiling, None, None]:
+    def _formula(self, up_to: str | None) -> Formula:
+        return Formula([term]) if (term := self._plain_term()) else self._census.formula(up_to)
+
+    def _term(self, up_to: str | None) -> Term:
+        return self._plain_term() or self._census.term(up_to)
+
+    def _term_for_one(self, seed: int | None) -> Term:
+        # With a seed, any tiling should be able to come up.
+        if seed is not None:
+            return self._term(None)
+        return self._plain_term() or self._census.term_for_one()
+
+    def _answers(self, solutions: Iterable[bytes]) -> Iterator[Tiling]:
         placements, board = self._placements, self._placements.board
-        if self._obstacle or not len(placements):
-            # With nothing to lay and nothing in the way, the board may stay empty.
-            yield from (
-                [] if self._obstacle else [Tiling((), tuple(sorted(board.cells)), board.grid.name)]
-            )
-            control.finish(int(not self._obstacle))
-            return
         real = int(np.count_nonzero(placements.piece < len(placements.pieces)))
-        known: dict[int, PlacedPiece] = {}
+        piece_at = cache(self._piece_at)
         optional = sorted(itertools.compress(board.cells, board.optional))
-        with closing(self._census.listing(control, seed, limit, up_to)) as batches:
-            for listed, row in enumerate(row for rows in batches for row in rows.tolist()):
-                if control.has_time_limit and listed:
-                    control.recount = lambda _: listed  # noqa: B023
-                    control.check_time(listed)
-                options = [option for option in row if 0 <= option < real]
-                known.update((k, self._piece_at(k)) for k in options if k not in known)
-                pieces = tuple([known[option] for option in options])
-                used = {cell for piece in pieces for cell in piece.cells} if optional else set()
-                yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)
+        for packed in solutions:
+            pieces = tuple([piece_at(k) for k in memoryview(packed).cast("i") if k < real])
+            used = {cell for piece in pieces for cell in piece.cells} if optional else set()
+            yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)
 
     def _would_work_with_flips(self) -> bool:
         """Try briefly whether mirrored pieces would help."""
@@ -156,7 +154,10 @@ class TilingPuzzle(Puzzle[Tiling]):
             twin._set_up(
                 board, [replace(piece, flip=True) for piece in pieces], placed, fits, most_holes
             )
-            return twin._solve(Control(None, _FLIP_TRIAL_SECONDS, None), None) is not None
+            return (
+                twin._solve(Control(None, _FLIP_TRIAL_SECONDS, None, method="search"), None)
+                is not None
+            )
         except (Stopped, InputError):
             return False
 

@@ -1,7 +1,9 @@
 """How the board's symmetries act on placements, and how that cuts the search."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -34,49 +36,69 @@ class Action:
 def actions(placements: Placements, placed: list[int]) -> list[Action]:
     """List the symmetries of the board that keep the placed pieces, the identity first.
 
-    Where several pieces can take the same cells, the k-th of them becomes the k-th that can take
-    the image. The most mobile rank first, so a piece stays itself if it can, and otherwise
-    becomes its mirror partner.
+    A placement becomes the one of its own family that has the image's cells and colors.
     """
-    sizes = np.bincount(placements.piece, minlength=len(placements.bounds))
-    marks, piece = placements.marks, placements.piece
-    is_hole = piece == len(placements.pieces)
-    order = np.lexsort((piece, -sizes[piece], is_hole, *marks.T))
-    keyed = np.column_stack([marks, is_hole])[order]
-    starts = np.flatnonzero(np.append(True, (keyed[1:] != keyed[:-1]).any(axis=1))[: len(order)])
-    rank = np.empty(len(order), np.int64)
-    rank[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
-    rank = 2 * rank + is_hole
+    marks = placements.marks
 
     def keys(rows: Ints) -> Ints:
-        table = np.column_stack([rows, rank]).astype(np.int32, order="C")
-        return table.view(f"S{4 * table.shape[1]}").ravel()
+        return rows.astype(np.int32, order="C").view(f"S{4 * rows.shape[1]}").ravel()
 
-    own = keys(marks)
-    by_key = np.argsort(own)
-    in_order = own[by_key]
-    found: list[Action] = []
+    # A *spot* is a set of marks, which placements of several pieces may share.
+    spots, spot = np.unique(keys(marks), return_inverse=True)
+    moves = []
     for symmetry, cell in placements.board.symmetries():
         moved = cell[placements.cells] << COLOR_BITS | marks & (1 << COLOR_BITS) - 1
-        wanted = keys(np.sort(np.where(marks == PAD, PAD, moved), axis=1))
-        nearest = by_key[np.searchsorted(in_order, wanted).clip(max=len(own) - 1)]
-        image = np.where(own[nearest] == wanted, nearest, NO_IMAGE)
+        image = _places(spots, keys(np.sort(np.where(marks == PAD, PAD, moved), axis=1)))
+        moves.append((symmetry.mirror, cell, image.astype(np.int32)))
+    orbit = reduce(np.minimum, (np.where(image < 0, spot, image) for *_, image in moves))
+    family = _families(placements, spot, orbit)[placements.piece] * len(spots)
+    by_key = np.argsort(family + spot)
+    found: list[Action] = []
+    for mirror, cell, spot_image in moves:
+        place = _places((family + spot)[by_key], family + spot_image)
+        image = np.where((place < 0) | (spot_image < 0), NO_IMAGE, by_key[place.clip(0)])
         # A flat board in space, say, has two symmetries for each way of moving the placements.
         is_new = not any(np.array_equal(image, other.placement[:-1]) for other in found)
         if is_new and set(image[placed].tolist()) == set(placed):
             pieces = _piece_images(placements, image)
-            found.append(Action(symmetry.mirror, cell, np.append(image, PAD), pieces))
+            found.append(Action(mirror, cell, np.append(image, PAD), pieces))
     return found
 
 
+def _places(ascending: Ints, wanted: Ints) -> Ints:
+    nearest = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
+    return np.where(ascending[nearest] == wanted, nearest, NO_IMAGE)
+
+
+def _families(placements: Placements, spot: Ints, orbit: Ints) -> Ints:
+    """Join pieces that are images of one another and share no spot, such as mirror partners.
+
+    So a piece stays itself wherever it can. Among twins, those of equal counts are joined first.
+    """
+    piece, bounds, real = placements.piece, placements.bounds, len(placements.pieces)
+    first_piece, family = np.full(len(spot), real), np.arange(len(bounds))
+    np.minimum.at(first_piece, orbit, piece)
+    kin = family.copy()
+    np.minimum.at(kin, piece, first_piece[orbit])
+    for first in np.flatnonzero(np.bincount(kin[:real]) > 1):
+        members = sorted(np.flatnonzero(kin[:real] == first).tolist(), key=bounds.__getitem__)
+        held = {member: set(spot[piece == member].tolist()) for member in members}
+        pairs = itertools.combinations(members, 2)
+        for one, other in sorted(pairs, key=lambda pair: bounds[pair[0]] != bounds[pair[1]]):
+            if one in held and other in held and held[one].isdisjoint(held[other]):
+                held[one] |= held.pop(other)
+                family[family == other] = one
+    return family
+
+
 def _piece_images(placements: Placements, image: Ints) -> Ints | None:
+    if (image == NO_IMAGE).any():
+        return None
     pieces, bounds = np.arange(len(placements.bounds)), np.array(placements.bounds)
     pieces[placements.piece] = placements.piece[image]
-    is_whole = (
-        (image != NO_IMAGE).all()
-        and (pieces[placements.piece] == placements.piece[image]).all()
-        and (bounds[pieces] == bounds).all()
-    )
+    is_whole = (pieces[placements.piece] == placements.piece[image]).all() and (
+        bounds[pieces] == bounds
+    ).all()
     return pieces if is_whole else None
 
 
@@ -165,14 +187,30 @@ def symmetric_groups(placements: Placements, action: Action) -> Ints:
     return np.asarray(orbits[~overlaps & ~too_many])
 
 
-def least_images(placements: Placements, group: list[Action], usable: Ints, rows: Ints) -> Ints:
+def _smaller_images(
+    placements: Placements, action: Action, usable: Ints, rows: Ints, rivals: Ints
+) -> tuple[Ints, Ints]:
+    """Return the images of tilings, and which of them are usable and less than their rivals."""
+    images = np.sort(action.placement[rows], axis=1)
+    first = (images != rivals).argmax(axis=1)[:, None]
+    smaller = np.take_along_axis(images - rivals, first, axis=1)[:, 0] < 0
+    smaller &= (images[:, 0] != NO_IMAGE) & (usable[images.clip(0)] | (images == PAD)).all(axis=1)
+    if action.piece is None:
+        smaller[smaller] = placements.in_bounds(images[smaller])
+    return images, smaller
+
+
+def only_least(placements: Placements, group: list[Action], usable: Ints, rows: Ints) -> Ints:
     """Keep the tilings, sorted rows padded in front, that have no smaller usable image."""
     for action in group[1:]:
-        images = np.sort(action.placement[rows], axis=1)
-        first = (images != rows).argmax(axis=1)[:, None]
-        smaller = np.take_along_axis(images - rows, first, axis=1)[:, 0] < 0
-        smaller &= (images[:, 0] != NO_IMAGE) & (usable[images] | (images == PAD)).all(axis=1)
-        if action.piece is None:
-            smaller[smaller] = placements.in_bounds(images[smaller])
-        rows = rows[~smaller]
+        rows = rows[~_smaller_images(placements, action, usable, rows, rows)[1]]
     return rows
+
+
+def least_images(placements: Placements, group: list[Action], usable: Ints, rows: Ints) -> Ints:
+    """Replace each tiling by the one of its class that `only_least` keeps."""
+    least = rows.copy()
+    for action in group[1:]:
+        images, smaller = _smaller_images(placements, action, usable, rows, least)
+        least[smaller] = images[smaller]
+    return least

@@ -1,6 +1,7 @@
 """Several different puzzles from the same words."""
 
 import itertools
+from typing import Any
 
 from tilewright._errors import InputError, Stopped, plural
 from tilewright._solve.verbs import solve
@@ -14,9 +15,7 @@ def different_puzzles(
     puzzle: WordSearch,
     copies: int,
     first_seed: int,
-    method: str,
-    threads: int | None,
-    time_limit: float | None,
+    **settings: Any,
 ) -> list[WordGrid]:
     """Try one seed after another, and keep the puzzles whose words lie differently.
 
@@ -26,9 +25,7 @@ def different_puzzles(
     seeds, repeats = itertools.count(first_seed), 0
     while len(made) < copies:
         try:
-            found = solve(
-                puzzle, method=method, threads=threads, time_limit=time_limit, seed=next(seeds)
-            )
+            found = solve(puzzle, seed=next(seeds), **settings)
         except Stopped as stop:
             if not made:
                 raise

@@ -134,7 +134,7 @@ class Builder:
             if any(words and words.issubset(lifted) for words in under):
                 continue
             # Lifting must bare a cell. A reading within the message needs any word to move.
-            suspects = [words for words in under if words] or [{word} for word in layout.places]
+            suspects = [words for words in under if words] or [{word} for word in layout.cells]
             fewest = min(map(len, suspects))
             suspects = [words for words in suspects if len(words) == fewest]
             for word in sorted(suspects[self._effort.dice.below(len(suspects))] - set(lifted)):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tilewright._cover.tables import Tables
 from tilewright._kernels.layout import Ints
-from tilewright._solve import search
-from tilewright._solve.plan import Plan
-from tilewright._solve.searcher import Searcher
+from tilewright._solve import cpsat, search
+from tilewright._solve.searcher import Batch
 from tilewright._wordsearch.effort import Effort
 from tilewright._wordsearch.field import Field
 from tilewright._wordsearch.filler import fill, scan_work
@@ -32,14 +32,8 @@ def census(lexicon: Lexicon, field: Field, effort: Effort) -> Iterator[tuple[Lay
         search.warm_up()
     model = Model(Layout(lexicon, field, {}))
     batch = [model.choices(word) for word in range(len(lexicon.words))]
-    plan = Plan(model.tables(batch), listing=True, seed=effort.dice.below(2**62))
-    searcher = Searcher(plan)
-    searcher.start(plan.root)
-    while not searcher.finished:
-        before = searcher.work
-        found = searcher.run(_LAYOUTS_PER_SLICE).unpack()
-        effort.spend(searcher.work - before)
-        for packed in found:
+    for found in _layouts(model.tables(batch), effort):
+        for packed in found.unpack():
             layout = Layout(lexicon, field, chosen_places(batch, np.frombuffer(packed, np.int32)))
             effort.spend(2 * scan_work(layout))
             grid = layout.with_message()
@@ -47,3 +41,16 @@ def census(lexicon: Lexicon, field: Field, effort: Effort) -> Iterator[tuple[Lay
                 for filled in fill(layout, grid, effort):
                     yield None if filled is None else (layout, filled)
         yield None
+
+
+def _layouts(tables: Tables, effort: Effort) -> Iterator[Batch]:
+    seed = effort.dice.below(2**62)
+    if effort.control.method == "cpsat":
+        yield from cpsat.solutions(tables, effort.control, seed)
+        return
+    searcher = search.begin(tables, seed)[1]
+    while not searcher.finished:
+        before = searcher.work
+        found = searcher.run(_LAYOUTS_PER_SLICE)
+        effort.spend(searcher.work - before)
+        yield found

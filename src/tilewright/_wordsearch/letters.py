@@ -1,10 +1,11 @@
 """From text as it was typed to the graphemes that fill cells."""
 
+import itertools
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -20,6 +21,7 @@ _LIGATURE = regex.compile("[\ufb00-\ufb06]")
 _HAS_ACCENTS = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}]")
 _GEORGIAN = regex.compile(r"\p{Georgian}")
 
+_MOST_LOOKALIKES = 1024
 _FEW_LETTERS = 6
 _EXTRA_LETTERS = 14
 
@@ -41,6 +43,12 @@ class Speller:
             text = text.lower()  # As a whole, since a Greek sigma depends on its place.
         graphemes = (g.rstrip("\u200c\u200d") for g in _GRAPHEME.findall(text))
         return tuple(self._cell(g) for g in graphemes if _TAKES_A_CELL.match(g))
+
+    def lookalikes(self, text: str) -> Iterator[Spelling]:
+        """Spell a text in each way that a reader would take for it: with either I, or sigma."""
+        for speller in dict.fromkeys([self, replace(self, turkish=False)]):
+            forms = (("σ", "ς") if letter in "σς" else (letter,) for letter in speller(text))
+            yield from itertools.islice(itertools.product(*forms), _MOST_LOOKALIKES)
 
     def _cell(self, grapheme: str) -> str:
         if self.upper:

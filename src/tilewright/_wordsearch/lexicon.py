@@ -84,6 +84,9 @@ class Lexicon:
         listed, codes = chr(WALL).join(self.words), dict[str, None]()
         for word in avoid:
             spelling = spell(word)
+            for other in spell.lookalikes(word):
+                if other and all(letter in self._numbers for letter in other):
+                    codes[self._encode(other)] = None
             # One with a letter that no cell can hold needs no watching.
             if not spelling or not all(letter in self._numbers for letter in spelling):
                 continue
@@ -94,7 +97,6 @@ class Lexicon:
                     raise InputError(
                         f"{quote(word)} is to be avoided, but can be read{way} in {quote(host)}"
                     )
-            codes[code] = None
         return list(codes)
 
     def _find_guests(self) -> None:

@@ -144,7 +144,7 @@ class Maker:
         best, covered, closing = None, 0, 500
         deadline = effort.work + _MESSAGE_WORK
         for _ in range(_MESSAGE_ATTEMPTS):
-            style = replace(STYLES[2], prices=replace(STYLES[2].prices, closing=closing))
+            style = replace(STYLES[2], prices=STYLES[2].prices._replace(closing=closing))
             built = Builder(self._lexicon, field, style, effort).build()
             if built and (its := len(built[0].used_cells)) > covered:
                 best, covered = built, its

@@ -118,6 +118,8 @@ class WordSearch(Puzzle[WordGrid]):
         return twin
 
     def _solve(self, control: Control, seed: int | None) -> WordGrid | None:
+        if control.method == "cpsat":
+            return super()._solve(control, seed)
         control.noun = "puzzle"
         if self._wants_smallest:
             control.default_time_limit(SMALLEST_SECONDS)
@@ -135,9 +137,9 @@ class WordSearch(Puzzle[WordGrid]):
         self, control: Control, seed: int | None, limit: int, up_to: str | None
     ) -> Generator[WordGrid, None, None]:
         if self._field is None:
-            raise InputError("to list or count word searches, give a size or a mask")
+            raise InputError("to list or count word searches, or use cpsat, give a size or a mask")
         if not is_within_reach(self._lexicon, self._field):
-            raise InputError("this word search is too large to list or count; `solve` makes one")
+            raise InputError("this word search is too large to list or count, or for cpsat")
         control.noun = "puzzle"
         effort = _begin(control, seed)
         for built in filter(None, census(self._lexicon, self._field, effort)):

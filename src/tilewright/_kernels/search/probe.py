@@ -17,12 +17,12 @@ from tilewright._kernels.spans import as_spans
 
 
 @inline
-def _random_bits(run: Run) -> int:
-    """Step a xorshift generator, and return 10 bits."""
+def random_bits(run: Run, bits: int) -> int:
+    """Step a xorshift generator."""
     state = run.random ^ run.random << 13
     state ^= shift_down(state, 7)
     run.random = state ^ state << 17
-    return shift_down(run.random, 54)
+    return shift_down(run.random, 64 - bits)
 
 
 @routine
@@ -50,10 +50,34 @@ def _best_option(probe: Probe, item: int) -> int:
     for place in range(sets.size[item]):
         option = matrix.entry_option[sets.members[start + place]]
         price = probe.bias[option] + run.closing * probe.closed[place]
-        price += (per_rival * probe.rivals[place] + run.noise * _random_bits(run)) >> 10
+        price += (per_rival * probe.rivals[place] + run.noise * random_bits(run, 10)) >> 10
         if best < 0 or price < least:
             best, least = option, price
     return best
+
+
+@routine
+def _heaviest_item(probe: Probe) -> int:
+    """Choose the needy item with the most failures for each branch that it would make."""
+    sets, primaries = probe.sparse, probe.status[0].primaries
+    best, weight, degree = 0, 0.0, 1
+    for item in range(primaries):
+        branches = sets.size[item] - sets.need[item] + 1
+        if (sets.need[item] > 0) & (probe.weight[item] * degree > weight * branches):
+            best, weight, degree = item, probe.weight[item], branches
+    probe.status[0].work += 3 * primaries
+    return best
+
+
+@routine
+def _blame(probe: Probe) -> None:
+    """Add weight to the items that the last removal left short."""
+    matrix, sets = probe.matrix, probe.sparse
+    option = sets.removed[probe.status[0].removed - 1]
+    for entry in range(matrix.option_start[option], matrix.option_start[option + 1]):
+        item = matrix.entry_item[entry]
+        if sets.size[item] < sets.need[item]:
+            probe.weight[item] += 1.0
 
 
 @kernel
@@ -74,10 +98,12 @@ def probe_slice(arrays: Probe, work: int) -> int:
             status.depth += 1
             level = probe.levels[status.depth]
             level.chosen, level.removed = status.taken, status.removed
+            item = _heaviest_item(probe) if probe.run[0].weighted else item
             nodes.take(matrix, sets, status, chosen, _best_option(probe, item))
             continue
         if status.depth < 0:
             return EXHAUSTED
+        _blame(probe)
         probe.run[0].failures_left -= 1
         if probe.run[0].failures_left < 0:
             return GAVE_UP

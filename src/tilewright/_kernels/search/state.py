@@ -135,9 +135,34 @@ class Probe(NamedTuple):
     bias: Ints  # option -> what is added to its price
     closed: Ints  # for the options of the branching item: the items that each would close
     rivals: Ints  # and the live options that hold those
+    weight: Ints  # primary item -> 1 + the failures that it has caused
+
+
+class Dive(NamedTuple):
+    """What random dives need beside a Probe: a float for each depth."""
+
+    weight: Ints  # the logarithm of how many nodes the current one stands for
+    branches: Ints  # the logarithm of the weight of all branches there, over all dives
+    spacing: Ints  # between the branches that are followed
+    due: Ints  # the next of them
+
+
+class Pricing(NamedTuple):
+    """What branch and bound needs beside a Probe. Costs and prices are floats."""
+
+    cost: Ints  # option -> its cost
+    reduced: Ints  # and that, less the prices of its items
+    live: Ints  # a list of the live options
+    price: Ints  # item -> its price
+    best: Ints  # the prices of the best bound at this node
+    direction: Ints
+    covers: Ints  # item -> its options of negative reduced cost; zero between uses
+    saved: Ints  # the prices at each of the first levels
+    saved_levels: Ints  # a single number
 
 
 class Run:
+    weighted: int  # whether items are chosen by their weights
     closing: int  # as in `Prices`
     crowding: int
     noise: int
@@ -202,7 +227,7 @@ class Level:
     excluded: int
     removed: int
     frame: int  # NO_FRAME while sparse
-    node: int  # arena offset of `stride` needs, then `words` of live options
+    node: int  # arena offset of `stride` needs, then `words` of live options; or a Probe's option
     size_class: int
     after_endgame: int  # whether the endgame was played first and did not settle the node
     work_before: int

@@ -1,0 +1,147 @@
+"""Carrying counts along edges, and tracing ranks back. The caller allows enough limbs."""
+
+from tilewright._kernels.jit import inline, kernel
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK, Edges, Layer, Stage
+from tilewright._kernels.spans import as_spans
+
+
+@inline
+def _add(sums: Ints, at: int, limbs: int, terms: Ints, start: int, given: int, carry: int) -> None:
+    for limb in range(limbs):
+        carry += sums[at + limb] + (terms[start + limb] if limb < given else 0)
+        sums[at + limb] = carry & LIMB_MASK
+        carry >>= LIMB_BITS
+
+
+@inline
+def _key_masks(stage: Stage, move: int) -> tuple[int, int, int, int, int, int, int, int]:
+    word, place = stage.words[0], move * stage.shape[0].words
+    clash, sets, adds = stage.clashes[move], stage.sets[place], stage.adds[place]
+    return clash, sets, adds, word.to_full, word.guards, word.to_enough, word.wanted, word.kept
+
+
+@inline
+def _moved(masks: tuple[int, int, int, int, int, int, int, int], key: int) -> tuple[int, bool]:
+    """Return the key after a move, and whether the move is allowed."""
+    clash, sets, adds, to_full, guards, to_enough, wanted, kept = masks
+    new = key + adds | sets
+    faults = (key | key + to_full & guards) & clash | wanted & ~(new + to_enough)
+    return new & kept, faults == 0
+
+
+@kernel
+def push(found: Edges, count: int, old: Ints, old_limbs: int, new: Ints, limbs: int) -> None:
+    """Add each source's count to its target's, where keys have no bits."""
+    edges, terms, sums = as_spans(found), as_spans(old), as_spans(new)
+    for edge in range(count):
+        source, target = edges.source[edge], edges.target[edge]
+        _add(sums, target * limbs, limbs, terms, source * old_limbs, old_limbs, 0)
+
+
+@kernel
+def pull(
+    masks: Stage,
+    grouped: Edges,
+    first: int,
+    stop: int,
+    layer: Layer,
+    old_limbs: int,
+    result: Layer,
+    limbs: int,
+    table: Ints,
+) -> int:
+    """Write the entries of a range of nodes, from the start of the result's. Return how many.
+
+    The table has limbs for every key, and is zero before and after. Its lowest bit marks a key
+    as met.
+    """
+    stage, edges, sums = as_spans(masks), as_spans(grouped), as_spans(table)
+    old, new, key_mask = as_spans(layer), as_spans(result), (1 << stage.shape[0].key_bits) - 1
+    end = 0
+    for node in range(first, stop):
+        start = end
+        for edge in range(edges.target[node], edges.target[node + 1]):
+            source, move = edges.source[edge], _key_masks(stage, edges.move[edge])
+            entries = range(old.start[source], old.start[source] + old.length[source])
+            if limbs == 1:
+                for entry in entries:
+                    value = old.entries[entry]
+                    key, allowed = _moved(move, value & key_mask)
+                    before = sums[key]
+                    sums[key] = before + (value & ~key_mask) * allowed | allowed
+                    new.entries[end] = key
+                    end += allowed & ~before & 1
+                continue
+            for entry in entries:
+                old_key = old.entries[entry * old_limbs] & key_mask
+                key, allowed = _moved(move, old_key)
+                if allowed:
+                    is_new = ~sums[key * limbs] & 1
+                    new.entries[end * limbs] = key
+                    end += is_new
+                    place = entry * old_limbs
+                    _add(sums, key * limbs, limbs, old.entries, place, old_limbs, is_new - old_key)
+        new.start[node], new.length[node] = start, end - start
+        if limbs == 1:
+            for entry in range(start, end):
+                key = new.entries[entry]
+                new.entries[entry], sums[key] = sums[key] - 1 | key, 0
+            continue
+        for entry in range(start, end):
+            key = new.entries[entry * limbs]
+            sums[key * limbs] += key - 1
+            for limb in range(limbs):
+                new.entries[entry * limbs + limb] = sums[key * limbs + limb]
+                sums[key * limbs + limb] = 0
+    return end
+
+
+@inline
+def _try_to_subtract(ranks: Ints, at: int, limbs: int, terms: Ints, start: int, key: int) -> bool:
+    """Take an entry's count off a rank, unless the rank is the less."""
+    borrow = key
+    for limb in range(limbs):
+        borrow = borrow + ranks[at + limb] - terms[start + limb] >> LIMB_BITS
+    if borrow < 0 and ranks[at + limbs] == 0:
+        return False
+    borrow = key
+    for limb in range(limbs + 1):
+        borrow += ranks[at + limb] - (terms[start + limb] if limb < limbs else 0)
+        ranks[at + limb] = borrow & LIMB_MASK
+        borrow >>= LIMB_BITS
+    return True
+
+
+@kernel
+def trace(
+    masks: Stage,
+    grouped: Edges,
+    layer: Layer,
+    limbs: int,
+    walkers: Ints,
+    count: int,
+    size: int,
+    taken: Ints,
+) -> None:
+    """Step each walker back into a layer, and note the move by which it came.
+
+    A walker is `size` words: its node, its key, and then its rank among the paths to that state,
+    laid out as an entry with a key of 0, in at least one limb more than the layer's.
+    """
+    stage, edges, old = as_spans(masks), as_spans(grouped), as_spans(layer)
+    states, moves, key_mask = as_spans(walkers), as_spans(taken), (1 << stage.shape[0].key_bits) - 1
+    for walker in range(count):
+        at = walker * size
+        edge, moves[walker] = edges.target[states[at]], -1
+        while moves[walker] < 0:
+            source, move = edges.source[edge], _key_masks(stage, edges.move[edge])
+            for entry in range(old.start[source], old.start[source] + old.length[source]):
+                old_key = old.entries[entry * limbs] & key_mask
+                key, allowed = _moved(move, old_key)
+                if not allowed or key != states[at + 1]:
+                    continue
+                if not _try_to_subtract(states, at + 2, limbs, old.entries, entry * limbs, old_key):
+                    states[at], states[at + 1], moves[walker] = source, old_key, edges.move[edge]
+                    break
+            edge += 1

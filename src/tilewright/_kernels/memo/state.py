@@ -1,0 +1,120 @@
+"""The data of a sweep. Nothing here imports Numba.
+
+A sweep decides the options in *stages*. The options of one stage exclude one another, so a *move*
+takes one of them, or none (move 0). What the decided options mean for the rest is a *state*: a
+field of bits for each item that has options on both sides. A field is cleared after its item's
+last stage, and then serves another item.
+
+    an item that is covered at most once   one bit
+    an item with a higher bound            a counter, and above it a guard bit that stays 0
+    an item with colors                    a set of bits for each color, none within another
+
+So for any kind of item, an option clashes with a state just if they have a bit in common, once
+the guard bits of the full counters are raised.
+
+Word 0 of a state is its *key*, and the others are its *node*. Items that stay open throughout,
+such as the pieces of a tiling, go in the key. The states of one node then share the work of
+finding its moves, and are merged in a small table that needs no hashing.
+
+An *entry* is a key and a count as one number in `limbs` words of LIMB_BITS, the key lowest.
+"""
+
+from typing import NamedTuple
+
+from tilewright._kernels.layout import Ints, Records, record_type
+
+WORD_BITS = 63
+LIMB_BITS = 62
+LIMB_MASK = (1 << LIMB_BITS) - 1
+MOST_SUPPORTS = 256  # An item with more options left is not watched.
+
+
+class Fields(NamedTuple):
+    """The problem with its options in the order of the stages, and the items' fields."""
+
+    option_start: Ints
+    entry_item: Ints
+    entry_sets: Ints  # the bits that the entry sets, from its field's lowest
+    entry_clashes: Ints  # and those that rule it out
+    entry_option: Ints
+    item_start: Ints
+    item_entries: Ints
+    word: Ints  # item -> where its field lies
+    shift: Ints
+    width: Ints
+    lower: Ints
+    upper: Ints  # 0 unless the field is a counter
+    left: Ints  # item -> its options in later stages
+    seen: Ints  # item -> a mark that is -1 until its first stage
+
+
+class Stage(NamedTuple):
+    """The moves of one stage as masks."""
+
+    words: Records  # word -> Word
+    clashes: Ints  # [word * stride + move]
+    sets: Ints  # [move * words + word]
+    adds: Ints
+    # A state is dropped if a watched item is uncovered and all its supports clash.
+    watch: Ints  # [2 * (64 * word + bit)]: the item's first support, and then its end
+    supports: Ints  # [group * words + word * LANES + lane], where a group is LANES supports
+    scratch: Ints
+    shape: Records  # a single Shape
+
+
+class Word:
+    to_full: int  # Added to a state, it raises the guard bit of each full counter.
+    guards: int
+    to_enough: int  # Added after a move, it raises all of `wanted` unless an item falls short.
+    wanted: int
+    kept: int  # the fields that stay
+    watched: int
+
+
+class Shape:
+    words: int
+    moves: int
+    stride: int  # the moves, padded to whole vectors
+    key_bits: int
+    support_space: int
+    work: int  # done so far to find its edges
+
+
+class Layer(NamedTuple):
+    """The states between two stages. If keys have no bits, each node has just one entry."""
+
+    nodes: Ints  # [node * (words - 1) + word - 1]
+    start: Ints  # node -> its first entry
+    length: Ints
+    entries: Ints
+
+
+class Edges(NamedTuple):
+    source: Ints
+    move: Ints
+    target: Ints  # Once they are sorted by target: node -> its first edge; one extra at the end.
+
+
+class Ordering(NamedTuple):
+    """An order of the items in the making."""
+
+    option_start: Ints
+    entry_item: Ints
+    entry_option: Ints
+    item_start: Ints
+    item_entries: Ints
+    doubt: Ints  # item -> the bits that it adds to a state at worst; floats
+    may_lead: Ints
+    starts: Ints  # the items, in the order in which they are tried as a new start
+    order: Ints
+    left: Ints  # item -> its undecided options
+    decided: Ints  # option -> whether it is
+    front: Ints  # the items that may lead, and have options on both sides
+    opened: Ints  # item -> the step at which it joined the front
+    tally: Ints  # item -> a count, zero between uses
+    touched: Ints
+    best: Ints
+
+
+WORD = record_type(Word)
+SHAPE = record_type(Shape)

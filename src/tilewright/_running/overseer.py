@@ -1,0 +1,162 @@
+"""Handing a ledger's parts to workers, and keeping to the run's limits meanwhile."""
+
+import math
+import time
+from collections.abc import Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Generic, Protocol
+
+from tilewright._running.control import POLL_SECONDS, Control
+from tilewright._running.ledger import AnyPart, Job, Ledger, NoResultError, Shift
+
+if TYPE_CHECKING:
+    from tilewright._running.checkpoint import Checkpoint
+
+_SAVE_SECONDS = 1.0
+_PARTING_SECONDS = 0.1
+
+
+class Workers(Protocol):
+    @property
+    def size(self) -> int:
+        """How many shifts should be under way at once."""
+
+    def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Shift]:
+        """Start a shift, and return its future. With `scarce`, other workers are left idle."""
+
+    def wait(self, futures: Collection[Any]) -> Collection[Any]:
+        """Wait briefly, and return the futures that are done."""
+
+    def close(self) -> None: ...
+
+
+class _Threads:
+    def __init__(self, job: Job[Any], size: int) -> None:
+        self._job, self.size = job, size
+        self._pool = ThreadPoolExecutor(size, "tilewright-count")
+
+    def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Shift]:
+        shift = Shift(seconds)
+        return self._pool.submit(self._job.advance, part, shift), shift
+
+    def wait(self, futures: Collection[Any]) -> Collection[Any]:
+        return wait(futures, POLL_SECONDS, FIRST_COMPLETED).done
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Overseer(Generic[AnyPart]):
+    """Used by the calling thread alone."""
+
+    def __init__(self, job: Job[AnyPart], control: Control) -> None:
+        self._job, self._control = job, control
+        self.ledger: Ledger[AnyPart]
+        self.is_fresh = True  # whether nothing was counted before this run
+        self.workers: Workers | None = None
+        self._checkpoint: Checkpoint[AnyPart] | None = None
+        self._shifts: dict[Any, tuple[AnyPart, Shift]] = {}
+        self._next_save = 0.0
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Open the ledger. However the block ends, the workers stop and the ledger is saved."""
+        job, control = self._job, self._control
+        with ExitStack() as stack:
+            saved = None
+            if control.checkpoint is not None:
+                from tilewright._running.checkpoint import Checkpoint
+
+                self._checkpoint = Checkpoint(control.checkpoint, job)
+                saved = stack.enter_context(self._checkpoint.held())
+            self.is_fresh = saved is None
+            self.ledger = saved or Ledger((0,) * job.terms, tuple(job.first_parts()))
+            if control.cluster is not None and self.ledger.parts:
+                from tilewright._running.cluster import Cluster
+
+                with control.paused():
+                    self.workers = Cluster(control.cluster, job, control.threads)
+            stack.callback(self._close)
+            control.resume_at(1 - self.ledger.share_left)
+            self._save()
+            yield
+
+    @property
+    def count(self) -> int:
+        """The count, or while parts remain, a lower bound."""
+        found = sum(shift.found for _, shift in self._shifts.values())
+        return (sum(self.ledger.totals) + found) // self._job.divisor
+
+    def work_alone(self, seconds: float) -> None:
+        """Work on the calling thread, which spares a small job the cost of starting others."""
+        shift = Shift(seconds)
+        while self.ledger.parts and not shift.is_over():
+            part = self.ledger.parts[-1]
+            self.ledger = self.ledger.settled(part, *self._job.advance(part, shift))
+
+    def work(self, seconds: float = math.inf) -> None:
+        """Have the workers count until nothing is left, or so much time has passed."""
+        end = time.monotonic() + seconds
+        while self.ledger.parts and (self._shifts or time.monotonic() < end):
+            workers = self.workers = self.workers or _Threads(self._job, self._control.threads)
+            if (left := end - time.monotonic()) > 0:
+                self._hand_out(workers, min(left, _SAVE_SECONDS) if self._checkpoint else left)
+            if time.monotonic() > self._next_save:
+                self._save()
+            self._control.check(self.count, self._fraction_done)
+            self._collect(workers)
+
+    def _waiting(self) -> list[AnyPart]:
+        begun = {part for part, _ in self._shifts.values()}
+        return [part for part in self.ledger.parts if part not in begun]
+
+    def _hand_out(self, workers: Workers, seconds: float) -> None:
+        idle = workers.size - len(self._shifts)
+        if idle <= 0:
+            return
+        waiting = self._waiting()
+        dividing = waiting.copy()
+        while dividing and len(waiting) < idle:
+            dividing.remove(part := max(dividing, key=lambda part: part.share))
+            if len(pieces := self._job.divide(part)) > 1:
+                self.ledger = self.ledger.settled(part, 0, pieces)
+                waiting = [*(other for other in waiting if other is not part), *pieces]
+                dividing += pieces
+        busy = sorted(self._shifts.values(), key=lambda pair: pair[0].share * (pair[1].done - 1))
+        for part in waiting[::-1][:idle]:
+            future, shift = workers.submit(part, seconds, len(waiting) < idle)
+            self._shifts[future] = part, shift
+        busy = busy or list(self._shifts.values())
+        for _, shift in busy[: max(0, idle - len(waiting))]:
+            shift.recalled = True
+
+    def _collect(self, workers: Workers) -> None:
+        for future in workers.wait(list(self._shifts)):
+            part, _ = self._shifts.pop(future)
+            with suppress(NoResultError):
+                self.ledger = self.ledger.settled(part, *future.result())
+
+    def _fraction_done(self) -> float:
+        under_way = sum(part.share * shift.done for part, shift in self._shifts.values())
+        return 1 - self.ledger.share_left + under_way
+
+    def _save(self, begun: Collection[AnyPart] = ()) -> None:
+        if self._checkpoint is not None:
+            self._checkpoint.save(self.ledger, {*begun, *(p for p, _ in self._shifts.values())})
+        self._next_save = time.monotonic() + _SAVE_SECONDS / 2
+
+    def _close(self) -> None:
+        begun = [part for part, _ in self._shifts.values()]
+        try:
+            for _, shift in self._shifts.values():
+                shift.cancelled = True
+            end = time.monotonic() + _PARTING_SECONDS
+            while self.workers and self._shifts and time.monotonic() < end:
+                self._collect(self.workers)
+        finally:
+            try:
+                self._save(begun)
+            finally:
+                if self.workers:
+                    self.workers.close()

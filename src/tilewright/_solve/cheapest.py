@@ -1,0 +1,126 @@
+"""The cheapest solutions, by branch and bound."""
+
+import bisect
+import math
+from functools import partial
+
+import numpy as np
+
+from tilewright._cover.problem import Problem
+from tilewright._cover.tables import Tables
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.search import state
+from tilewright._running.background import WarmUp, oversee
+from tilewright._running.control import Control
+from tilewright._running.ledger import Shift
+from tilewright._solve import cpsat
+from tilewright._solve.plan import Plan
+from tilewright._solve.searcher import SLICE_WORK, Batch, give_clues
+
+_SAVED_PRICES = 1 << 22
+_ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
+_OPENING_WORK = 4 * SLICE_WORK
+# The search is quickest with a cutoff close to the bound, so the cutoff rises by shares of the gap.
+_GAP_SHARES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+
+
+class Podium:
+    """The cheapest solutions so far. Costs are exact here, whatever the search rounds."""
+
+    def __init__(self, costs: list[int], size: int) -> None:
+        unit = math.gcd(*costs) or 1
+        self.costs, self.size = [cost // unit for cost in costs], size
+        self._best: list[tuple[int, list[int]]] = []
+
+    def __len__(self) -> int:
+        return len(self._best)
+
+    def offer(self, options: Ints) -> None:
+        chosen = sorted(options.tolist())
+        entry = sum(self.costs[option] for option in chosen), chosen
+        place = bisect.bisect_left(self._best, entry)
+        if self._best[place : place + 1] != [entry]:
+            self._best.insert(place, entry)
+            del self._best[self.size :]
+
+    @property
+    def cutoff(self) -> float:
+        """The most that a solution may cost and still be an improvement."""
+        return self._best[-1][0] - 1 if len(self._best) == self.size else math.inf
+
+    def solutions(self) -> list[bytes]:
+        best = self._best[: self.size]
+        return Batch.of([np.array(options, np.int32) for _, options in best]).unpack()
+
+
+def branch_and_bound(tables: Tables, podium: Podium, control: Control, seed: int | None) -> None:
+    _warm_up()
+    control.start()
+    control.advice = cpsat.ADVICE
+    oversee(partial(_search, tables, podium), control)
+
+
+def _search(tables: Tables, podium: Podium, shift: Shift) -> None:
+    from tilewright._kernels.search.bounding import bound_root, bound_slice
+
+    plan = Plan(tables, False, None)
+    probe, pricing = plan.allocate_probe(), _pricing(tables, podium.costs)
+    status = probe.status[0]
+    steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(tables.entry_item))))
+    root_prices = pricing.price.copy()
+
+    def start() -> float:
+        pricing.price[:] = root_prices
+        give_clues(probe, plan.root)
+        bound = bound_root(probe, pricing, float(podium.cutoff), steps)
+        root_prices[:] = pricing.price
+        return bound
+
+    def run(ceiling: float, work: float) -> bool:
+        """Return whether all was searched. Past so much work, stop once the podium is full."""
+        end, outcome = status["work"] + work, state.RUNNING
+        while outcome != state.EXHAUSTED and (status["work"] < end or podium.cutoff == math.inf):
+            shift.check()
+            outcome = bound_slice(probe, pricing, float(min(ceiling, podium.cutoff)), SLICE_WORK)
+            if outcome == state.FOUND:
+                podium.offer(probe.chosen[: status["taken"]])
+                shift.found = len(podium)
+        return outcome == state.EXHAUSTED
+
+    start()
+    if run(math.inf, _OPENING_WORK):
+        return
+    bound = start()
+    gap = max(0, podium.cutoff - bound)
+    for share in _GAP_SHARES:
+        ceiling = bound + share * gap if share < 1 else math.inf
+        run(ceiling, math.inf)
+        if podium.cutoff <= ceiling:
+            return
+        shift.done = share
+        start()
+
+
+def _pricing(tables: Tables, costs: list[int]) -> state.Pricing:
+    """Start each needy item at the least share of an option's cost that it could bear."""
+    cost, items = np.array(costs, np.float64), tables.items
+    owner = np.repeat(np.arange(tables.options), np.diff(tables.option_start))
+    is_needy = np.append(tables.lower > 0, np.zeros(items - tables.primaries, bool))
+    owner, item = owner[is_needy[tables.entry_item]], tables.entry_item[is_needy[tables.entry_item]]
+    price = np.full(items, np.inf)
+    np.minimum.at(price, item, cost[owner] / np.bincount(owner, minlength=len(cost))[owner])
+    levels = min(tables.options, _SAVED_PRICES // max(1, items))
+    return state.Pricing(
+        cost=cost,
+        reduced=np.zeros(tables.options),
+        live=np.empty(tables.options, np.int32),
+        price=np.where(price < np.inf, price, 0),
+        best=np.zeros(items),
+        direction=np.zeros(items),
+        covers=np.zeros(items, np.int32),
+        saved=np.empty(levels * items),
+        saved_levels=np.array([levels]),
+    )
+
+
+_warm_up = WarmUp(lambda: _search(Problem()._tables(), Podium([], 1), Shift()))

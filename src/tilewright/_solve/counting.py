@@ -1,0 +1,94 @@
+"""An exact count, and the choice between searching and sweeping."""
+
+import itertools
+from dataclasses import replace
+from functools import partial
+
+from tilewright._errors import InputError
+from tilewright._running.background import oversee
+from tilewright._running.control import Control
+from tilewright._running.ledger import Ledger, Shift
+from tilewright._running.overseer import Overseer
+from tilewright._solve import search, survey
+from tilewright._solve.cover_job import CoverJob
+from tilewright._solve.memo import attempt
+from tilewright._solve.parts import SEARCH, CoverPart
+from tilewright._solve.searcher import WORK_PER_SECOND
+from tilewright._solve.terms import Formula
+
+_OPENING_SECONDS, _SECONDS_PER_ENTRY = 0.01, 3e-7
+# In times the opening. There are several, since a guess at a search's length is often too low.
+_LOOKS = (1, 30, 300, 3000, 30_000)
+_SHORT_SEARCH = 20  # times the opening
+_SURVEY_SHARE = 0.04
+_LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
+_LEAST_PATIENCE = 0.2  # of the time so far
+
+
+def count_formula(formula: Formula, control: Control) -> int:
+    if control.method == "cpsat":
+        raise InputError("the method cpsat does not count or sample; use auto, search or memo")
+    search.warm_up()
+    if control.method == "memo":
+        attempt.warm_up()
+    control.start()
+    job, entries = CoverJob(formula, control), len(formula.terms[0].tables.entry_item)
+    overseer = Overseer(job, control)
+    with overseer.opened():
+        opening = max(_OPENING_SECONDS, _SECONDS_PER_ENTRY * entries)
+        if overseer.is_fresh and control.method != "memo":
+            if entries < search.LARGE_ENTRIES and control.cluster is None:
+                overseer.work_alone(opening)
+            else:
+                overseer.work(opening)
+            if control.method == "auto" and overseer.ledger.parts:
+                _try_sweeps(formula, job, overseer, control, opening)
+        overseer.work()
+    control.finish(overseer.count)
+    return overseer.count
+
+
+def _try_sweeps(
+    formula: Formula, job: CoverJob, overseer: Overseer[CoverPart], control: Control, opening: float
+) -> None:
+    """Give each term that is long to search a sweep, which is dropped once it looks longer."""
+    tried = [_SHORT_SEARCH * opening * WORK_PER_SECOND / 3] * job.terms
+    if control.cluster is not None and overseer.workers:
+        job.searchers = overseer.workers.size
+
+    def propose(seconds: float, shift: Shift) -> Ledger[CoverPart]:
+        ledger, shift.found = overseer.ledger, overseer.count
+        for number, term in enumerate(formula.terms):
+            own = [part for part in ledger.parts if part.term == number]
+            if term.keep or not own or any(part.hint != SEARCH for part in own):
+                continue
+            budget = min(max(_LEAST_SURVEY_SECONDS, _SURVEY_SHARE * seconds), _MOST_SURVEY_SECONDS)
+            budget *= WORK_PER_SECOND / len({part.term for part in ledger.parts})
+            work = survey.search_work(term, job.plan(number), budget, shift.check)
+            work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
+            if work > 3 * tried[number]:
+                tried[number], instead = work, (ledger.totals[number], own)
+                trial = replace(job.whole(number), patience=work / job.searchers, instead=instead)
+                others = (part for part in ledger.parts if part.term != number)
+                totals = (*ledger.totals[:number], 0, *ledger.totals[number + 1 :])
+                ledger = Ledger(totals, (*others, trial))
+        return ledger
+
+    # A file does not keep the search that a sweep sets aside. So with one there is only the first
+    # look, and it is more thorough.
+    is_saved = control.checkpoint is not None
+    looks = _LOOKS[:1] if is_saved else _LOOKS
+    seems_short = overseer.ledger.share_left < 1 - 2 / _SHORT_SEARCH
+    for before, look in itertools.pairwise([1, *looks]):
+        overseer.work((look - before) * opening)
+        if not overseer.ledger.parts:
+            return
+        if look == 1 and seems_short and not is_saved:
+            continue
+        with control.paused():
+            survey.warm_up()
+        ledger = oversee(partial(propose, 1.0 if is_saved else look * opening), control)
+        if ledger is not overseer.ledger:
+            with control.paused():
+                attempt.warm_up()
+            overseer.ledger = ledger

@@ -1,0 +1,1 @@
+"""Counting by a sweep that merges equal subproblems."""

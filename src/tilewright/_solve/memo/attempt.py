@@ -1,0 +1,118 @@
+"""A sweep that may turn out too slow, or too large."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright._cover.problem import Problem
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
+from tilewright._running.background import WarmUp
+from tilewright._running.dice import Dice
+from tilewright._running.ledger import Shift
+from tilewright._solve.memo.order import best_order
+from tilewright._solve.memo.residue import Residue
+from tilewright._solve.memo.schedule import MOST_KEY_BITS, Schedule
+from tilewright._solve.memo.sweep import Sweep
+from tilewright._solve.plan import Plan, Subproblem
+
+_SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
+_TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
+_HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+@dataclass
+class Attempt:
+    """It has a `count`; or options to exclude from each of two `halves`; or it was given up."""
+
+    count: int | None = None
+    halves: tuple[Ints, Ints] | None = None
+    _residue: Residue | None = None
+    _sweep: Sweep | None = None
+
+    def draw(self, samples: int, dice: Dice, shift: Shift) -> list[Ints]:
+        """Draw solutions uniformly, from a sweep that has kept its steps."""
+        from tilewright._kernels.memo.counts import trace
+
+        sweep, residue = self._sweep, self._residue
+        assert sweep is not None and residue is not None and self.count
+        schedule, limbs = sweep.schedule, 1 + max((step.limbs for step in sweep.steps), default=0)
+        walkers = np.zeros((samples, 3 + limbs), np.int64)
+        moves = np.zeros((len(sweep.steps), samples), np.int32)
+        walkers[:, :2] = sweep.last_state
+        for number, step in reversed(list(enumerate(sweep.steps))):
+            shift.check()
+            if step.paths > 1:  # Otherwise the ranks are all 0 by now, or still in use.
+                ranks = [dice.uniform_below(step.paths) << schedule.key_bits for _ in walkers]
+                for limb in range(limbs + 1):
+                    walkers[:, 2 + limb] = [rank >> LIMB_BITS * limb & LIMB_MASK for rank in ranks]
+            trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
+        options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
+        return [np.append(residue.taken, schedule.position[row[row >= 0]]) for row in options.T]
+
+
+def attempt_sweep(
+    plan: Plan,
+    clues: Subproblem,
+    shift: Shift,
+    *,
+    memory: int,
+    threads: int,
+    patience: float,
+    keep: bool = False,
+    halve: bool = False,
+) -> Attempt:
+    """Sweep, unless it comes to look like more work than `patience`. With `halve`, only split.
+
+    Only the memory and the patience decide how it ends, never the clock or the threads.
+    """
+    entries = len(plan.tables.entry_item)
+    if _SETUP_WORK * entries > patience or (memory := memory - _SETUP_BYTES * entries) < 0:
+        return Attempt()
+    residue = Residue(plan, clues)
+    if residue.failed:
+        return Attempt(0)
+    if (order := best_order(residue)) is None:
+        return Attempt()
+    schedule = Schedule(residue, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
+    if halve and (halves := schedule.halves(schedule.stages // 2)):
+        return Attempt(halves=halves)
+    sweep = Sweep(schedule, memory, threads, keep)
+
+    def likely_work() -> float:
+        return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
+
+    def pause() -> None:
+        shift.check()
+        if likely_work() > patience:
+            raise _TooSlowError
+        shift.done = min(sweep.work / likely_work(), sweep.done / schedule.stages) ** 2
+
+    try:
+        sweep.run(pause)
+    except _TooSlowError:
+        return Attempt()
+    except MemoryError:
+        is_worth_it = _HALVING_COST * likely_work() < patience
+        return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
+    return Attempt(sweep.count, None, residue, sweep)
+
+
+def _exercise() -> None:
+    from tilewright._kernels.memo.nodes import rehash
+
+    # Three pieces that fit anywhere in a row make keys; without them there are none.
+    for options in ([[f"{k}", cell] for k in range(3) for cell in range(3)], [[0], [0]]):
+        plan = Plan(Problem.from_options(options)._tables(), False, None)
+        attempt = attempt_sweep(
+            plan, plan.root, Shift(), memory=1 << 20, threads=1, patience=1e9, keep=True
+        )
+        attempt.draw(1, Dice(0, ""), Shift())
+    rehash(np.zeros(1, np.int64), 0, np.zeros(2, np.int64), 1)
+
+
+warm_up = WarmUp(_exercise)

@@ -1,0 +1,253 @@
+"""Parts, checkpoints and clusters."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+from oracle import queens, solved_cases
+
+import tilewright as tw
+from tilewright._running import checkpoint
+from tilewright._running.control import Control
+from tilewright._running.ledger import Shift
+from tilewright._solve import searcher
+from tilewright._solve.cover_job import CoverJob
+from tilewright._solve.terms import Formula, Term
+
+SAMPLES = Path(__file__).parent / "samples"
+COMMAND = [sys.executable, "-m", "tilewright"]
+QUEENS_15, QUEENS_16 = 2279184, 14772512
+
+
+def test_any_splitting_adds_up_to_the_whole(monkeypatch):
+    run, splits = searcher.Searcher.run, 0
+    for seed, case, truth in solved_cases(8):
+        rng, control = random.Random(seed), Control(1, None, None)
+        monkeypatch.setattr(
+            searcher.Searcher,
+            "run",
+            lambda self, wanted, rng=rng: run(self, wanted, rng.choice([1, 300, 9000])),
+        )
+        job = CoverJob(Formula([Term(case.problem()._tables())]), control)
+        parts, total = job.first_parts(), 0
+        while parts:
+            part = parts.pop(rng.randrange(len(parts)))
+            fields = json.loads(json.dumps(job.describe(part, False)))
+            if rng.random() < 0.1 and not part.forks:
+                fields["hint"] = rng.choice(["sweep", "halve"])
+                job._method = "memo"
+            part = job.read(part.term, part.share, fields)
+            if rng.random() < 0.3:
+                parts += job.divide(part)
+                continue
+            shift = Shift()
+            shift.cancelled = part.hint == "search" and rng.random() < 0.8
+            found, rest = job.advance(part, shift)
+            total, splits = total + found, splits + len(rest)
+            parts += rest
+        assert total == len(truth), seed
+    assert splits > 150
+
+
+def in_stretches(count, path, seconds):
+    """Run to one time limit after another, on changing threads."""
+    bounds = []
+    for run in range(500):
+        try:
+            return count(checkpoint=path, time_limit=seconds, threads=1 + run % 3), bounds
+        except tw.Stopped as stop:
+            bounds.append(stop.count)
+    raise AssertionError("the count makes no headway")
+
+
+@pytest.mark.parametrize(
+    ("count", "truth"),
+    [
+        (lambda **k: tw.count(queens(15), **k), QUEENS_15),
+        (lambda **k: tw.count(tw.TilingPuzzle("2x5x6", "pentominoes"), up_to="symmetry", **k), 264),
+        (lambda **k: tw.count(tw.TilingPuzzle("5x12", "pentominoes"), method="memo", **k), 4040),
+        (lambda **k: tw.count_shapes("polyominoes", 17, **k), 50107909),
+        (lambda **k: tw.count_shapes("polyominoes", 14, holes=False, **k), 805475),
+    ],
+    ids=["problem", "up to symmetry", "memo", "shapes", "no holes"],
+)  # fmt: skip
+def test_a_count_goes_on_from_its_time_limit(tmp_path, count, truth):
+    found, bounds = in_stretches(count, tmp_path / "c.json", 0.03)
+    assert bounds and max(bounds) <= found == truth
+    assert count(checkpoint=tmp_path / "c.json", time_limit=0) == truth
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def total_in(path):
+    with suppress(FileNotFoundError):
+        return sum(int(total, 16) for total in json.loads(Path(path).read_text())["totals"])
+    return 0
+
+
+def test_a_count_survives_signals(compiled, tmp_path):
+    rng, saved = random.Random(1), tmp_path / "c.json"
+    tw.save(queens(16), tmp_path / "q.dlx")
+    command = [*COMMAND, "count", tmp_path / "q.dlx", "--method", "search", "--checkpoint", saved]
+    endings = {signal.SIGKILL: -9, signal.SIGTERM: -15, signal.SIGINT: 130}
+    # The saves are brought closer together, so that a short count has many.
+    command[1:3] = [
+        "-c",
+        "import tilewright._running.overseer as o, tilewright._cli as c, signal\n"
+        "signal.signal(2, signal.default_int_handler); o._SAVE_SECONDS = 0.03; c.main()",
+    ]
+    for number in [signal.SIGKILL] * 4 + list(endings):
+        before = total_in(saved)
+        with subprocess.Popen([*command, "--threads", str(rng.randint(1, 3))]) as process:
+            wait_for(lambda: total_in(saved) > before)  # noqa: B023
+            if number == signal.SIGINT:
+                with pytest.raises(tw.InputError, match="another run is using"):
+                    tw.count(tw.load(tmp_path / "q.dlx"), checkpoint=saved)
+            time.sleep(0.05 * rng.random())
+            process.send_signal(number)
+        assert process.returncode == endings[number]
+        assert saved.stat().st_size < 10_000
+    assert subprocess.run(command, capture_output=True).stdout == b"%d\n" % QUEENS_16
+
+
+def test_a_stop_saves_what_was_found(tmp_path):
+    with pytest.raises(tw.Stopped) as stop:
+        tw.count(queens(17), method="search", checkpoint=tmp_path / "c", time_limit=0.2)
+    assert total_in(tmp_path / "c") >= stop.value.count > 0
+    reports = []
+    with pytest.raises(tw.Stopped):
+        tw.count(queens(17), checkpoint=tmp_path / "c", time_limit=0.4, progress=reports.append)
+    assert reports[0].count > stop.value.count
+    assert 0 < reports[0].fraction <= reports[-1].fraction < 1 < reports[-1].seconds_left
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "truth"),
+    [
+        ("problem", ["count", "number-words"], 352),
+        ("tiling", ["count", "pentominoes-6x10", "--up-to", "symmetry"], 2339),
+        ("filtered", ["count", SAMPLES / "unequal-partners.toml", "--up-to", "symmetry"], None),
+        ("shapes", ["shapes", "polyiamonds", 20, "--count"], 14448984),
+    ],
+)
+def test_the_first_format_version(cli, name, arguments, truth):
+    shutil.copy(SAMPLES / f"v1-checkpoint-{name}.json", "c.json")
+    assert total_in("c.json") and json.loads(Path("c.json").read_text())["parts"]
+    expected = f"{truth}\n" if truth else cli(*arguments)[1]
+    assert cli(*arguments, "--checkpoint", "c.json") == (0, expected, "")
+
+
+def forged(text, **changes):
+    body = json.loads(text)
+    del body["checksum"]
+    body["parts"][0] |= changes
+    return json.dumps(body | {"checksum": checkpoint._checksum(body)})
+
+
+@pytest.mark.parametrize(
+    ("spoil", "example", "message"),
+    [
+        (str, "queens", "another problem"),
+        (lambda text: text[:-20], "number-words", "damaged"),
+        (lambda text: "", "number-words", "damaged"),
+        (lambda text: "my notes", "number-words", "not a checkpoint"),
+        (lambda text: text.replace('"0x', '"0x1'), "number-words", "checksum"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "number-words", "later"),
+        (lambda text: forged(text, forks=[[999, 0, 0.1]]), "number-words", "do not fit"),
+        (lambda text: forged(text, chosen="AAAA"), "number-words", "do not fit"),
+    ],
+)
+def test_a_wrong_file_is_refused_and_left(cli, spoil, example, message):
+    text = spoil((SAMPLES / "v1-checkpoint-problem.json").read_text())
+    Path("c.json").write_text(text)
+    status, out, err = cli("count", example, "--checkpoint", "c.json")
+    assert (status, out, Path("c.json").read_text()) == (2, "", text)
+    assert message in err
+
+
+def test_other_settings_are_refused(cli):
+    assert cli("count", "soma", "--checkpoint", "c.json")[1] == "11520\n"
+    assert (
+        "other settings" in cli("count", "soma", "--up-to", "rotation", "--checkpoint", "c.json")[2]
+    )
+
+
+def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    shutil.copy(SAMPLES / "v1-checkpoint-problem.json", "c.json")
+    before = Path("c.json").read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    status, out, err = cli("count", "number-words", "--checkpoint", "c.json")
+    assert (status, out, Path("c.json").read_bytes()) == (2, "", before)
+    assert "No space left on device; the last good checkpoint is whole" in err
+    assert "does not exist" in cli("count", "queens", "--checkpoint", "missing/c.json")[2]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def test_a_cluster_loses_a_worker_and_gains_one(compiled, tmp_path):
+    address, saved = f"tcp://127.0.0.1:{free_port()}", tmp_path / "c.json"
+    tw.save(queens(16), tmp_path / "q.dlx")
+    with ExitStack() as stack:
+
+        def start(*arguments, **pipes):
+            process = subprocess.Popen([sys.executable, "-m", *arguments], cwd=tmp_path, **pipes)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        def dask(*arguments):
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            return start("dask", *arguments, *local, stderr=subprocess.DEVNULL)
+
+        def worker():
+            return dask("worker", address, "--nthreads", "1", "--no-nanny")
+
+        dask("scheduler", "--port", address.rpartition(":")[2])
+        doomed, _ = worker(), worker()
+        arguments = ["q.dlx", "--method", "search", "--cluster", address, "--checkpoint", saved]
+        count = start("tilewright", "count", *arguments, stdout=subprocess.PIPE)
+        wait_for(lambda: total_in(saved) > QUEENS_16 // 10 or count.poll())
+        doomed.kill()
+        assert total_in(saved) < QUEENS_16
+        worker()
+        assert count.communicate(timeout=200)[0] == b"%d\n" % QUEENS_16
+
+
+def test_a_client_and_a_local_cluster(python):
+    script = """
+import tilewright as tw
+from distributed import Client
+with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as client:
+    print(tw.count(tw.load("soma"), up_to="symmetry", cluster=client))
+    print(tw.count(tw.TilingPuzzle("8x8", "tetrominoes", count="any"), cluster=client))
+    print(tw.count_shapes("polyhexes", 10, cluster=client), client.status)
+print(tw.count(tw.load("queens"), cluster="local"))
+"""
+    assert python(script).split() == ["240", "19077209438", "30490", "running", "92"]
+
+
+def test_an_unreachable_scheduler(compiled):
+    command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{free_port()}"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.startswith("tilewright: error: cannot reach a Dask scheduler")
