@@ -8,6 +8,7 @@ import click
 
 import tilewright
 from tilewright._cli import cover_commands, shape_commands, status, tile_commands
+from tilewright._cli.serve_command import serve
 from tilewright._cli.terminal import say
 from tilewright._cli.wordsearch_command import wordsearch
 from tilewright._errors import InputError, Stopped
@@ -19,6 +20,7 @@ from tilewright._errors import InputError, Stopped
         *shape_commands.COMMANDS,
         *tile_commands.COMMANDS,
         wordsearch,
+        serve,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Try:  tilewright count queens",

@@ -1,0 +1,72 @@
+// Browsing a family of shapes, and sending it to the tiling view.
+
+import { Task } from "./api.js";
+import { byId, html, plural, sentence, setError } from "./dom.js";
+import { drawing } from "./drawing.js";
+import { downloadButtons } from "./files.js";
+
+const FIELDS = { family: "family", size: "family-size", kind: "family-kind" };
+
+export function familyCard(store, choose, sendToTiling) {
+  const [listing, sending] = [new Task(byId("family-activity")), new Task()];
+  const request = ({ family, size, kind } = store.state) => ({ family, size, kind });
+  let pointedAt = {};
+  let title = "";
+
+  /** Mark the member that the painted shape is, given that shape's labels. */
+  function point(labels) {
+    pointedAt = labels;
+    for (const button of byId("gallery").querySelectorAll("button")) {
+      button.ariaPressed = button.dataset.label === labels[store.state.kind];
+    }
+  }
+
+  function tile(grid, { label, name, number, cells, picture }) {
+    const short = [number, name?.replace(/ (tetromino|pentomino|hexiamond)$/, "")];
+    const heading = short.filter(Boolean).join(" · ");
+    const button = html(
+      "button",
+      { onclick: () => choose({ grid, cells }), "data-label": label, title: name ?? label },
+      drawing(picture),
+      heading && html("span", { class: "title" }, heading),
+      html("span", { class: "code" }, label),
+    );
+    return html("li", {}, button);
+  }
+
+  function show({ grid, members = [], ...answer }, error) {
+    title = answer.title;
+    byId("gallery").replaceChildren(...members.map((member) => tile(grid, member)));
+    byId("gallery").classList.remove("stale");
+    byId("family-count").textContent = error ? "" : plural(members.length, "shape");
+    byId("family-send").hidden = byId("sheet-downloads").hidden = Boolean(error);
+    setError(byId("family-error"), error && sentence(error.message));
+    byId("family-size").ariaInvalid = error?.field === "size";
+    point(pointedAt);
+  }
+
+  for (const [name, id] of Object.entries(FIELDS)) {
+    byId(id).addEventListener("change", ({ target }) => {
+      store.change({ [name]: name === "size" ? Number(target.value) : target.value });
+    });
+  }
+  byId("family-send").addEventListener("click", () => {
+    const failed = ({ message }) => setError(byId("sheet-error"), sentence(message));
+    sending.run("shapes/puzzle", request(), ({ puzzle, name }) => sendToTiling(puzzle, name), failed);
+  });
+  const describe = () => ({ ...request(), title: title.toLowerCase() });
+  const formats = ["svg", "png", "pdf"];
+  downloadButtons(byId("sheet-downloads"), formats, "shapes/sheet", describe, byId("sheet-error"));
+
+  return {
+    point,
+    render(before) {
+      if (before && JSON.stringify(request(before)) === JSON.stringify(request())) return;
+      for (const [name, id] of Object.entries(FIELDS)) byId(id).value = store.state[name];
+      setError(byId("sheet-error"), "");
+      byId("gallery").classList.add("stale");
+      byId("family-send").hidden = byId("sheet-downloads").hidden = !title;
+      listing.run("shapes/family", request(), show, (failure) => show({}, failure));
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// Files to and from the server, which travel as Base64.
+
+import { Task } from "./api.js";
+import { html, sentence, setError } from "./dom.js";
+
+export async function encodedFile(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Hand a file to the user, under a name made of the letters and digits of `title`. */
+export function offerFile({ data }, title, suffix) {
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  const stem = (title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["puzzle"]).join("-").slice(0, 60);
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  html("a", { href, download: `${stem}.${suffix}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Fill a place with a button for each format. `describe` gives the file's title and request. */
+export function downloadButtons(place, formats, action, describe, errorPlace) {
+  const buttons = formats.map((format) => {
+    const task = new Task();
+    const onclick = async () => {
+      const { title, ...request } = describe();
+      setError(errorPlace, "");
+      place.firstChild.textContent = "Drawing…";
+      await task.run(
+        action,
+        { ...request, format },
+        (file) => offerFile(file, title, format),
+        (failure) => setError(errorPlace, sentence(failure.message)),
+      );
+      place.firstChild.textContent = "Download";
+    };
+    return html("button", { class: "quiet", onclick }, format.toUpperCase());
+  });
+  place.replaceChildren(html("span", {}, "Download"), ...buttons);
+}

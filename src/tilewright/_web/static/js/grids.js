@@ -1,0 +1,50 @@
+// Where each grid's cells lie on the screen.
+//
+// A *place* is [layer, line, column], as in the library's text pictures. `stride` is the number
+// of columns that make one cell's width, and `corners` outlines the cell at a place.
+
+const SINE = Math.sqrt(3) / 2;
+const isOdd = (number) => number % 2 !== 0;
+
+export const layerName = (number) => (number ? `Layer ${number + 1}` : "Bottom");
+
+const square = {
+  noun: "square",
+  stride: 1,
+  place: ([row, col]) => [0, row, col],
+  cell: ([, line, column]) => [line, column],
+  corners: ([, y, x]) => [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]],
+};
+
+export const GRIDS = {
+  square,
+  hex: {
+    noun: "hexagon",
+    stride: 2,
+    place: ([q, r]) => [0, r, 2 * q + r],
+    cell: ([, line, column]) => (isOdd(column - line) ? null : [(column - line) / 2, line]),
+    corners: ([, line, column]) =>
+      [[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]].map(([x, y]) => [
+        (column + x) / 2,
+        (line + y / 3) * SINE,
+      ]),
+  },
+  triangle: {
+    noun: "triangle",
+    stride: 2,
+    place: ([q, r, h]) => [0, r, 2 * q + r + h],
+    cell: ([, line, column]) => [Math.floor((column - line) / 2), line, +isOdd(column - line)],
+    corners: ([, line, column]) => {
+      const [base, tip] = isOdd(column - line) ? [line + 1, line] : [line, line + 1];
+      const corners = [[column, base], [column + 2, base], [column + 1, tip]];
+      return corners.map(([x, y]) => [0.6 * x, 1.2 * SINE * y]);
+    },
+  },
+  cube: {
+    ...square,
+    noun: "cube",
+    layered: true,
+    place: ([row, col, layer]) => [layer, row, col],
+    cell: ([layer, line, column]) => [line, column, layer],
+  },
+};

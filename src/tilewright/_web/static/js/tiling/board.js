@@ -1,0 +1,71 @@
+// The board of a tiling puzzle.
+
+import { Task } from "../api.js";
+import { byId, html, onSubmit, plural, sentence, setError } from "../dom.js";
+import { Painter } from "../painter.js";
+
+export function boardCard(view) {
+  const puzzle = () => view.store.state.puzzle;
+  const repaint = (board, optional) => view.edit({ board, optional, repainted: true });
+  const painter = new Painter(byId("board-painter"), {
+    name: "The board",
+    least: [7, 11],
+    cellPixels: 32,
+    onChange: ({ on, optional }) => repaint(on, optional),
+  });
+  const sizing = new Task();
+  const showSizeError = (text) => setError(byId("board-size-error"), text, byId("board-size"));
+
+  function paint(refit) {
+    const { grid, board, optional } = puzzle();
+    painter.show(grid, { on: board, optional }, { refit });
+  }
+
+  function mark(stranded) {
+    painter.mark({ placed: puzzle().placed.flatMap((piece) => piece.cells), stranded });
+  }
+
+  function placedChip(piece) {
+    const onclick = () => {
+      view.edit({ placed: puzzle().placed.filter((other) => other !== piece) });
+      painter.focus();
+    };
+    const swatch = html("i", { class: "swatch placed" });
+    return html("li", {}, html("button", { onclick }, swatch, `${piece.name} is placed: lift it`));
+  }
+
+  byId("brush").addEventListener("change", ({ target }) => (painter.brush = target.value));
+  byId("board-clear").addEventListener("click", () => repaint([], []));
+  onSubmit(byId("board-form"), () => {
+    const size = byId("board-size").value;
+    const sized = ({ board }) => {
+      repaint(board, []);
+      paint(true);
+    };
+    const failed = ({ message }) => showSizeError(sentence(message));
+    sizing.run("tiling/board", { grid: puzzle().grid, size }, sized, failed);
+  });
+
+  return {
+    render(isNew) {
+      const { grid, board, optional, placed } = puzzle();
+      sizing.drop();
+      paint(isNew);
+      mark([]);
+      showSizeError("");
+      byId("board-size").placeholder = grid === "cube" ? "e.g. 3x4x5" : "e.g. 6x10";
+      byId("board-area").textContent = plural(board.length + optional.length, "cell");
+      byId("placed").replaceChildren(...placed.map(placedChip));
+    },
+    showCheck({ problem, obstacle, size }) {
+      // A board that is not begun yet is no mistake.
+      const isBegun = puzzle().board.length + puzzle().optional.length > 0;
+      const isOurs = isBegun && problem && (problem.field ?? "board") === "board";
+      setError(byId("board-error"), isOurs ? sentence(problem.message) : "");
+      if (size !== undefined && document.activeElement !== byId("board-size")) {
+        byId("board-size").value = size ?? "";
+      }
+      mark(obstacle?.cells ?? []);
+    },
+  };
+}

@@ -1,0 +1,65 @@
+// Counting the solutions of a tiling puzzle. Counts stay text, so that no digit is rounded.
+
+import { clock, Task } from "../api.js";
+import { byId, html, sentence, setError } from "../dom.js";
+
+const MEANINGS = {
+  "": "A turned or mirrored copy of a solution counts as another.",
+  rotation: "Solutions that differ only by a turn of the board count once.",
+  symmetry: "Solutions that differ only by a turn or a mirror image count once.",
+};
+
+// Rounding down keeps 100% for the end.
+const describe = ({ fraction, seconds, count }) =>
+  `${Math.floor(100 * fraction)}% · ${clock(seconds)} · at least ${count} so far`;
+
+export function countCard(view) {
+  const { store } = view;
+  const task = new Task(byId("count-activity"), describe);
+
+  function show(...first) {
+    const meaning = html("p", { class: "hint" }, MEANINGS[store.state.upTo ?? ""]);
+    byId("count-result").replaceChildren(...(first.length ? first : [meaning]));
+    setError(byId("count-error"), "");
+  }
+
+  function showCounted() {
+    if (!store.state.counted) return show();
+    const { count, reasons } = store.state.counted;
+    const remarks = reasons.length ? reasons.map(sentence) : [MEANINGS[store.state.upTo ?? ""]];
+    show(html("p", { class: "number" }, count), html("p", { class: "hint" }, remarks.join(" ")));
+  }
+
+  function failed({ kind, message, count }) {
+    if (kind !== "canceled" && kind !== "stopped") {
+      return setError(byId("count-error"), sentence(message));
+    }
+    const hasSome = kind === "canceled" && count && count !== "0";
+    const cause = hasSome ? `canceled, with at least ${count} found` : message;
+    show(html("p", { class: "warning" }, `${sentence(cause)} The total is not known.`));
+  }
+
+  byId("up-to").addEventListener("change", ({ target }) => {
+    const wasSolved = store.state.shown;
+    view.setUpTo(target.value || null);
+    if (wasSolved) byId("solve").click();
+  });
+  byId("count").addEventListener("click", () => {
+    const { puzzle, upTo } = store.state;
+    const done = (counted) => {
+      store.remember({ counted });
+      showCounted();
+      view.onCounted();
+    };
+    show();
+    task.run("tiling/count", { puzzle, upTo }, done, failed);
+  });
+
+  return {
+    render() {
+      task.drop();
+      byId("up-to").value = store.state.upTo ?? "";
+      showCounted();
+    },
+  };
+}

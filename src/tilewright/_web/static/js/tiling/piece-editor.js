@@ -1,0 +1,79 @@
+// Painting and naming one drawn piece.
+
+import { byId, html, setValue } from "../dom.js";
+import { Painter } from "../painter.js";
+
+const RULE_CHOICES = [[null, "As the rest"], [true, "Yes"], [false, "No"]];
+
+/** `onChoose` is called when another piece, or none, is being edited. */
+export function pieceEditor(view, onChoose) {
+  const puzzle = () => view.store.state.puzzle;
+  let chosen = null;
+  const painter = new Painter(byId("piece-painter"), {
+    name: "The piece",
+    least: [5, 9],
+    cellPixels: 30,
+    onChange: ({ on }) => change(chosen, { cells: on }),
+  });
+
+  function change(number, patch, run = null) {
+    const { drawn, placed } = puzzle();
+    const [before, after] = [drawn[number], { ...drawn[number], ...patch }];
+    // A piece that is placed in advance goes by its name, so it follows a change of name.
+    const isAlone = drawn.filter((piece) => piece.name === before.name).length === 1;
+    const follow = (each) => (isAlone && each.name === before.name ? { ...each, name: after.name } : each);
+    const edited = { drawn: drawn.with(number, after), placed: placed.map(follow) };
+    view.edit(edited, run && `${run} of piece ${number}`);
+  }
+
+  function show(refit) {
+    const piece = puzzle().drawn[chosen];
+    byId("piece-editor").hidden = !piece;
+    if (!piece) {
+      chosen = null;
+      return;
+    }
+    painter.show(puzzle().grid, { on: piece.cells }, { refit });
+    setValue(byId("piece-name"), piece.name);
+    for (const rule of ["rotate", "flip"]) byId(`piece-${rule}`).value = String(piece[rule]);
+  }
+
+  function choose(number) {
+    chosen = number;
+    show(true);
+    onChoose();
+  }
+
+  byId("piece-name").addEventListener("input", ({ target }) => {
+    change(chosen, { name: target.value }, "name");
+  });
+  for (const rule of ["rotate", "flip"]) {
+    const select = byId(`piece-${rule}`);
+    select.append(...RULE_CHOICES.map(([value, text]) => html("option", { value }, text)));
+    select.addEventListener("change", () => change(chosen, { [rule]: JSON.parse(select.value) }));
+  }
+  byId("piece-done").addEventListener("click", () => {
+    byId("drawn").children[chosen].firstChild.focus();
+    choose(null);
+  });
+  byId("piece-remove").addEventListener("click", () => {
+    const drawn = puzzle().drawn.toSpliced(chosen, 1);
+    choose(null);
+    view.edit({ drawn });
+    byId("piece-add").focus();
+  });
+
+  return {
+    change,
+    chosen: () => chosen,
+    close: () => choose(null),
+    open(number) {
+      choose(number);
+      painter.focus();
+    },
+    render(isNew) {
+      if (isNew) chosen = null;
+      show(false);
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// The tiling view: its state, and the check that follows each edit.
+
+import { Task } from "../api.js";
+import { Store } from "../store.js";
+import { boardCard } from "./board.js";
+import { countCard } from "./count.js";
+import { piecesCard } from "./pieces.js";
+import { solutionCard } from "./solution.js";
+import { blankPuzzle, sourceBar } from "./sources.js";
+
+const FIRST_EXAMPLE = "pentominoes-6x10";
+const UNANSWERED = { shown: null, total: null, counted: null };
+
+export function tilingView() {
+  // `edition` changes when a whole new puzzle takes the place of the last.
+  const initial = { puzzle: blankPuzzle("square"), name: "puzzle", edition: 0, upTo: null };
+  const store = new Store("tiling", { ...initial, ...UNANSWERED }, render);
+  const checking = new Task();
+  const view = {
+    store,
+    /** Change the puzzle, whose answers then no longer hold. */
+    edit(patch, run = null) {
+      sources.stopOpening();
+      store.change({ puzzle: { ...store.state.puzzle, ...patch }, ...UNANSWERED }, run);
+    },
+    setUpTo: (upTo) => store.change({ upTo, ...UNANSWERED }),
+    start(puzzle, name) {
+      sources.settle();
+      const isFirst = store.state.puzzle === initial.puzzle;
+      store.change({ puzzle, name, edition: Date.now(), ...UNANSWERED });
+      if (isFirst) store.forgetSteps();
+      if (puzzle.sets.length + puzzle.drawn.length) solution.solve();
+    },
+    onCounted: () => solution.showPosition(),
+  };
+  const sources = sourceBar(view);
+  const [board, pieces] = [boardCard(view), piecesCard(view)];
+  const [solution, count] = [solutionCard(view), countCard(view)];
+
+  function render(before) {
+    const { puzzle, edition } = store.state;
+    for (const card of [board, pieces, solution, count]) card.render(edition !== before?.edition);
+    if (puzzle === before?.puzzle) return;
+    const show = (checked) => {
+      for (const card of [board, pieces, solution]) card.showCheck(checked);
+    };
+    checking.run("tiling/check", { puzzle }, show, (problem) => show({ problem }));
+  }
+
+  render();
+  sources.loadChoices(pieces.offerSets);
+  if (store.state.puzzle === initial.puzzle) sources.openExample(FIRST_EXAMPLE);
+  return view;
+}
