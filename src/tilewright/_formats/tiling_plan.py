@@ -22,7 +22,7 @@ from tilewright._tiling.pieces import Piece, read_count, read_pieces
 from tilewright._tiling.puzzle import TilingPuzzle
 
 # TOML's four kinds of string, in which a # is a cell, and then the start of a comment.
-_STRING_OR_COMMENT = re.compile(r"""(?s)"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"])*"|'[^']*'|#""")
+_STRING_OR_COMMENT = re.compile(r"""(?s)"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|#""")
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _fills_its_box(cells: set[Cell]) -> bool:
 
 
 def has_comments(lines: list[str]) -> bool:
-    return "#" in _STRING_OR_COMMENT.findall("\n".join(lines))
+    return any(match[0] == "#" for match in _STRING_OR_COMMENT.finditer("\n".join(lines)))
 
 
 def plan_of_toml(lines: list[str], puzzle: TilingPuzzle) -> TilingPlan:

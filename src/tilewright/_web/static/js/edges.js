@@ -8,7 +8,16 @@ import { Painter } from "./painter.js";
 import { Store } from "./store.js";
 
 const FIRST = {
-  rows: ["X--XX-X-", "X--XX-X-", "--XXXXX-", "XXX--XXX", "XXX--XXX", "--XXXX--", "---XX--X", "-X-XX-XX"],
+  rows: [
+    "X--XX-X-",
+    "X--XX-X-",
+    "--XXXXX-",
+    "XXX--XXX",
+    "XXX--XXX",
+    "--XXXX--",
+    "---XX--X",
+    "-X-XX-XX",
+  ],
   flip: false,
   seed: 0,
 };
@@ -19,7 +28,8 @@ const cellsOf = (rows) =>
 
 function rowsOf(cells, side) {
   const colored = new Set(cells.map(String));
-  const line = (row) => Array.from({ length: side }, (_, col) => (colored.has(`${row},${col}`) ? "X" : "-"));
+  const line = (row) =>
+    Array.from({ length: side }, (_, col) => (colored.has(`${row},${col}`) ? "X" : "-"));
   return Array.from({ length: side }, (_, row) => line(row).join(""));
 }
 
@@ -51,7 +61,8 @@ export function edgesView() {
 
   function chip({ cell, round }) {
     const [row, col] = cell.map((number) => number + 1);
-    const onclick = () => task.run("edges/judge", { ...store.state, explain: cell }, explain, failed);
+    const onclick = () =>
+      task.run("edges/judge", { ...store.state, explain: cell }, explain, failed);
     const swatch = html("i", { class: `swatch ${round === 1 ? "stranded" : "later"}` });
     const attributes = { onclick, "data-cell": cell, "aria-label": `Row ${row}, column ${col}` };
     return html("li", {}, html("button", attributes, swatch, `${row}, ${col}`));
@@ -114,10 +125,14 @@ export function edgesView() {
       setError(byId("tile-error"), `A side has ${target.min} to ${target.max} cells.`, target);
     }
   });
-  byId("tile-flip").addEventListener("change", ({ target }) => store.change({ flip: target.checked }));
+  byId("tile-flip").addEventListener("change", ({ target }) =>
+    store.change({ flip: target.checked }),
+  );
   byId("tile-clear").addEventListener("click", () => store.change({ rows: rowsOf([], side()) }));
   byId("repair").addEventListener("click", () => repaired && store.change({ rows: repaired }));
-  byId("floor-shuffle").addEventListener("click", () => store.change({ seed: store.state.seed + 1 }));
+  byId("floor-shuffle").addEventListener("click", () =>
+    store.change({ seed: store.state.seed + 1 }),
+  );
   for (const [show, title, formats, errorId] of [
     ["tile", "repaired tile", ["png", "txt"], "tile-file-error"],
     ["floor", "floor", ["svg", "png", "pdf"], "floor-error"],

@@ -52,7 +52,12 @@ export function familyCard(store, choose, sendToTiling) {
   }
   byId("family-send").addEventListener("click", () => {
     const failed = ({ message }) => setError(byId("sheet-error"), sentence(message));
-    sending.run("shapes/puzzle", request(), ({ puzzle, name }) => sendToTiling(puzzle, name), failed);
+    sending.run(
+      "shapes/puzzle",
+      request(),
+      ({ puzzle, name }) => sendToTiling(puzzle, name),
+      failed,
+    );
   });
   const describe = () => ({ ...request(), title: title.toLowerCase() });
   const formats = ["svg", "png", "pdf"];

@@ -10,7 +10,10 @@ function bounds(places) {
 /** Frame some places with a margin, showing at least `rows` by `cols` cells. */
 export function frameAround(grid, places, [rows, cols]) {
   const { low, high } = bounds(places.length ? places : [[0, 1, grid.stride]]);
-  for (const [axis, margin, least] of [[1, 1, rows], [2, grid.stride, cols * grid.stride]]) {
+  for (const [axis, margin, least] of [
+    [1, 1, rows],
+    [2, grid.stride, cols * grid.stride],
+  ]) {
     const spare = Math.max(2 * margin, least - (high[axis] - low[axis] + 1));
     low[axis] -= Math.floor(spare / 2);
     high[axis] += Math.ceil(spare / 2);
@@ -32,7 +35,10 @@ export const holds = ({ low, high }, place) =>
 export function resized(grid, frame, places, rings) {
   const { low, high } = structuredClone(frame);
   const needed = bounds(places);
-  for (const [axis, step] of [[1, 1], [2, grid.stride]]) {
+  for (const [axis, step] of [
+    [1, 1],
+    [2, grid.stride],
+  ]) {
     const side = (high[axis] - low[axis] + 1) / step + 2 * rings;
     if (side < 2 || side > LARGEST_SIDE) continue;
     low[axis] = Math.min(low[axis] - rings * step, needed.low[axis]);

@@ -13,7 +13,12 @@ const square = {
   stride: 1,
   place: ([row, col]) => [0, row, col],
   cell: ([, line, column]) => [line, column],
-  corners: ([, y, x]) => [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]],
+  corners: ([, y, x]) => [
+    [x, y],
+    [x + 1, y],
+    [x + 1, y + 1],
+    [x, y + 1],
+  ],
 };
 
 export const GRIDS = {
@@ -24,10 +29,14 @@ export const GRIDS = {
     place: ([q, r]) => [0, r, 2 * q + r],
     cell: ([, line, column]) => (isOdd(column - line) ? null : [(column - line) / 2, line]),
     corners: ([, line, column]) =>
-      [[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]].map(([x, y]) => [
-        (column + x) / 2,
-        (line + y / 3) * SINE,
-      ]),
+      [
+        [0, -2],
+        [1, -1],
+        [1, 1],
+        [0, 2],
+        [-1, 1],
+        [-1, -1],
+      ].map(([x, y]) => [(column + x) / 2, (line + y / 3) * SINE]),
   },
   triangle: {
     noun: "triangle",
@@ -36,7 +45,11 @@ export const GRIDS = {
     cell: ([, line, column]) => [Math.floor((column - line) / 2), line, +isOdd(column - line)],
     corners: ([, line, column]) => {
       const [base, tip] = isOdd(column - line) ? [line + 1, line] : [line, line + 1];
-      const corners = [[column, base], [column + 2, base], [column + 1, tip]];
+      const corners = [
+        [column, base],
+        [column + 2, base],
+        [column + 1, tip],
+      ];
       return corners.map(([x, y]) => [0.6 * x, 1.2 * SINE * y]);
     },
   },

@@ -52,7 +52,11 @@ export class Painter {
       const onclick = () => this.#reframe(resized(this.#grid, this.#frame, this.#places(), rings));
       return html("button", { class: "quiet square", title, "aria-label": title, onclick }, sign);
     };
-    const hint = html("span", { class: "hint" }, "Drag to paint or erase, or use arrows and Space.");
+    const hint = html(
+      "span",
+      { class: "hint" },
+      "Drag to paint or erase, or use arrows and Space.",
+    );
     const buttons = settings.fixed ? [] : [room(-1, "−", "Less room"), room(1, "+", "More room")];
     place.classList.add("painter");
     place.replaceChildren(this.#surface, html("div", { class: "row" }, hint, buttons), this.#voice);
@@ -105,7 +109,10 @@ export class Painter {
 
   #layer(layer, number) {
     const grid = this.#grid;
-    const [low, high] = [[Infinity, Infinity], [-Infinity, -Infinity]];
+    const [low, high] = [
+      [Infinity, Infinity],
+      [-Infinity, -Infinity],
+    ];
     // SVG has few digits, so a board that lies far from the origin is drawn near it.
     const [left, top] = grid.corners(this.#frame.low)[0];
     const polygons = placesIn(grid, this.#frame, layer).map((place) => {
@@ -146,7 +153,9 @@ export class Painter {
   #speak() {
     const key = String(this.#grid.cell(this.#cursor));
     const kind = this.#paint.has(key) ? (this.#marks.get(key) ?? this.#paint.get(key)) : "empty";
-    const [layer, row, column] = this.#cursor.map((value, axis) => value - this.#frame.low[axis] + 1);
+    const [layer, row, column] = this.#cursor.map(
+      (value, axis) => value - this.#frame.low[axis] + 1,
+    );
     const where = `${this.#grid.layered ? `Layer ${layer}, row` : "Row"} ${row}, column ${column}`;
     this.#voice.textContent = `${where}: ${SPOKEN[kind] ?? kind}`;
   }

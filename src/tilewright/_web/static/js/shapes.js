@@ -10,7 +10,17 @@ import { Store } from "./store.js";
 const FIRST = {
   grid: "square",
   // Each grid has a shape of its own, so that to look at another grid loses nothing.
-  painted: { square: [[0, 0], [0, 1], [1, 2], [1, 3]], hex: [], triangle: [], cube: [] },
+  painted: {
+    square: [
+      [0, 0],
+      [0, 1],
+      [1, 2],
+      [1, 3],
+    ],
+    hex: [],
+    triangle: [],
+    cube: [],
+  },
   edition: 0, // changes when a shape is chosen rather than painted
   family: "hinged",
   size: 4,
@@ -28,14 +38,23 @@ function facts(shape, grid) {
   const joint = connectedBy ? `joined at ${connectedBy}` : "not connected";
   const symmetries =
     grid === "cube"
-      ? [rotations > 1 && plural(rotations - 1, "rotation"), mirrors && plural(mirrors, "reflection")]
-      : [rotations > 1 && `Turning by ${360 / rotations}°`, mirrors && plural(mirrors, "mirror line")];
+      ? [
+          rotations > 1 && plural(rotations - 1, "rotation"),
+          mirrors && plural(mirrors, "reflection"),
+        ]
+      : [
+          rotations > 1 && `Turning by ${360 / rotations}°`,
+          mirrors && plural(mirrors, "mirror line"),
+        ];
   const pictures = shape.pictures.map((picture) => drawing(picture));
   const rows = [
     ["Label", html("code", {}, labels.free)],
     ["One-sided label", html("code", {}, labels["one-sided"])],
     ["Fixed label", html("code", {}, labels.fixed)],
-    ["Cells", [cells, cells > 1 && joint, holes && plural(holes, "hole")].filter(Boolean).join(", ")],
+    [
+      "Cells",
+      [cells, cells > 1 && joint, holes && plural(holes, "hole")].filter(Boolean).join(", "),
+    ],
     ["Symmetries", symmetries.filter(Boolean).join(", and ") || "None"],
     ["Orientations", shape.orientations],
   ];
@@ -52,7 +71,8 @@ export function shapesView(sendToTiling) {
   const [describing, reading] = [new Task(), new Task()];
   const withCells = (grid, cells) => ({ grid, painted: { ...store.state.painted, [grid]: cells } });
   const paint = (cells) => store.change(withCells(store.state.grid, cells));
-  const choose = ({ grid, cells }) => store.change({ ...withCells(grid, cells), edition: Date.now() });
+  const choose = ({ grid, cells }) =>
+    store.change({ ...withCells(grid, cells), edition: Date.now() });
   const painter = new Painter(byId("shape-painter"), {
     name: "The shape",
     least: [6, 10],
@@ -85,7 +105,9 @@ export function shapesView(sendToTiling) {
     }
   }
 
-  byId("shape-grid").addEventListener("change", ({ target }) => store.change({ grid: target.value }));
+  byId("shape-grid").addEventListener("change", ({ target }) =>
+    store.change({ grid: target.value }),
+  );
   byId("shape-clear").addEventListener("click", () => paint([]));
   onSubmit(byId("label-form"), () => {
     const failed = ({ message }) => setError(byId("label-error"), sentence(message), byId("label"));

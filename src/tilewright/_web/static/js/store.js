@@ -10,7 +10,11 @@ const storages = () => [sessionStorage, localStorage];
 
 function recalled(key) {
   try {
-    return JSON.parse(storages().map((storage) => storage.getItem(key)).find(Boolean) ?? "{}");
+    return JSON.parse(
+      storages()
+        .map((storage) => storage.getItem(key))
+        .find(Boolean) ?? "{}",
+    );
   } catch {
     return {};
   }

@@ -24,7 +24,10 @@ const FIRST = {
 
 export function wordsView() {
   const store = new Store("words", FIRST, render);
-  const making = new Task(byId("words-activity"), ({ seconds }) => `Placing the words… ${clock(seconds)}`);
+  const making = new Task(
+    byId("words-activity"),
+    ({ seconds }) => `Placing the words… ${clock(seconds)}`,
+  );
   const printing = new Task(byId("pdf-activity"));
   const makeSoon = debounced(make, TYPING_MILLISECONDS);
   const stage = byId("word-sheets");
@@ -53,7 +56,12 @@ export function wordsView() {
   function made(answer) {
     puzzle = answer.puzzle;
     showErrors({});
-    const impossible = () => message("No such puzzle exists", "No grid of this size holds each word exactly once.", roomier());
+    const impossible = () =>
+      message(
+        "No such puzzle exists",
+        "No grid of this size holds each word exactly once.",
+        roomier(),
+      );
     showOutcome(puzzle ? wordSheets(answer) : impossible(), answer.notes);
   }
 
@@ -90,7 +98,9 @@ export function wordsView() {
   }
 
   for (const [name, id] of Object.entries(FIELDS)) {
-    byId(id).addEventListener("input", ({ target }) => store.change({ [name]: target.value }, name));
+    byId(id).addEventListener("input", ({ target }) =>
+      store.change({ [name]: target.value }, name),
+    );
   }
   byId("level").addEventListener("change", ({ target }) => store.change({ level: target.value }));
   byId("paper").addEventListener("change", ({ target }) => store.remember({ paper: target.value }));

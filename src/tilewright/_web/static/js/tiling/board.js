@@ -14,6 +14,7 @@ export function boardCard(view) {
     onChange: ({ on, optional }) => repaint(on, optional),
   });
   const sizing = new Task();
+  let isSizeTyped = false; // since the last edit; otherwise the field shows the board's own size
   const showSizeError = (text) => setError(byId("board-size-error"), text, byId("board-size"));
 
   function paint(refit) {
@@ -36,6 +37,7 @@ export function boardCard(view) {
 
   byId("brush").addEventListener("change", ({ target }) => (painter.brush = target.value));
   byId("board-clear").addEventListener("click", () => repaint([], []));
+  byId("board-size").addEventListener("input", () => (isSizeTyped = true));
   onSubmit(byId("board-form"), () => {
     const size = byId("board-size").value;
     const sized = ({ board }) => {
@@ -50,6 +52,7 @@ export function boardCard(view) {
     render(isNew) {
       const { grid, board, optional, placed } = puzzle();
       sizing.drop();
+      isSizeTyped = false;
       paint(isNew);
       mark([]);
       showSizeError("");
@@ -62,9 +65,7 @@ export function boardCard(view) {
       const isBegun = puzzle().board.length + puzzle().optional.length > 0;
       const isOurs = isBegun && problem && (problem.field ?? "board") === "board";
       setError(byId("board-error"), isOurs ? sentence(problem.message) : "");
-      if (size !== undefined && document.activeElement !== byId("board-size")) {
-        byId("board-size").value = size ?? "";
-      }
+      if (size !== undefined && !isSizeTyped) byId("board-size").value = size ?? "";
       mark(obstacle?.cells ?? []);
     },
   };

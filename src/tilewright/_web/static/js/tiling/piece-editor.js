@@ -3,7 +3,11 @@
 import { byId, html, setValue } from "../dom.js";
 import { Painter } from "../painter.js";
 
-const RULE_CHOICES = [[null, "As the rest"], [true, "Yes"], [false, "No"]];
+const RULE_CHOICES = [
+  [null, "As the rest"],
+  [true, "Yes"],
+  [false, "No"],
+];
 
 /** `onChoose` is called when another piece, or none, is being edited. */
 export function pieceEditor(view, onChoose) {
@@ -21,7 +25,8 @@ export function pieceEditor(view, onChoose) {
     const [before, after] = [drawn[number], { ...drawn[number], ...patch }];
     // A piece that is placed in advance goes by its name, so it follows a change of name.
     const isAlone = drawn.filter((piece) => piece.name === before.name).length === 1;
-    const follow = (each) => (isAlone && each.name === before.name ? { ...each, name: after.name } : each);
+    const follow = (each) =>
+      isAlone && each.name === before.name ? { ...each, name: after.name } : each;
     const edited = { drawn: drawn.with(number, after), placed: placed.map(follow) };
     view.edit(edited, run && `${run} of piece ${number}`);
   }

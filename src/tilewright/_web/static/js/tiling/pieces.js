@@ -6,11 +6,15 @@ import { pieceEditor } from "./piece-editor.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
+/** A member with no usual name goes by its label, which is too long to stand under it. */
+const caption = (name) => html("span", /^[a-z]\d+x\d/.test(name) ? { class: "unseen" } : {}, name);
+
 export function piecesCard(view) {
   const puzzle = () => view.store.state.puzzle;
   const editor = pieceEditor(view, showTiles);
   let offered = {};
   let members = new Map(); // from a set's name to its pieces, as last checked
+  let shownSets = null;
 
   function freeName() {
     const inSets = [...members.values()].flat().map((member) => member.piece);
@@ -21,14 +25,17 @@ export function piecesCard(view) {
 
   function setBlock(name, number) {
     const leave = (pieces) => {
-      view.edit({ sets: puzzle().sets.toSpliced(number, 1), drawn: [...pieces, ...puzzle().drawn] });
+      view.edit({
+        sets: puzzle().sets.toSpliced(number, 1),
+        drawn: [...pieces, ...puzzle().drawn],
+      });
       editor.close();
       byId("piece-add").focus();
     };
     const listed = members.get(name) ?? [];
     const unpack = () => leave(listed.map((member) => member.piece));
     const tile = ({ piece, picture }) =>
-      html("li", { title: piece.name }, drawing(picture), html("span", {}, piece.name));
+      html("li", { title: piece.name }, drawing(picture), caption(piece.name));
     const heading = html(
       "div",
       { class: "row" },
@@ -40,12 +47,19 @@ export function piecesCard(view) {
     return html("div", { class: "set", role: "group", "aria-label": name }, heading, tiles);
   }
 
-  function showSets() {
+  function showOffers() {
     const offers = (offered[puzzle().grid] ?? []).filter((name) => !puzzle().sets.includes(name));
     const add = (name) => view.edit({ sets: [...puzzle().sets, name] });
     byId("set-choices").replaceChildren(
       ...offers.map((name) => html("button", { onclick: () => add(name) }, capitalized(name))),
     );
+  }
+
+  /** Sets are built again only if they have changed, so that their buttons keep the focus. */
+  function showSets() {
+    const content = JSON.stringify([puzzle().sets, [...members], puzzle().drawn.length > 0]);
+    if (content === shownSets) return;
+    shownSets = content;
     byId("sets").replaceChildren(...puzzle().sets.map(setBlock));
     if (!puzzle().sets.length && !puzzle().drawn.length) {
       byId("sets").append(html("p", { class: "aside" }, "No pieces yet. Add a set, or draw one."));
@@ -107,7 +121,7 @@ export function piecesCard(view) {
   return {
     offerSets(sets) {
       offered = sets;
-      showSets();
+      showOffers();
     },
     render(isNew) {
       const { grid, count, rotate, flip } = puzzle();
@@ -117,6 +131,7 @@ export function piecesCard(view) {
         byId("pieces-area").textContent = "";
       }
       editor.render(isNew);
+      showOffers();
       showSets();
       showTiles();
       setValue(byId("all-count"), count);

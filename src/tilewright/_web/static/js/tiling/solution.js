@@ -9,7 +9,10 @@ import { layerName } from "../grids.js";
 const LAYER_SCALE = 0.7;
 
 export function solutionCard({ store }) {
-  const searching = new Task(byId("solve-activity"), ({ seconds }) => `Searching… ${clock(seconds)}`);
+  const searching = new Task(
+    byId("solve-activity"),
+    ({ seconds }) => `Searching… ${clock(seconds)}`,
+  );
   const drawingTask = new Task();
   const stage = byId("solution");
   const showError = (text) => setError(byId("solve-error"), text);
@@ -42,7 +45,9 @@ export function solutionCard({ store }) {
       stage.replaceChildren(drawing(whole, description));
       if (layers.length) stage.append(html("div", { class: "layers" }, layers.map(layerFigure)));
     };
-    drawingTask.run("tiling/draw", { tiling }, drawn, (failure) => showError(sentence(failure.message)));
+    drawingTask.run("tiling/draw", { tiling }, drawn, (failure) =>
+      showError(sentence(failure.message)),
+    );
   }
 
   function show(number) {
@@ -101,7 +106,13 @@ export function solutionCard({ store }) {
     return { title: `${name} ${shown.number}`, tiling: shown.tiling };
   };
   const place = byId("picture-downloads");
-  downloadButtons(place, ["svg", "png", "pdf"], "tiling/picture", describeFile, byId("solve-error"));
+  downloadButtons(
+    place,
+    ["svg", "png", "pdf"],
+    "tiling/picture",
+    describeFile,
+    byId("solve-error"),
+  );
 
   return {
     showPosition,

@@ -25,7 +25,6 @@ export function tilingView() {
     },
     setUpTo: (upTo) => store.change({ upTo, ...UNANSWERED }),
     start(puzzle, name) {
-      sources.settle();
       const isFirst = store.state.puzzle === initial.puzzle;
       store.change({ puzzle, name, edition: Date.now(), ...UNANSWERED });
       if (isFirst) store.forgetSteps();
@@ -39,7 +38,9 @@ export function tilingView() {
 
   function render(before) {
     const { puzzle, edition } = store.state;
-    for (const card of [board, pieces, solution, count]) card.render(edition !== before?.edition);
+    const isNew = edition !== before?.edition;
+    if (isNew) sources.settle();
+    for (const card of [board, pieces, solution, count]) card.render(isNew);
     if (puzzle === before?.puzzle) return;
     const show = (checked) => {
       for (const card of [board, pieces, solution]) card.showCheck(checked);
