@@ -14,6 +14,8 @@ from web_support import upload
 
 import tilewright as tw
 from tilewright._edges import stranding_picture
+from tilewright._formats.puzzle_toml import read_toml
+from tilewright._formats.tiling_plan import plan_of_toml
 from tilewright._grids.grid import GRIDS
 from tilewright._web import app, limits
 
@@ -141,6 +143,23 @@ def test_a_file_that_cannot_be_opened(page_client, name, data, message):
     assert failure["message"].startswith(name)
     assert failure["message"].count(name) == 1
     assert message in failure["message"]
+
+
+@pytest.mark.parametrize(
+    "text", [f"novel = 1\n{SAMPLE}", f"{SAMPLE}[[piece]]\nnovel = 1"], ids="ab"
+)
+def test_a_key_that_only_the_solver_knows_is_not_dropped(text):
+    puzzle = read_toml(SAMPLE.split("\n"), "p.toml")
+    with pytest.raises(tw.InputError, match="'novel'"):
+        plan_of_toml(text.split("\n"), puzzle)
+
+
+def test_no_solution_comes_with_a_hint_at_flips(page_client):
+    text = 'board = "##./.##"\nflip = false\n[[piece]]\nshape = ".##/##."'
+    puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
+    answer = page_client.result("tiling/solve", puzzle=puzzle, number=1)
+    assert (answer["tilings"], answer["total"]) == ([], 0)
+    assert "could be flipped" in answer["reasons"][-1]
 
 
 def test_a_name_is_never_a_path(page_client, tmp_path):

@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from web_support import cell, downloaded, paint, press, searches, wait_until
 
 import tilewright as tw
+from tilewright._grids.grid import GRIDS
 
 pytest_plugins = ["web_support"]
 
@@ -130,8 +131,6 @@ def test_painting_a_shape(open_view, grid, picture, heading, symmetries):
 
 @pytest.mark.parametrize("grid", ["square", "hex", "triangle"])
 def test_the_painter_draws_cells_where_the_library_does(open_view, grid):
-    from tilewright._grids.grid import GRIDS
-
     page = open_view("shapes")
     page.get_by_label(grid.capitalize(), exact=True).check()
     drawn = page.locator("#shape-painter [data-cell]").evaluate_all(

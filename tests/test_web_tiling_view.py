@@ -241,6 +241,8 @@ def test_the_first_run_says_that_it_compiles(page, page_server, monkeypatch):
         compiling.setattr(page_server.runner.kernels, "are_ready", lambda group: group != "search")
         start_from(page, "The Soma cube")
         expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
+        page.reload()
+        expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
     expect(page.get_by_role("img", name="with 7 pieces")).to_be_visible()
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tilewright._errors import InputError
+from tilewright._errors import InputError, check_keys
 from tilewright._formats.tiling_files import tiling_puzzle
 from tilewright._grids.grid import CUBE, Grid
 from tilewright._grids.symmetry import Cell
@@ -21,6 +21,7 @@ from tilewright._tiling.board import read_board
 from tilewright._tiling.pieces import Piece, read_count, read_pieces
 from tilewright._tiling.puzzle import TilingPuzzle
 
+_FILE_KEYS = ("grid", "board", "optional", "pieces", "piece", "placed")
 # TOML's four kinds of string, in which a # is a cell, and then the start of a comment.
 _STRING_OR_COMMENT = re.compile(r"""(?s)"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|#""")
 
@@ -143,6 +144,11 @@ def plan_of_toml(lines: list[str], puzzle: TilingPuzzle) -> TilingPlan:
     grid, listed = board.grid, table.get("pieces", [])
     entries = [*(listed if isinstance(listed, list) else [listed]), *table.get("piece", [])]
     tables = [e if isinstance(e, dict) else {} for e in entries if not isinstance(e, str)]
+    # A key that the format has gained and a plan has not must not be lost without a word.
+    rules = list(vars(Rules()))
+    check_keys(table, "for editing, the file", [], [*_FILE_KEYS, *rules])
+    for own in tables:
+        check_keys(own, "for editing, a piece", [], ["name", "shape", *rules])
     drawn = zip(pieces[len(pieces) - len(tables) :], tables, strict=True)
     return TilingPlan(
         grid,

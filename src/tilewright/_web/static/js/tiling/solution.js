@@ -62,6 +62,7 @@ export function solutionCard({ store }) {
   }
 
   function failed({ kind, message: text }) {
+    if (kind !== "offline") store.remember({ isAsked: false });
     const isUnfinished = kind === "canceled" || kind === "stopped";
     if (store.state.shown) {
       showPosition();
@@ -79,6 +80,7 @@ export function solutionCard({ store }) {
     searching.drop();
     if (nearby.has(number)) return show(number);
     const { puzzle, upTo, shown } = store.state;
+    store.remember({ isAsked: true });
     if (!shown) stage.replaceChildren(message("Solving…"));
     const found = ({ first, tilings, total, reasons }) => {
       nearby = new Map(tilings.map((tiling, k) => [first + k, tiling]));

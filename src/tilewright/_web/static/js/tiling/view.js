@@ -9,7 +9,7 @@ import { solutionCard } from "./solution.js";
 import { blankPuzzle, sourceBar } from "./sources.js";
 
 const FIRST_EXAMPLE = "pentominoes-6x10";
-const UNANSWERED = { shown: null, total: null, counted: null };
+const UNANSWERED = { isAsked: false, shown: null, total: null, counted: null };
 
 export function tilingView() {
   // `edition` changes when a whole new puzzle takes the place of the last.
@@ -51,5 +51,7 @@ export function tilingView() {
   render();
   sources.loadChoices(pieces.offerSets);
   if (store.state.puzzle === initial.puzzle) sources.openExample(FIRST_EXAMPLE);
+  // A search that a reload has cut short starts again.
+  else if (store.state.isAsked && !store.state.shown) solution.solve();
   return view;
 }
