@@ -22,9 +22,6 @@ _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
 _MOST_RETRIES = 8  # halvings of a sweep that is cut short again and again
 
-# A process has memory for one sweep at a time.
-_sweeping = threading.Lock()
-
 
 class CoverJob(Job[CoverPart]):
     def __init__(self, formula: Formula, control: Control) -> None:
@@ -33,11 +30,19 @@ class CoverJob(Job[CoverPart]):
         self._threads = control.threads if control.cluster is None else 1
         self.searchers = control.threads  # how many could search instead of one sweep
         self._unswept: set[int] = set()  # terms whose sweeps have been given up
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._plans: dict[int, Plan] = {}
         self._idle: dict[int, list[Searcher]] = {}
+        self._sweeping = threading.Lock()  # There is memory for one sweep at a time.
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_plans": {}, "_idle": {}}
+        return vars(self) | dict.fromkeys(["_plans", "_idle", "_sweeping"])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_afresh()
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
@@ -134,7 +139,7 @@ class CoverJob(Job[CoverPart]):
             survey.warm_up()
             term = Term(tables, cases=[(part.excluded, 1)])
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, shift.check) / self.searchers
-        while not _sweeping.acquire(timeout=POLL_SECONDS):
+        while not self._sweeping.acquire(timeout=POLL_SECONDS):
             shift.check()
         try:
             result = attempt.attempt_sweep(
@@ -147,7 +152,7 @@ class CoverJob(Job[CoverPart]):
                 halve=part.hint == HALVE,
             )
         finally:
-            _sweeping.release()
+            self._sweeping.release()
         if result.count is not None:
             return part.weight * result.count, []
         if result.halves is None or part.share < 2**-_MOST_HALVINGS:
