@@ -2,13 +2,40 @@
 
 import argparse
 import platform
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
 
-from bench import costs, instances, search, shapes, tiles, tilings, wordsearch
+from bench import (
+    costs,
+    hard,
+    instances,
+    long_runs,
+    methods,
+    search,
+    shapes,
+    tiles,
+    tilings,
+    wordsearch,
+)
 
-PARTS = ("counting", "listing", "threads", "costs", "shapes", "wordsearch", "tiles", "tilings")
+PARTS = (
+    "counting",
+    "listing",
+    "threads",
+    "costs",
+    "methods",
+    "memory",
+    "estimates",
+    "first",
+    "cheapest",
+    "long-runs",
+    "shapes",
+    "wordsearch",
+    "tiles",
+    "tilings",
+)
 
 
 def main() -> None:
@@ -19,6 +46,9 @@ def main() -> None:
         action="append",
         default=[],
         help="a solver that reads DLX on standard input and prints its count; may be repeated",
+    )
+    parser.add_argument(
+        "--first-program", action="append", default=[], help="the same, to stop at one solution"
     )
     parser.add_argument("--tileset", action="append", default=[], type=Path, help="a .tsx to fill")
     parser.add_argument(
@@ -33,8 +63,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     parser.add_argument("--time-limit", type=float, default=30, help="seconds for a peer's run")
     settings = parser.parse_args()
-    for program in settings.program:
-        if not shutil.which(program):
+    for program in settings.program + settings.first_program:
+        if not shutil.which(shlex.split(program)[0]):
             parser.error(f"{program} is not a program")
     given = []
     for path in settings.paths:
@@ -56,6 +86,19 @@ def main() -> None:
             search.threads(given or instances.generate(folder, long=True), settings.repeats)
         if "costs" in parts:
             costs.run(folder)
+        repeats, limit = settings.repeats, settings.time_limit
+        if "methods" in parts:
+            methods.compare(given or instances.large(folder), settings.program, repeats, limit)
+        if "memory" in parts:
+            methods.memory(given or instances.large(folder), limit)
+        if "estimates" in parts:
+            methods.estimates(given or instances.large(folder) + instances.generate(folder, True))
+        if "first" in parts:
+            hard.first_solutions(folder, settings.first_program, limit)
+        if "cheapest" in parts:
+            hard.cheapest(folder, limit)
+        if "long-runs" in parts:
+            long_runs.run(folder, repeats)
         if "shapes" in parts:
             shapes.run()
         if "wordsearch" in parts:

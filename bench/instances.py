@@ -122,6 +122,22 @@ def generate(folder: Path, long: bool = False) -> list[Instance]:
             "partitions-14": (partitions(14), 190899322),
             "quartic-graphs-10": (regular_graphs(10, 4), 66462606),
         }
+    return _written(folder, catalog)
+
+
+def large(folder: Path) -> list[Instance]:
+    """Write the instances that are beyond a search."""
+    tetrominoes = {"i": "####", "o": "##/##", "t": "###/.#.", "s": ".##/##.", "l": "###/#.."}
+    catalog = {
+        "dominoes-16x16": (packing((16, 16), {"d": "##"}, False), 2444888770250892795802079170816),
+        "any-tetrominoes-8x8": (packing((8, 8), tetrominoes, False), 19077209438),
+        "y-pentominoes-15x15": (packing((15, 15), {"Y": PENTOMINOES["Y"]}, False), 1696),
+        "pentominoes-tetrominoes-5x16": (packing((16, 5), PENTOMINOES | tetrominoes), 2095598836),
+    }
+    return _written(folder, catalog)
+
+
+def _written(folder: Path, catalog: dict[str, tuple[Iterator[str], int]]) -> list[Instance]:
     instances = []
     for name, (lines, count) in catalog.items():
         path = folder / f"{name}.dlx"

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import re
+import shlex
 import subprocess
 import time
 from collections.abc import Callable
@@ -83,12 +84,12 @@ def time_program(program: str, path: Path, seconds: float) -> Outcome:
         start = time.perf_counter()
         try:
             result = subprocess.run(
-                [program], stdin=source, capture_output=True, text=True, timeout=seconds
+                shlex.split(program), stdin=source, capture_output=True, text=True, timeout=seconds
             )
         except subprocess.TimeoutExpired:
             return "too slow"
     elapsed = time.perf_counter() - start
-    counts = re.findall(r"(\d+)(?: solution|$)", f"{result.stderr}\n{result.stdout.strip()}")
+    counts = re.findall(r"(-?\d+)(?: solution|$)", f"{result.stderr}\n{result.stdout.strip()}")
     return Timing(int(counts[-1]), elapsed) if counts and result.returncode == 0 else "refused"
 
 

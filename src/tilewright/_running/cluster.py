@@ -15,7 +15,7 @@ _CONNECT_SECONDS = 5
 _CENSUS_SECONDS = 0.5
 # A shift cannot be recalled from afar. So shifts are short while workers lack parts, and never
 # more than a small share of the run so far, which bounds the wait for the last of them.
-_SHORTEST_SHIFT, _LONGEST_SHIFT, _SHIFT_SHARE = 0.1, 10.0, 0.03
+_SHORTEST_SHIFT, LONGEST_SHIFT, _SHIFT_SHARE = 0.1, 10.0, 0.03
 _SHIFTS_PER_THREAD = 2  # One waits at the worker, to hide the round trip.
 
 
@@ -64,7 +64,7 @@ class Cluster:
 
     def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Shift]:
         usual = 0 if scarce else _SHIFT_SHARE * (time.monotonic() - self._began)
-        seconds = min(seconds, max(_SHORTEST_SHIFT, usual), _LONGEST_SHIFT)
+        seconds = min(seconds, max(_SHORTEST_SHIFT, usual), LONGEST_SHIFT)
         future = self._client.submit(_advance, self._job, part, seconds, pure=False)
         self._futures.add(future)
         return _Outcome(future), Shift()

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from collections.abc import Generator, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,10 +16,13 @@ from tilewright._running.control import Control
 from tilewright._running.ledger import Shift
 from tilewright._solve import cpsat
 from tilewright._solve.plan import Plan
-from tilewright._solve.searcher import SLICE_WORK, Batch, give_clues
+from tilewright._solve.search import UNLIMITED, warm_up
+from tilewright._solve.searcher import SLICE_WORK, WORK_PER_SECOND, Batch, Searcher, give_clues
 
 _SAVED_PRICES = 1 << 22
 _ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
+_ROUNDING = 1e-9
+_LISTING_WORK = 100 * WORK_PER_SECOND  # A listing that looks longer than this is given up.
 _OPENING_WORK = 4 * SLICE_WORK
 # The search is quickest with a cutoff close to the bound, so the cutoff rises by shares of the gap.
 _GAP_SHARES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
@@ -53,7 +57,8 @@ class Podium:
         return Batch.of([np.array(options, np.int32) for _, options in best]).unpack()
 
 
-def branch_and_bound(tables: Tables, podium: Podium, control: Control, seed: int | None) -> None:
+def branch_and_bound(tables: Tables, podium: Podium, control: Control) -> None:
+    warm_up()
     _warm_up()
     control.start()
     control.advice = cpsat.ADVICE
@@ -61,13 +66,33 @@ def branch_and_bound(tables: Tables, podium: Podium, control: Control, seed: int
 
 
 def _search(tables: Tables, podium: Podium, shift: Shift) -> None:
+    """Bound, and list too. Where solutions are few, looking at all of them is the quicker way."""
+    plan = Plan(tables, True, None)
+    pricing, searcher = _pricing(tables, podium.costs), Searcher(plan)
+    searcher.start(plan.root)
+    cost, is_hopeful = np.append(pricing.cost, 0), True
+    for work in _bounding(plan, pricing, podium, shift):
+        shift.check()
+        shift.found = len(podium)
+        while is_hopeful and searcher.work < work:
+            rows = searcher.run(UNLIMITED).rows()
+            sums = cost[rows].sum(axis=1)
+            for row in np.argsort(sums, kind="stable"):
+                if sums[row] > podium.cutoff * (1 + _ROUNDING):
+                    break
+                podium.offer(rows[row][rows[row] >= 0])
+            if searcher.finished:
+                return
+            is_hopeful = searcher.work < _LISTING_WORK * (1 - searcher.share_left()) + SLICE_WORK
+
+
+def _bounding(plan: Plan, pricing: state.Pricing, podium: Podium, shift: Shift) -> Iterator[int]:
+    """Yield the work so far, between slices."""
     from tilewright._kernels.search.bounding import bound_root, bound_slice
 
-    plan = Plan(tables, False, None)
-    probe, pricing = plan.allocate_probe(), _pricing(tables, podium.costs)
+    probe, root_prices = plan.allocate_probe(), pricing.price.copy()
     status = probe.status[0]
-    steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(tables.entry_item))))
-    root_prices = pricing.price.copy()
+    steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(plan.tables.entry_item))))
 
     def start() -> float:
         pricing.price[:] = root_prices
@@ -76,25 +101,24 @@ def _search(tables: Tables, podium: Podium, shift: Shift) -> None:
         root_prices[:] = pricing.price
         return bound
 
-    def run(ceiling: float, work: float) -> bool:
+    def run(ceiling: float, work: float) -> Generator[int, None, bool]:
         """Return whether all was searched. Past so much work, stop once the podium is full."""
         end, outcome = status["work"] + work, state.RUNNING
         while outcome != state.EXHAUSTED and (status["work"] < end or podium.cutoff == math.inf):
-            shift.check()
             outcome = bound_slice(probe, pricing, float(min(ceiling, podium.cutoff)), SLICE_WORK)
             if outcome == state.FOUND:
                 podium.offer(probe.chosen[: status["taken"]])
-                shift.found = len(podium)
+            yield int(status["work"]) - _OPENING_WORK
         return outcome == state.EXHAUSTED
 
     start()
-    if run(math.inf, _OPENING_WORK):
+    if (yield from run(math.inf, _OPENING_WORK)):
         return
     bound = start()
     gap = max(0, podium.cutoff - bound)
     for share in _GAP_SHARES:
         ceiling = bound + share * gap if share < 1 else math.inf
-        run(ceiling, math.inf)
+        yield from run(ceiling, math.inf)
         if podium.cutoff <= ceiling:
             return
         shift.done = share

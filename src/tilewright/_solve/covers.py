@@ -33,9 +33,11 @@ class Covers(CoverPuzzle[Solution]):
             return super()._cheapest(control, seed, size, up_to)
         tables = self._term(None).tables
         podium = Podium([self._problem._costs.get(k, 0) for k in range(tables.options)], size)
-        engine = cpsat.cheapest if control.method == "cpsat" else branch_and_bound
         try:
-            engine(tables, podium, control, seed)
+            if control.method == "cpsat":
+                cpsat.cheapest(tables, podium, control, seed)
+            else:
+                branch_and_bound(tables, podium, control)
         except Stopped as stop:
             stop.best = list(self._answers(podium.solutions()))
             raise

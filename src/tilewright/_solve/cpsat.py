@@ -1,5 +1,6 @@
 """The method `cpsat`: a problem as a model for the CP-SAT solver of OR-Tools."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from tilewright._cover.tables import Tables
 from tilewright._errors import InputError, Stopped, missing_extra
 from tilewright._kernels.layout import Ints
 from tilewright._running.background import oversee
-from tilewright._running.control import Control
+from tilewright._running.control import POLL_SECONDS, Control
 from tilewright._running.ledger import Shift
 from tilewright._solve.searcher import Batch
 
@@ -98,15 +99,27 @@ class _Model:
         settings.random_seed, settings.catch_sigint_signal = self._seed, False
         # One worker, because the solution that several find depends on their number.
         settings.num_workers = 1
+        # The linear program is what bounds a cost, and only slows the hunt for any solution.
+        settings.linearization_level = 2 if self._watcher else 0
+        is_idle = threading.Event()
 
         def solve(shift: Shift) -> Any:
             shift.found = found
-            return solver.solve(self._model, self._watcher)
+            try:
+                return solver.solve(self._model, self._watcher)
+            finally:
+                is_idle.set()
+
+        def stop() -> None:
+            while not is_idle.wait(POLL_SECONDS):
+                solver.stop_search()
 
         try:
             outcome = oversee(solve, self._control)
         finally:
-            solver.stop_search()
+            # Python waits for this thread at exit; ending while the solver runs would abort.
+            if not is_idle.is_set():
+                threading.Thread(target=stop, name="tilewright-cpsat").start()
         if outcome == self._api.INFEASIBLE:
             return None
         if outcome != self._api.OPTIMAL:

@@ -26,7 +26,7 @@ _ROUND_WORK = 4 * SLICE_WORK
 _OPENING_WORK_PER_ENTRY = 200
 _SWEEP_ROUNDS = 32  # before the first sweep; then each waits four times as long as the last
 _SWEEP_MEMORY = 1 << 27
-_PRICES = (Prices(noise=1000), Prices(crowding=100, noise=100))
+_PRICES = (Prices(crowding=100, noise=30), Prices(crowding=100, noise=200))
 
 
 def first_solution(tables: Tables, control: Control, seed: int | None) -> Batch:

@@ -1,0 +1,87 @@
+"""What checkpoints cost, how a cluster scales, and a projection to a large one."""
+
+import heapq
+import itertools
+import statistics
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import tilewright as tw
+from bench import table
+from bench.solvers import timed
+from tilewright._formats import examples
+from tilewright._running import cluster
+from tilewright._solve.plan import Plan, Subproblem
+from tilewright._solve.searcher import Searcher
+
+_SIZE, _COUNT = 16, 14772512  # queens
+_WORKERS, _HOURS = 1000, 1
+
+
+def _seconds(problem: tw.Problem, **settings: Any) -> float:
+    timing = timed(partial(tw.count, problem, method="search", **settings))
+    table.checked("queens", [timing.count, _COUNT])
+    return timing.seconds
+
+
+def _subproblem_seconds(problem: tw.Problem) -> list[float]:
+    """Time the search below each way to place the queens of the first four rows."""
+    plan, times, total = Plan(problem._tables(), False, None), [], 0
+    searcher, rows = Searcher(plan), np.arange(4, dtype=np.int32)
+    for cols in itertools.permutations(range(_SIZE), len(rows)):
+        if len(set(cols + rows)) == len(set(cols - rows)) == len(rows):
+            searcher.start(Subproblem(_SIZE * rows + cols, plan.root.excluded))
+            start = time.perf_counter()
+            while not searcher.finished:
+                total += searcher.run(1).found
+            times.append(time.perf_counter() - start)
+    table.checked("subproblems", [total, _COUNT])
+    return times
+
+
+def run(folder: Path, repeats: int) -> None:
+    from distributed import Client
+
+    (folder / "queens.dlx").write_text("\n".join(examples.queens(_SIZE)))
+    problem = tw.load(folder / "queens.dlx")
+    tw.count(tw.Problem())
+    table.heading(f"Long runs, on {_SIZE} queens", ["what", "figure"])
+    pairs = [
+        (
+            _seconds(problem, threads=1, checkpoint=folder / f"{k}.json"),
+            _seconds(problem, threads=1),
+        )
+        for k in range(3 * repeats)
+    ]
+    ratio = statistics.median(saved / plain for saved, plain in pairs)
+    table.row(f"Time with a checkpoint, the median of {len(pairs)} pairs", f"{ratio:.3f}x")
+
+    local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with Client(n_workers=1, **local) as one, Client(n_workers=2, **local) as two:
+        for client in (one, two):
+            client.run(tw.count, tw.Problem())
+        runs = [[_seconds(problem, cluster=c) for c in (one, two)] for _ in range(repeats)]
+        alone, together = map(min, zip(*runs, strict=True))
+        table.row("One worker", f"{alone:.1f} s; {alone / min(p for _, p in pairs):.2f}x a thread")
+        table.row("Gain of two workers", f"{alone / together:.2f}x")
+        start, tasks = time.perf_counter(), 500
+        for future in [two.submit(abs, k) for k in range(tasks)]:
+            future.result()
+        per_task = (time.perf_counter() - start) / tasks
+    table.row("The cost of a task", f"{1000 * per_task:.1f} ms")
+
+    # Hand the subproblems out in order, scaled up, and never split one again.
+    times = _subproblem_seconds(problem)
+    scale, free_at = _WORKERS * _HOURS * 3600 / sum(times), [0.0] * _WORKERS
+    for seconds in times:
+        heapq.heapreplace(free_at, free_at[0] + scale * seconds)
+    load = _WORKERS * per_task / cluster.LONGEST_SHIFT
+    efficiency = _HOURS * 3600 / max(free_at) / max(1 + load / _WORKERS, load)
+    table.row(
+        f"Projected for {_WORKERS:,} workers and {_HOURS} h, from {len(times):,} subproblems",
+        f"{efficiency:.0%}, with the scheduler {load:.0%} busy",
+    )
