@@ -15,6 +15,7 @@ from bench import (
     methods,
     search,
     shapes,
+    sudokus,
     tiles,
     tilings,
     wordsearch,
@@ -23,6 +24,7 @@ from bench import (
 PARTS = (
     "counting",
     "listing",
+    "sudokus",
     "threads",
     "costs",
     "methods",
@@ -82,6 +84,8 @@ def main() -> None:
             search.counting(chosen, settings.program, settings.repeats, settings.time_limit)
         if "listing" in parts:
             search.listing(given or instances.generate(folder), settings.time_limit)
+        if "sudokus" in parts:
+            sudokus.run()
         if "threads" in parts:
             search.threads(given or instances.generate(folder, long=True), settings.repeats)
         if "costs" in parts:

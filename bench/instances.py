@@ -2,11 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+import random
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import tilewright as tw
 from tilewright._formats import examples
+from tilewright._formats.dlx_writer import dlx_lines
 
 Cell = tuple[int, ...]
 
@@ -99,9 +102,52 @@ def dominating_queens(size: int, queens: int) -> Iterator[str]:
         yield " ".join(["q", *(f"{y}.{x}" for y, x in seen)])
 
 
+def skolem(pairs: int) -> Iterator[str]:
+    yield " ".join([f"d{k + 1}" for k in range(pairs)] + [f"s{n}" for n in range(2 * pairs)])
+    for gap in range(1, pairs + 1):
+        yield from (f"d{gap} s{slot} s{slot + gap}" for slot in range(2 * pairs - gap))
+
+
+def triple_systems(points: int) -> Iterator[str]:
+    """With the triples through the first point fixed."""
+    yield " ".join(f"{a}.{b}" for a, b in itertools.combinations(range(points), 2))
+    for a, b, c in itertools.combinations(range(points), 3):
+        if a or (b % 2 and c == b + 1):
+            yield f"{a}.{b} {a}.{c} {b}.{c}"
+
+
+def grid_colorings(side: int, colors: int) -> Iterator[str]:
+    """A vertex in a color uses up that color on each of its edges."""
+    cells = list(itertools.product(range(side), repeat=2))
+    edges = [pair for pair in itertools.combinations(cells, 2) if math.dist(*pair) == 1]
+    uses = [f"e{k}.{color}" for k in range(len(edges)) for color in range(colors)]
+    yield " ".join([*(f"v{y}.{x}" for y, x in cells), "|", *uses])
+    for (y, x), color in itertools.product(cells, range(colors)):
+        near = (f"e{k}.{color}" for k, edge in enumerate(edges) if (y, x) in edge)
+        yield " ".join([f"v{y}.{x}", *near])
+
+
+def word_squares(side: int, words: int) -> Iterator[str]:
+    """Rows and columns from a list of made-up words."""
+    rng, span = random.Random(1), range(side)
+    listed = sorted({"".join(rng.choices("eeettaaoinshr", k=side)) for _ in range(words)})
+    yield " ".join(
+        [*(f"{k}{n}" for k in "rc" for n in span), "|", *(f"{y}{x}" for y in span for x in span)]
+    )
+    for line, word in itertools.product(span, listed):
+        yield " ".join([f"r{line}", *(f"{line}{k}:{c}" for k, c in enumerate(word))])
+        yield " ".join([f"c{line}", *(f"{k}{line}:{c}" for k, c in enumerate(word))])
+
+
 def generate(folder: Path, long: bool = False) -> list[Instance]:
     """Write the instances. The long ones run for seconds, for measuring threads."""
-    catalog = {
+    tetracubes = tw.TilingPuzzle("2x4x4", "tetracubes")._problem
+    catalog: dict[str, tuple[Iterator[str], int | None]] = {
+        "word-squares-4": (word_squares(4, 700), None),
+        "grid-colorings-4": (grid_colorings(4, 4), 6000732),
+        "skolem-12": (skolem(12), 455936),
+        "triple-systems-13": (triple_systems(13), 1197504000 // 10395),
+        "tetracubes-2x4x4": (dlx_lines(tetracubes, True), 11120),
         "pentominoes-5x12": (packing((12, 5), PENTOMINOES), 4 * 1010),
         "queens-15": (examples.queens(15), 2279184),
         "partitions-13": (partitions(13), 27644437),
@@ -137,7 +183,9 @@ def large(folder: Path) -> list[Instance]:
     return _written(folder, catalog)
 
 
-def _written(folder: Path, catalog: dict[str, tuple[Iterator[str], int]]) -> list[Instance]:
+def _written(
+    folder: Path, catalog: Mapping[str, tuple[Iterator[str], int | None]]
+) -> list[Instance]:
     instances = []
     for name, (lines, count) in catalog.items():
         path = folder / f"{name}.dlx"

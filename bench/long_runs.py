@@ -60,7 +60,7 @@ def run(folder: Path, repeats: int) -> None:
     ratio = statistics.median(saved / plain for saved, plain in pairs)
     table.row(f"Time with a checkpoint, the median of {len(pairs)} pairs", f"{ratio:.3f}x")
 
-    local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with Client(n_workers=1, **local) as one, Client(n_workers=2, **local) as two:
         for client in (one, two):
             client.run(tw.count, tw.Problem())

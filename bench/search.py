@@ -15,21 +15,26 @@ def against_peers(
     instances: list[Instance],
     ours: Callable[[Path], Outcome],
     peers: dict[str, Callable[[Path], Outcome]],
+    defaults: Callable[[Path], Outcome] | None = None,
 ) -> None:
-    table.heading(title, ["instance", "solutions", "seconds", *peers])
-    ratios: dict[str, list[float]] = {name: [] for name in peers}
+    """With `defaults`, each peer is also compared with what a user gets who sets nothing."""
+    ways = {"": ours} | ({", by default": defaults} if defaults else {})
+    ratios: dict[str, list[float]] = {name + way: [] for name in peers for way in ways}
+    table.heading(title, ["instance", "solutions", "seconds", *ratios])
     for instance in instances:
-        own = ours(instance.path)
-        assert isinstance(own, Timing)
-        counts, cells = [own.count, instance.count], []
+        own = {way: t for way, run in ways.items() if isinstance(t := run(instance.path), Timing)}
+        counts, cells = [instance.count, *(timing.count for timing in own.values())], []
         for name, peer in peers.items():
             outcome = peer(instance.path)
-            if isinstance(outcome, Timing):
-                counts.append(outcome.count)
-                ratios[name].append(outcome.seconds / own.seconds)
-            cells.append(outcome if isinstance(outcome, str) else f"{ratios[name][-1]:.1f}x")
+            if isinstance(outcome, str):
+                cells += [outcome] * len(ways)
+                continue
+            counts.append(outcome.count)
+            for way, timing in own.items():
+                ratios[name + way].append(outcome.seconds / timing.seconds)
+                cells.append(f"{ratios[name + way][-1]:.1f}x")
         name = instance.path.stem
-        table.row(name, table.checked(name, counts), f"{own.seconds:.3f}", *cells)
+        table.row(name, table.checked(name, counts), f"{own[''].seconds:.3f}", *cells)
     means = [f"{statistics.geometric_mean(r):.1f}x" if r else "" for r in ratios.values()]
     table.row("geometric mean", "", "", *means)
 
@@ -43,6 +48,7 @@ def counting(instances: list[Instance], programs: list[str], repeats: int, limit
         instances,
         lambda path: fastest(partial(time_tilewright, path), repeats),
         {Path(program).name: partial(time_peer, program) for program in programs},
+        lambda path: fastest(partial(solvers.time_defaults, path), repeats),
     )
 
 

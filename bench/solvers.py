@@ -78,6 +78,11 @@ def time_tilewright(path: Path, threads: int = 1, listing: bool = False) -> Timi
     return timed(lambda: sum(1 for solution in found if solution.options is not None))
 
 
+def time_defaults(path: Path) -> Timing:
+    tw.estimate(tw.Problem(), method="memo")
+    return timed(lambda: tw.count(tw.load(path)))
+
+
 def time_program(program: str, path: Path, seconds: float) -> Outcome:
     """Run a program that reads DLX on standard input and prints "N solutions", or just N."""
     with path.open() as source:

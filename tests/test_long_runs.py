@@ -237,7 +237,8 @@ def test_a_client_and_a_local_cluster(python):
     script = """
 import tilewright as tw
 from distributed import Client
-with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as client:
+local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+with Client(n_workers=1, threads_per_worker=2, **local) as client:
     print(tw.count(tw.load("soma"), up_to="symmetry", cluster=client))
     print(tw.count(tw.TilingPuzzle("8x8", "tetrominoes", count="any"), cluster=client))
     print(tw.count_shapes("polyhexes", 10, cluster=client), client.status)

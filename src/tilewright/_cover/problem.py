@@ -131,6 +131,14 @@ class Problem:
         A color is any hashable value; None means no color. The name, which must be unique,
         defaults to the option's position from 0. A refused option leaves the problem as it was.
         """
+        if (
+            colors is None
+            and name is None
+            and cost.__class__ is int
+            and not cost
+            and self._add_plain(items)
+        ):
+            return
         position = len(self._option_start) - 1
         try:
             entries = self._number_items(items)
@@ -229,6 +237,25 @@ class Problem:
                 raise InputError(f"item {quote(item)} is not hashable") from None
             if number == MAX_ITEMS:
                 raise InputError(too_many)
+
+    def _add_plain(self, items: Any) -> bool:
+        """Add the usual kind of option by a short way, or leave it to the long one."""
+        if self._positions or (items.__class__ is not list and items.__class__ is not tuple):
+            return False
+        numbers, entries, starts = self._numbers, [], self._option_start
+        try:
+            for item in items:
+                entries.append(numbers[item])
+        except (KeyError, TypeError):
+            return False
+        end = starts[-1] + (size := len(entries))
+        is_plain = size and len({*entries}) == size and entries[0] < len(self._bounds)
+        if not is_plain or end > MAX_ENTRIES or len(starts) > MAX_OPTIONS:
+            return False
+        self._entry_item.fromlist(entries)
+        starts.append(end)
+        self._cached_tables = None
+        return True
 
     def _number_items(self, items: Any) -> list[int]:
         if items.__class__ is not list and items.__class__ is not tuple:

@@ -1,27 +1,29 @@
 """`Solution`: a choice of options, under the user's names."""
 
-import struct
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from tilewright._cover.problem import Problem
 
 
 class Solution:
-    """One solution of a `Problem`. The solver makes these; their parts are worked out on use."""
+    """One solution of a `Problem`. The solver makes these; colors and cost are found on use."""
 
-    __slots__ = ("_packed", "_problem")
+    __slots__ = ("_options", "_problem")
+    _options: tuple[Any, ...]
+    _problem: Problem
 
-    def __init__(self, problem: Problem, packed: bytes) -> None:
-        self._problem = problem
-        self._packed = packed  # The options' positions as int32, ascending.
+    if TYPE_CHECKING:
 
-    @property
-    def options(self) -> tuple[Any, ...]:
-        """The names of the chosen options, in the order in which they were added."""
-        positions, names = self._positions(), self._problem._names
-        return tuple(map(names.get, positions, positions)) if names else positions
+        @property
+        def options(self) -> tuple[Any, ...]: ...
+
+    else:  # A getter that is not written in Python takes a third of the time.
+        options = property(
+            attrgetter("_options"),
+            doc="The names of the chosen options, in the order in which they were added.",
+        )
 
     @property
     def colors(self) -> dict[Any, Any]:
@@ -49,10 +51,20 @@ class Solution:
     def __repr__(self) -> str:
         return f"Solution(options={self.options!r}, colors={self.colors!r}, cost={self.cost})"
 
-    def _positions(self) -> tuple[int, ...]:
-        return _unpacker(len(self._packed))(self._packed)
+    def _positions(self) -> Iterable[int]:
+        problem = self._problem
+        return map(problem._position, self._options) if problem._names else self._options
 
 
-@lru_cache(1024)
-def _unpacker(size: int) -> Callable[[bytes], tuple[int, ...]]:
-    return struct.Struct(f"{size // 4}i").unpack
+def solutions_of(problem: Problem, names: tuple[Any, ...], ends: list[int]) -> Iterator[Solution]:
+    """Cut a run of names into solutions; one name is skipped at each end.
+
+    This loop is most of the cost of a listing.
+    """
+    start = 0
+    for end in ends:
+        solution = Solution()
+        solution._problem = problem
+        solution._options = names[start:end]
+        start = end + 1
+        yield solution

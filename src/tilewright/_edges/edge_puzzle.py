@@ -19,6 +19,7 @@ from tilewright._errors import InputError, choice, plural, quote, whole_number
 from tilewright._grids.sizes import read_position, read_size
 from tilewright._kernels.layout import Ints
 from tilewright._solve.puzzle import CoverPuzzle
+from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Term
 
 MAX_SIDE = 200
@@ -215,8 +216,8 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
 
         return rows[[k for k, row in enumerate(rows.tolist()) if is_least(self._layout(row))]]
 
-    def _answers(self, solutions: Iterable[bytes]) -> Iterator[EdgeTiling]:
-        for layout in (self._layout(memoryview(packed).cast("i")) for packed in solutions):
+    def _answers(self, batch: Batch) -> Iterator[EdgeTiling]:
+        for layout in map(self._layout, batch.positions()):
             tiles = tuple(tuple(map(self._tile_of.__getitem__, row)) for row in layout)
             yield EdgeTiling(layout, tiles)
 

@@ -108,7 +108,9 @@ def _connect(address: str, threads: int, stack: ExitStack) -> Any:
                 n_workers=threads,
                 threads_per_worker=1,
                 host="127.0.0.1",
-                dashboard_address=None,
+                # Its HTTP server starts even without a dashboard, by default on every interface.
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
                 memory_limit=0,
                 silence_logs=logging.CRITICAL,
             )

@@ -52,9 +52,9 @@ class Podium:
         """The most that a solution may cost and still be an improvement."""
         return self._best[-1][0] - 1 if len(self._best) == self.size else math.inf
 
-    def solutions(self) -> list[bytes]:
+    def solutions(self) -> Batch:
         best = self._best[: self.size]
-        return Batch.of([np.array(options, np.int32) for _, options in best]).unpack()
+        return Batch.of([np.array(options, np.int32) for _, options in best])
 
 
 def branch_and_bound(tables: Tables, podium: Podium, control: Control) -> None:

@@ -1,18 +1,24 @@
 """A plain `Problem` as the simplest puzzle: its answers are its solutions."""
 
-import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
 
 from tilewright._cover.problem import Problem
-from tilewright._cover.solution import Solution
+from tilewright._cover.solution import Solution, solutions_of
 from tilewright._errors import Stopped
+from tilewright._kernels.layout import Ints
 from tilewright._running.background import call_aside
 from tilewright._running.control import Control
 from tilewright._solve import cpsat
 from tilewright._solve.cheapest import Podium, branch_and_bound
 from tilewright._solve.puzzle import CoverPuzzle
 from tilewright._solve.search import LARGE_ENTRIES
+from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Term
+
+_MANY_NAMES = 1 << 13
 
 
 class Covers(CoverPuzzle[Solution]):
@@ -23,8 +29,18 @@ class Covers(CoverPuzzle[Solution]):
         is_large = len(self._problem._entry_item) > LARGE_ENTRIES
         return Term(call_aside(self._problem._tables) if is_large else self._problem._tables())
 
-    def _answers(self, solutions: Iterable[bytes]) -> Iterator[Solution]:
-        return map(Solution, itertools.repeat(self._problem), solutions)
+    def _answers(self, batch: Batch) -> Iterator[Solution]:
+        problem, numbers = self._problem, np.frombuffer(batch.packed, np.int32)
+        if len(numbers) > min(_MANY_NAMES, 2 * len(problem.options) + 2):
+            names = self._names.take(numbers, mode="clip").tolist()
+        else:  # So few are not worth a table.
+            names = numbers.tolist()
+            names = map(problem._names.get, names, names) if problem._names else names
+        return solutions_of(problem, tuple(names), np.flatnonzero(numbers < 0).tolist())
+
+    @cached_property
+    def _names(self) -> Ints:
+        return np.fromiter([*self._problem.options, None], object)
 
     def _cheapest(
         self, control: Control, seed: int | None, size: int, up_to: str | None

@@ -19,25 +19,16 @@ _REMEMBERED = 10_000
 
 def listing(
     term: Term, control: Control, seed: int | None, limit: int
-) -> Generator[bytes, None, None]:
-    """Yield each solution as its options in ascending order, packed as int32."""
-    listed, timed = 0, control.has_time_limit
-    shown: set[bytes] = set()
-    if term.keep:
+) -> Generator[Batch, None, None]:
+    """Yield the solutions that the term keeps, up to a limit."""
+    listed, shown = 0, set[bytes]()
+    if term.keep and not control.has_time_limit:
         control.recount = lambda _: listed
     with closing(_batches(term.tables, control, seed, UNLIMITED if term.keep else limit)) as found:
         for batch in found:
-            solutions = (_kept(term, batch, shown) if term.keep else batch.unpack())[
-                : limit - listed
-            ]
-            if not timed:
-                listed += len(solutions)
-                yield from solutions
-            for number, packed in enumerate(solutions if timed else ()):
-                if number:  # A slow consumer can spend the whole time limit on one batch.
-                    control.check_time(listed)
-                listed += 1
-                yield packed
+            kept = Batch.joined(_kept(term, batch, shown)) if term.keep else batch
+            yield (kept := kept.first(limit - listed))
+            listed += kept.found
             if term.keep and listed == limit:
                 control.finish(listed)
                 return

@@ -1,7 +1,7 @@
 """What the verbs need of a puzzle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ from tilewright._solve.counting import count_formula
 from tilewright._solve.listing import listing
 from tilewright._solve.sampling import draw
 from tilewright._solve.search import UNLIMITED
+from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Formula, Term
 
 Answer = TypeVar("Answer", covariant=True)
@@ -71,8 +72,7 @@ class CoverPuzzle(Puzzle[Answer]):
         """The problem, with one kept solution for each class."""
 
     @abstractmethod
-    def _answers(self, solutions: Iterable[bytes]) -> Iterator[Answer]:
-        """Turn each list of options, ascending and packed as int32, into an answer."""
+    def _answers(self, batch: Batch) -> Iterator[Answer]: ...
 
     def _term_for_one(self, seed: int | None) -> Term:
         """A problem that has a solution if the puzzle does."""
@@ -85,12 +85,23 @@ class CoverPuzzle(Puzzle[Answer]):
         self, control: Control, seed: int | None, limit: int, up_to: str | None
     ) -> Generator[Answer, None, None]:
         term = self._term_for_one(seed) if limit == 1 else self._term(up_to)
-        with closing(listing(term, control, seed, limit)) as found:
-            yield from self._answers(found)
+        listed = 0
+        if control.has_time_limit:
+            control.recount = lambda _: listed
+        with closing(listing(term, control, seed, limit)) as batches:
+            for batch in batches:
+                if not control.has_time_limit:
+                    yield from self._answers(batch)
+                    continue
+                for number, answer in enumerate(self._answers(batch)):
+                    if number:  # A slow consumer can spend the whole time limit on one batch.
+                        control.check_time(listed)
+                    listed += 1
+                    yield answer
 
     def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
         return count_formula(self._formula(up_to), control)
 
     def _sample(self, control: Control, seed: int, size: int, up_to: str | None) -> list[Answer]:
         drawn = draw(self._term(up_to), control, Dice(seed, "sample"), size)
-        return list(self._answers(drawn.unpack()))
+        return list(self._answers(drawn))

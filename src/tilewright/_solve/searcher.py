@@ -1,6 +1,6 @@
 """One thread's search: run in slices, asked how far it is, and split."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,16 @@ class Batch(NamedTuple):
         # An option's last byte is its top one and never 0xFF, so no match starts too early.
         return self.packed.split(_END)[:-1]
 
+    def positions(self) -> Iterator[Sequence[int]]:
+        return (memoryview(packed).cast("i") for packed in self.unpack())
+
+    def first(self, count: int) -> "Batch":
+        return self if self.found <= count else Batch.joined(self.unpack()[:count])
+
+    @classmethod
+    def joined(cls, solutions: Sequence[bytes]) -> "Batch":
+        return cls(len(solutions), _END.join([*solutions, b""]))
+
     def rows(self) -> Ints:
         """Give each solution as a row of its options, padded in front with -1."""
         numbers = np.frombuffer(self.packed, np.int32)
@@ -41,8 +51,7 @@ class Batch(NamedTuple):
     @classmethod
     def of(cls, solutions: Sequence[Ints]) -> "Batch":
         """Pack lists of options, which may be unsorted and padded."""
-        rows = (np.sort(row[row >= 0]).astype(np.int32).tobytes() + _END for row in solutions)
-        return cls(len(solutions), b"".join(rows))
+        return cls.joined([np.sort(row[row >= 0]).astype(np.int32).tobytes() for row in solutions])
 
 
 def give_clues(arrays: Search | Probe, subproblem: Subproblem) -> None:

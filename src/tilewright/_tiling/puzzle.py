@@ -4,7 +4,7 @@ import copy
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from tilewright._kernels.layout import Ints
 from tilewright._polyforms.cell_input import cells_from_list
 from tilewright._running.control import Control
 from tilewright._solve.puzzle import CoverPuzzle
+from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Formula, Term
 from tilewright._tiling.answer import PlacedPiece, Tiling
 from tilewright._tiling.board import Board, read_board, size_of
@@ -81,6 +82,7 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
         numbers, uses = np.unique(cells[cells != PAD], return_counts=True)
         for cell in numbers[uses > 1][:1]:
             raise InputError(f"two placed pieces cover cell {list(board.cells[cell])}")
+        self._known_pieces: dict[int, PlacedPiece] = {}
         self._obstacle = obstacle(self._placements)
         self._census = Census(self._placements, self._placed)
 
@@ -134,13 +136,18 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
             return self._term(None)
         return self._plain_term() or self._census.term_for_one()
 
-    def _answers(self, solutions: Iterable[bytes]) -> Iterator[Tiling]:
-        placements, board = self._placements, self._placements.board
+    def _answers(self, batch: Batch) -> Iterator[Tiling]:
+        placements, board, known = self._placements, self._placements.board, self._known_pieces
         real = int(np.count_nonzero(placements.piece < len(placements.pieces)))
-        piece_at = cache(self._piece_at)
         optional = sorted(itertools.compress(board.cells, board.optional))
-        for packed in solutions:
-            pieces = tuple([piece_at(k) for k in memoryview(packed).cast("i") if k < real])
+        for options in batch.positions():
+            pieces = tuple(
+                [
+                    known.get(k) or known.setdefault(k, self._piece_at(k))
+                    for k in options
+                    if k < real
+                ]
+            )
             used = {cell for piece in pieces for cell in piece.cells} if optional else set()
             yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)
 
