@@ -143,7 +143,7 @@ def generate(folder: Path, long: bool = False) -> list[Instance]:
     """Write the instances. The long ones run for seconds, for measuring threads."""
     tetracubes = tw.TilingPuzzle("2x4x4", "tetracubes")._problem
     catalog: dict[str, tuple[Iterator[str], int | None]] = {
-        "word-squares-4": (word_squares(4, 700), None),
+        "word-squares-4": (word_squares(4, 250), None),
         "grid-colorings-4": (grid_colorings(4, 4), 6000732),
         "skolem-12": (skolem(12), 455936),
         "triple-systems-13": (triple_systems(13), 1197504000 // 10395),

@@ -19,7 +19,7 @@ from tilewright._solve.terms import Formula
 _OPENING_SECONDS, _SECONDS_PER_ENTRY = 0.01, 3e-7
 # In times the opening. There are several, since a guess at a search's length is often too low.
 _LOOKS = (1, 30, 300, 3000, 30_000)
-_SHORT_SEARCH = 20  # times the opening
+_SHORT_SEARCH = 8  # times the opening
 _SURVEY_SHARE = 0.04
 _LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
 _LEAST_PATIENCE = 0.2  # of the time so far

@@ -58,7 +58,11 @@ class CoverJob(Job[CoverPart]):
 
     def whole(self, term: int) -> CoverPart:
         minor = _MINOR_SHARE * (self.terms > 1)
-        return CoverPart(term, minor / (self.terms - 1) if term else 1 - minor, hint=SWEEP)
+        part = CoverPart(term, minor / (self.terms - 1) if term else 1 - minor, hint=SWEEP)
+        # Several cases would repeat most of one another's sweep, but a lone one only gains.
+        if len(cases := self._terms[term].cases) == 1:
+            return replace(part, excluded=cases[0][0], weight=cases[0][1])
+        return part
 
     def _opening(self, term: int) -> list[CoverPart]:
         can_sweep = self._method == "memo" and self._terms[term].keep is None

@@ -10,10 +10,10 @@ from tilewright._kernels.search import state
 from tilewright._solve.shuffle import shuffled
 
 EVERY_BRANCH = 2**62
-OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last solution.
+OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last solution or endgame.
 
 _MAX_ARENA_WORDS = 1 << 22
-_PADDING = 72  # Room for a last vector, or for the items of an endgame.
+_PADDING = 72  # Room for a last vector, or for the options of an endgame.
 
 
 class Subproblem(NamedTuple):
@@ -82,13 +82,18 @@ class Plan:
                 color_next=np.empty(frame_options, np.int32),
             ),
             endgame=state.Endgame(
-                holders=np.zeros(65, np.int64),
+                holders=np.empty(state.ENDGAME_ITEMS + 1, np.int64),
+                order=np.empty(state.ENDGAME_ITEMS, np.int64),
+                steps=np.empty(65, np.int64),
                 compatible=np.empty(64, np.int64),
-                uncovered=np.empty(64, np.int64),
+                covers=np.empty(64, np.int64),
+                names=np.empty(64, np.int64),
+                solutions=np.empty(state.ENDGAME_SOLUTIONS + 1, np.int64),
+                groups=np.empty(3 * state.ENDGAME_SOLUTIONS, np.int64),
                 states=np.empty(2 * state.ENDGAME_STATE * state.ENDGAME_WIDTH, np.int64),
             ),
             output=state.Output(
-                numbers=np.empty(OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
+                numbers=np.empty(2 * OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
                 position=self._position,
                 marks=np.zeros(options // 64 + 1, np.int64),
             ),

@@ -33,6 +33,11 @@ def scan_work(items: int, words: int) -> int:
 
 
 @inline
+def frame_scan_work(frame: Frame) -> int:
+    return 50 + 3 * frame.words + 6 * frame.vectors + (3 * frame.stride >> 2)
+
+
+@inline
 def _thin_work(status: Status, options: int, items: int) -> int:
     """Estimate one move in a thin frame, from the options that it removes."""
     rivals = max(options * status.breadth // max(1, items), options * status.rivalry >> 10)
@@ -45,7 +50,7 @@ def should_be_thin(status: Status, frame: Frame) -> bool:
         return False
     if status.policy != ADAPTIVE:
         return status.policy == ALWAYS_THIN
-    return _thin_work(status, frame.options, frame.stride) < scan_work(frame.stride, frame.words)
+    return _thin_work(status, frame.options, frame.stride) < frame_scan_work(frame)
 
 
 @inline
@@ -88,7 +93,8 @@ def should_compact(
     status: Status, level: Level, frame: Frame, past: History, live: int, items: int
 ) -> bool:
     if status.policy == ADAPTIVE:
-        now, then = scan_work(frame.stride, frame.words), scan_work(items, words_for(live))
+        now = frame_scan_work(frame)
+        then = scan_work(items, words_for(live)) * now // scan_work(frame.stride, frame.words)
         price = compaction_work(frame, live, items)
         gain = now - then - 5 * frame.words  # Most branches have a row to copy first.
         if frame.thin:

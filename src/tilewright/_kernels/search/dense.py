@@ -16,7 +16,7 @@ from tilewright._kernels.lanes import (
     zero_lanes,
 )
 from tilewright._kernels.layout import Ints
-from tilewright._kernels.search.costs import scan_work
+from tilewright._kernels.search.costs import frame_scan_work
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ANY_OPTION,
@@ -74,12 +74,12 @@ def _take(dense: Dense, index: int, node: int, child: int, option: int) -> None:
 @inline
 def _scan(dense: Dense, frame: Frame, node: int) -> int:
     """Work out every item's key, and return the least."""
-    arena, words, stride, masks = dense.arena, frame.words, frame.stride, frame.masks
+    arena, reach, stride, masks = dense.arena, frame.reach, frame.stride, frame.masks
     least, numbers = splat(NOT_NEEDY), lane_numbers()
     for group in range(0, stride, LANES):
         need = load(arena, node + group)
         slack = splat(0) - need
-        for word in range(words):
+        for word in range(arena[reach + group], arena[reach + group + 1]):
             live = splat(arena[node + stride + word])
             slack = slack + popcounts(load(arena, masks + word * stride + group) & live)
         keys = where_positive(need, slack << splat(ITEM_BITS) | numbers, splat(NOT_NEEDY))
@@ -92,10 +92,10 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
 @inline
 def _has_bare_item(arena: Ints, frame: Frame, node: int, group: int) -> bool:
     """Look for a needy item without options, from a group on, at a quarter of a scan's cost."""
-    words, stride, masks = frame.words, frame.stride, frame.masks
+    reach, stride, masks = frame.reach, frame.stride, frame.masks
     for _ in range(0, stride, LANES):
         options = splat(0)
-        for word in range(words):
+        for word in range(arena[reach + group], arena[reach + group + 1]):
             live = splat(arena[node + stride + word])
             options = options | load(arena, masks + word * stride + group) & live
         if zero_lanes(options) & positive_lanes(load(arena, node + group)):
@@ -121,7 +121,7 @@ def branch(
     chosen[length] = arena[frame.names + option]
     length += 1
     while True:
-        work = scan_work(frame.stride, frame.words)
+        work = frame_scan_work(frame)
         if frame.words > 2 and _has_bare_item(arena, frame, child, near):
             status.work += 50 + (work >> 2)
             return -1, length

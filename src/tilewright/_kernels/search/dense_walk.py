@@ -5,8 +5,11 @@ from tilewright._kernels.search import costs, endgame, thin
 from tilewright._kernels.search import dense as nodes
 from tilewright._kernels.search.frames import compact, node_size
 from tilewright._kernels.search.output import record_solution
+from tilewright._kernels.search.replay import list_in_order
 from tilewright._kernels.search.state import (
     ANY_OPTION,
+    ENDGAME_ITEMS,
+    ENDGAME_SOLUTIONS,
     ITEM_BITS,
     NO_FRAME,
     NO_OPTION,
@@ -64,13 +67,20 @@ def walk_dense(search: Search) -> None:
         past = search.history[below.size_class]
         items = nodes.count_open(arena, frame, child)
         status.work += 40 + (frame.stride >> 2)
-        if status.exact and max(live, items) <= 64 and costs.should_play_endgame(status, past):
+        is_small = live <= 64 and items <= ENDGAME_ITEMS
+        if status.exact and is_small and costs.should_play_endgame(status, past):
             below.after_endgame = True
             status.branches += _ENDGAME_BRANCHES
-            count = endgame.play(dense, search.endgame, index, status, child, live, items, item)
-            # The endgame does not meet solutions in order, so a listing learns only of dead ends.
+            count = endgame.play(dense, search.endgame, status, below, live, items)
             if count == 0 or (count > 0 and not status.listing):
                 status.found += count
+                below.stop = 0
+                continue
+            if (
+                0 < count <= ENDGAME_SOLUTIONS
+                and count * (length + live + 1) <= status.output_limit
+            ):
+                list_in_order(search, items, count, length)
                 below.stop = 0
                 continue
         if costs.should_compact(status, below, frame, past, live, items):

@@ -1,7 +1,7 @@
 """Counting the solutions of a tiny remainder without a single unpredictable jump.
 
 Near the leaves, a search spends its time on choosing items and on mispredicted jumps. The
-endgame takes the items in a fixed order and advances a whole generation of partial solutions
+endgame sorts the items once, and then advances a whole generation of partial solutions
 in one straight loop. It visits more nodes, each at a small fraction of the cost. Which way
 wins depends on the problem, so both are measured as the search runs.
 """
@@ -10,44 +10,47 @@ from tilewright._kernels.bits import bit, extract_bits, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.search.frames import row_of
 from tilewright._kernels.search.state import (
+    ENDGAME_SOLUTIONS,
     ENDGAME_STATE,
     ENDGAME_WIDTH,
     Dense,
     Endgame,
+    Level,
     Status,
 )
 
 TOO_WIDE = -1
 
 _STEP_WORK = 6
+_SIZES = 16
+# A state's open word has a bit for each leading item, and above those the number of open items.
+_LEADERS = 55
 
 
 @inline
-def _set_up(
-    dense: Dense, game: Endgame, index: int, node: int, options: int, items: int, first: int
-) -> None:
-    """Renumber a node's options and needy items into single words."""
-    arena, frame = dense.arena, dense.frames[index]
+def _renumber(dense: Dense, game: Endgame, level: Level, options: int, items: int) -> None:
+    """Squeeze a node's options into single words. The items keep their order."""
+    arena, frame, node = dense.arena, dense.frames[level.frame], level.node
     live = node + frame.stride
     masks, rows = dense.keys, dense.sources
-    masks[0] = frame.masks + first
-    kept = 1
+    kept = 0
     for item in range(frame.stride):
         masks[kept] = frame.masks + item
-        kept += (arena[node + item] > 0) & (item != first)
+        kept += arena[node + item] > 0
     kept = 0
     for word in range(frame.words):
         rest = arena[live + word]
         while rest:
-            rows[kept] = row_of(dense, index, 64 * word + lowest_bit(rest))
+            option = 64 * word + lowest_bit(rest)
+            rows[kept] = row_of(dense, level.frame, option)
+            game.names[kept] = arena[frame.names + option]
             rest &= rest - 1
             kept += 1
 
     for item in range(items):
         game.holders[item] = 0
     for option in range(options):
-        game.compatible[option] = 0
-        game.uncovered[option] = -1
+        game.compatible[option] = game.covers[option] = 0
     shift = 0
     for word in range(frame.words):
         selection = arena[live + word]
@@ -59,53 +62,94 @@ def _set_up(
                 row = extract_bits(arena[rows[option] + word], selection)
                 game.compatible[option] |= row << shift
             shift += popcount(selection)
+
+
+@inline
+def _sort_items(game: Endgame, items: int) -> None:
+    """Put those with the fewest options first, by a counting sort."""
+    ends = game.steps
+    for size in range(_SIZES):
+        ends[size] = 0
     for item in range(items):
-        rest = game.holders[item]
+        ends[min(popcount(game.holders[item]), _SIZES - 1)] += 1
+    for size in range(1, _SIZES):
+        ends[size] += ends[size - 1]
+    for item in range(items - 1, -1, -1):
+        size = min(popcount(game.holders[item]), _SIZES - 1)
+        ends[size] -= 1
+        game.order[ends[size]] = item
+
+
+@inline
+def _choose_leaders(game: Endgame, items: int) -> int:
+    """Order enough items that each option holds one. Return the first open word, or 0."""
+    _sort_items(game, items)
+    leaders, reached = 0, 0
+    for k in range(items):
+        holders = rest = game.holders[game.order[k]]
+        leads = ((holders & ~reached != 0) | (items < _LEADERS)) & (leaders < _LEADERS)
+        amount = (1 << _LEADERS) + (leads << leaders)
         while rest:
-            game.uncovered[lowest_bit(rest)] ^= bit(item)
+            game.covers[lowest_bit(rest)] += amount
             rest &= rest - 1
+        game.steps[leaders] = holders
+        leaders += leads
+        reached |= holders
+    for step in range(leaders, 65):
+        game.steps[step] = 0
+    return (items << _LEADERS) + bit(leaders) - 1 if leaders < _LEADERS else 0
+
+
+@inline
+def _generations(game: Endgame, status: Status, first: int, size: int) -> int:
+    """With states of four words, also note the first solutions."""
+    states = game.states
+    states[0], states[1], states[2], states[3] = -1, first, game.steps[0], 0
+    start, end, other = 0, size, ENDGAME_STATE * ENDGAME_WIDTH
+    solutions = 0
+    while end > start:
+        if 2 * (end - start) > size * ENDGAME_WIDTH or (size > 3 and solutions > ENDGAME_SOLUTIONS):
+            return TOO_WIDE
+        status.work += 25 + (end - start) * _STEP_WORK // 3
+        top, state = other, start
+        while state < end:
+            live, open_items, candidates = states[state], states[state + 1], states[state + 2]
+            option = lowest_bit(candidates)
+            chosen = states[state + 3] if size > 3 else 0
+            state += size
+            # Both successors are always written, and kept only if they have an option to try.
+            candidates &= candidates - 1
+            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
+            if size > 3:
+                states[top + 3] = chosen
+            top += size * (candidates != 0)
+            live &= game.compatible[option]
+            open_items -= game.covers[option]
+            candidates = live & game.steps[lowest_bit(open_items)]
+            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
+            if size > 3:
+                states[top + 3] = chosen | bit(option)
+                game.solutions[min(solutions, ENDGAME_SOLUTIONS)] = chosen | bit(option)
+            top += size * (candidates != 0)
+            solutions += open_items == 0
+        start, end, other = other, top, start
+    return solutions
 
 
 @routine
 def play(
-    dense: Dense,
-    game: Endgame,
-    index: int,
-    status: Status,
-    node: int,
-    options: int,
-    items: int,
-    first: int,
+    dense: Dense, game: Endgame, status: Status, level: Level, options: int, items: int
 ) -> int:
-    """Count the solutions below a node of at most 64 options and items, or return TOO_WIDE.
+    """Count the solutions below a node of at most 64 options, or return TOO_WIDE.
 
     Every primary item of the problem must be one that is covered exactly once.
     """
-    frame = dense.frames[index]
-    _set_up(dense, game, index, node, options, items, first)
-    status.work += 100 + frame.stride + 20 * items + (options + items) * (6 + 3 * frame.words)
-    states = game.states
-    states[0], states[1], states[2] = -1, (bit(items - 1) << 1) - 1, game.holders[0]
-    start, end, other = 0, ENDGAME_STATE, ENDGAME_STATE * ENDGAME_WIDTH
-    solutions = 0
-    while end > start:
-        if 2 * (end - start) > ENDGAME_STATE * ENDGAME_WIDTH:
-            return TOO_WIDE
-        status.work += 25 + (end - start) * _STEP_WORK // ENDGAME_STATE
-        top, state = other, start
-        while state < end:
-            live, open_items, candidates = states[state], states[state + 1], states[state + 2]
-            state += ENDGAME_STATE
-            option = lowest_bit(candidates)
-            # Both successors are always written, and kept only if they have an option to try.
-            candidates &= candidates - 1
-            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
-            top += ENDGAME_STATE * (candidates != 0)
-            live &= game.compatible[option]
-            open_items &= game.uncovered[option]
-            candidates = live & game.holders[lowest_bit(open_items)]
-            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
-            top += ENDGAME_STATE * (candidates != 0)
-            solutions += open_items == 0
-        start, end, other = other, top, start
-    return solutions
+    frame = dense.frames[level.frame]
+    _renumber(dense, game, level, options, items)
+    status.work += 100 + frame.stride + 40 * items + (options + items) * (6 + 3 * frame.words)
+    first = _choose_leaders(game, items)
+    if not first:
+        return TOO_WIDE
+    if status.listing:
+        return _generations(game, status, first, 4)
+    return _generations(game, status, first, 3)

@@ -2,12 +2,13 @@
 
 from tilewright._kernels.bits import extract_bits, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
-from tilewright._kernels.lanes import LANES
+from tilewright._kernels.lanes import LANES, load, zero_lanes
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import Dense, Frame
 
 NEVER_FULL = 1 << 60
 ROW_READY = -1
+_ALL = (1 << LANES) - 1
 
 
 @inline
@@ -29,7 +30,7 @@ def node_size(frame: Frame) -> int:
 def arena_needed(options: int, items: int) -> int:
     """Bound the space for a frame and for the longest path below it, a node per option."""
     words, stride = words_for(options), padded(items)
-    frame = padded(options * (words + 2)) + stride * (words + 1)
+    frame = padded(options * (words + 2)) + stride * (words + 2)
     return frame + (options + 2) * (stride + padded(words))
 
 
@@ -43,7 +44,8 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
     frame.rows = start + 2 * options
     frame.masks = start + padded(options * (words + 2))
     frame.full = frame.masks + stride * words
-    node = frame.full + stride
+    frame.reach = frame.full + stride
+    node = frame.reach + stride
     for offset in range(frame.masks, node + stride):
         arena[offset] = 0
     for item in range(stride):
@@ -51,6 +53,24 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
     for word in range(words):
         arena[node + stride + word] = shift_down(-1, max(0, 64 * (word + 1) - options))
     return node
+
+
+@routine
+def find_reaches(arena: Ints, frame: Frame) -> None:
+    """Options tend to be listed item by item, so a scan can often skip most of the words."""
+    words, stride = frame.words, frame.stride
+    frame.vectors = 0
+    for group in range(0, stride, LANES):
+        first, end = 0, words
+        while first < end and zero_lanes(load(arena, frame.masks + first * stride + group)) == _ALL:
+            first += 1
+        while (
+            first < end
+            and zero_lanes(load(arena, frame.masks + (end - 1) * stride + group)) == _ALL
+        ):
+            end -= 1
+        arena[frame.reach + group], arena[frame.reach + group + 1] = first, end
+        frame.vectors += end - first
 
 
 @routine
@@ -96,6 +116,7 @@ def compact(
             selection &= selection - 1
             arena[names + position], arena[origins + position] = arena[old_names + option], option
             position += 1
+    find_reaches(arena, new)
     return copy, renumbered
 
 

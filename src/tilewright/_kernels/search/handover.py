@@ -4,7 +4,7 @@ from tilewright._kernels.bits import bit, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.costs import handover_work, should_be_thin
-from tilewright._kernels.search.frames import ROW_READY, lay_out, words_for
+from tilewright._kernels.search.frames import ROW_READY, find_reaches, lay_out, words_for
 from tilewright._kernels.search.state import Dense, Frame, Level, Matrix, Sparse, Status
 from tilewright._kernels.search.thin import make_thin
 
@@ -122,6 +122,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
     level.frame, level.node, level.cursor = 0, node, 0
     status.breadth = (entries + options // 2) // options
     status.rivalry = 1024 * conflicts // (options * options)
+    find_reaches(arena, frame)
     frame.lists = frame.lists_end = 0
     if should_be_thin(status, frame):
         status.work += make_thin(dense, level.frame, node)

@@ -36,7 +36,9 @@ MAX_FRAMES = 32
 THIN_LIST_SPACE = 1 << 17
 SIZE_CLASSES = 128
 ENDGAME_WIDTH = 8192  # states in a generation
-ENDGAME_STATE = 3  # words in a state
+ENDGAME_STATE = 4  # words in a state, at most
+ENDGAME_ITEMS = 255
+ENDGAME_SOLUTIONS = 512  # that one may list
 
 # How a run of a search with restarts stands.
 RUNNING, FOUND, GAVE_UP, EXHAUSTED = range(4)
@@ -95,12 +97,17 @@ class Dense(NamedTuple):
 
 
 class Endgame(NamedTuple):
-    """A remainder so small that a word holds its options and another its items."""
+    """A remainder so small that a word holds its options."""
 
-    holders: Ints  # item -> its options; a zero follows the 64th
+    holders: Ints  # item -> its options
+    order: Ints  # the items, by their numbers of options
+    steps: Ints  # the same for the items that lead the steps, in their order; then zeros
     compatible: Ints  # option -> the options that it leaves live
-    uncovered: Ints  # option -> the items that it leaves open
-    states: Ints  # two generations of (live, open, candidates)
+    covers: Ints  # option -> what it takes off a state's open word
+    names: Ints  # option -> its number in the problem
+    states: Ints  # two generations of (live, open, candidates), and in a listing what is chosen
+    solutions: Ints  # each as a word of options
+    groups: Ints  # a stack of (live, first, end): solutions that are not yet in order
 
 
 class Output(NamedTuple):
@@ -242,6 +249,7 @@ class Frame:
     stride: int  # the items, padded to whole vectors with items that need nothing
     bounded: int  # whether some item has room for several options
     thin: int
+    vectors: int  # of masks, within those reaches
 
     # Offsets into the arena.
     selection: int  # [word]: which options of the previous frame these are
@@ -249,6 +257,7 @@ class Frame:
     origins: int  # [option]: its number in the previous frame, or ROW_READY
     rows: int  # [option * words + word]: the options that it leaves live, not itself
     masks: int  # [word * stride + item]: the options that hold the item
+    reach: int  # [item], for the first of each vector: the first word with a mask, and then the end
     full: int  # [item]: the need at which it has no room left, or NEVER_FULL
 
     # Offsets into the lists.
