@@ -24,6 +24,13 @@ POLICIES = [
     state.ALWAYS_ENDGAME,
 ]
 
+_BOUNDS_CHECKED = [
+    "conformance[auto]",
+    "each_rank_of_a_sweep_is_another_solution",
+    "huge_counts_with_keys",
+    "the_learning_search_alone_is_right",
+]
+
 
 @pytest.fixture(scope="module")
 def cases():
@@ -77,6 +84,24 @@ def latin_squares(size):
     return tw.Problem.from_options([[("p", r, c), ("r", r, d), ("c", c, d)] for r, c, d in cells])
 
 
+def small_sudoku():
+    """Its small nodes have more items than an endgame has bits for."""
+    digits = range(6)
+    cells = [
+        (r, c, d) for r in digits for c in digits for d in digits if r > 1 or d == (c + 3 * r) % 6
+    ]
+    return [[("p", r, c), ("r", r, d), ("c", c, d), ("b", r // 2, c // 3, d)] for r, c, d in cells]
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_many_items_and_few_options(policy):
+    problem = tw.Problem.from_options(small_sudoku())
+    count, found = run(problem, state.ALWAYS_SPARSE, listing=True)
+    assert count > 100 and not any(tw.violations(problem, options) for options in found)
+    assert run(problem, policy, listing=True) == (count, found)
+    assert run(problem, policy, listing=False)[0] == count
+
+
 def partitions(size):
     subsets = range(1, 1 << size)
     return tw.Problem.from_options([[k for k in range(size) if s >> k & 1] for s in subsets])
@@ -110,6 +135,7 @@ def test_other_builds_of_the_kernels(settings, tmp_path):
     files = [__file__]
     if "NUMBA_BOUNDSCHECK" in settings:
         files += ["tests/test_families.py", "tests/test_shape.py", "tests/test_wordsearch.py"]
+        files += [f"tests/test_methods.py::test_{name}" for name in _BOUNDS_CHECKED]
     command = [
         sys.executable,
         "-m",

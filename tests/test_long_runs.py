@@ -13,13 +13,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
-from oracle import queens, solved_cases
+from oracle import dominoes, queens, solved_cases
 
 import tilewright as tw
-from tilewright._running import checkpoint
+from tilewright._running import checkpoint, overseer
 from tilewright._running.control import Control
 from tilewright._running.ledger import Shift
-from tilewright._solve import searcher
+from tilewright._solve import cover_job, searcher
+from tilewright._solve.counting import count_formula
 from tilewright._solve.cover_job import CoverJob
 from tilewright._solve.terms import Formula, Term
 
@@ -37,20 +38,20 @@ def test_any_splitting_adds_up_to_the_whole(monkeypatch):
             "run",
             lambda self, wanted, rng=rng: run(self, wanted, rng.choice([1, 300, 9000])),
         )
-        job = CoverJob(Formula([Term(case.problem()._tables())]), control)
+        job = CoverJob(Formula([Term(case.problem()._tables())]), control, count_formula)
         parts, total = job.first_parts(), 0
         while parts:
             part = parts.pop(rng.randrange(len(parts)))
-            fields = json.loads(json.dumps(job.describe(part, False)))
+            fields = json.loads(json.dumps(job.describe(part)))
             if rng.random() < 0.1 and not part.forks:
-                fields["hint"] = rng.choice(["sweep", "halve"])
+                fields["sweep"] = True
                 job._method = "memo"
             part = job.read(part.term, part.share, fields)
             if rng.random() < 0.3:
                 parts += job.divide(part)
                 continue
             shift = Shift()
-            shift.cancelled = part.hint == "search" and rng.random() < 0.8
+            shift.cancelled = not part.sweep and rng.random() < 0.8
             found, rest = job.advance(part, shift)
             total, splits = total + found, splits + len(rest)
             parts += rest
@@ -74,16 +75,48 @@ def in_stretches(count, path, seconds):
     [
         (lambda **k: tw.count(queens(15), **k), QUEENS_15),
         (lambda **k: tw.count(tw.TilingPuzzle("2x5x6", "pentominoes"), up_to="symmetry", **k), 264),
-        (lambda **k: tw.count(tw.TilingPuzzle("5x12", "pentominoes"), method="memo", **k), 4040),
+        (lambda **k: tw.count(tw.load("number-words"), **k), 352),
         (lambda **k: tw.count_shapes("polyominoes", 17, **k), 50107909),
         (lambda **k: tw.count_shapes("polyominoes", 14, holes=False, **k), 805475),
     ],
-    ids=["problem", "up to symmetry", "memo", "shapes", "no holes"],
+    ids=["problem", "up to symmetry", "colors", "shapes", "no holes"],
 )  # fmt: skip
 def test_a_count_goes_on_from_its_time_limit(tmp_path, count, truth):
     found, bounds = in_stretches(count, tmp_path / "c.json", 0.03)
     assert bounds and max(bounds) <= found == truth
     assert count(checkpoint=tmp_path / "c.json", time_limit=0) == truth
+
+
+@pytest.mark.parametrize("first", [{"time_limit": 0}, {"time_limit": 0.1, "method": "search"}])
+@pytest.mark.parametrize("method", ["auto", "memo"])
+def test_a_saved_search_can_still_give_way_to_a_sweep(tmp_path, first, method):
+    with pytest.raises(tw.Stopped):
+        tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", **first)
+    found = tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", method=method, time_limit=60)
+    assert found == 53060477521960000
+
+
+def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch):
+    def stop_once_something_is_saved(_):
+        if total_in(tmp_path / "c"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(cover_job, "table_budget", lambda _: 4_000_000)
+    monkeypatch.setattr(overseer, "_SAVE_SECONDS", 0)
+    problem = tw.TilingPuzzle("6x10", "pentominoes")._problem
+    settings = {"method": "memo", "checkpoint": tmp_path / "c"}
+    with pytest.raises(KeyboardInterrupt):
+        tw.count(problem, progress=stop_once_something_is_saved, **settings)
+    assert 0 < total_in(tmp_path / "c") < tw.count(problem, **settings) == 9356
+
+
+def test_a_piece_placed_on_an_axis(tmp_path):
+    placed = [{"name": "X", "cells": [(2, 3), (3, 2), (3, 3), (3, 4), (4, 3)]}]
+    board = "?#####?/" + "#######/" * 5 + "?#####?"
+    puzzle = tw.TilingPuzzle(board, "pentominoes", count="any", placed=placed)
+    with pytest.raises(tw.Stopped):
+        tw.count(puzzle, checkpoint=tmp_path / "c", method="search", time_limit=0)
+    assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle._problem)
 
 
 def wait_for(condition):
@@ -130,7 +163,8 @@ def test_a_stop_saves_what_was_found(tmp_path):
     assert total_in(tmp_path / "c") >= stop.value.count > 0
     reports = []
     with pytest.raises(tw.Stopped):
-        tw.count(queens(17), checkpoint=tmp_path / "c", time_limit=0.4, progress=reports.append)
+        settings = {"method": "search", "time_limit": 0.4, "progress": reports.append}
+        tw.count(queens(17), checkpoint=tmp_path / "c", **settings)
     assert reports[0].count > stop.value.count
     assert 0 < reports[0].fraction <= reports[-1].fraction < 1 < reports[-1].seconds_left
 
@@ -180,6 +214,10 @@ def test_a_wrong_file_is_refused_and_left(cli, spoil, example, message):
 
 
 def test_other_settings_are_refused(cli):
+    puzzle = tw.EdgePuzzle({"aaab": "any", "aabb": "any"}, "2x2")
+    tw.count(puzzle, up_to="rotation", checkpoint="e.json")
+    with pytest.raises(tw.InputError, match="other settings"):
+        tw.count(puzzle, up_to="symmetry", checkpoint="e.json")
     assert cli("count", "soma", "--checkpoint", "c.json")[1] == "11520\n"
     assert (
         "other settings" in cli("count", "soma", "--up-to", "rotation", "--checkpoint", "c.json")[2]
@@ -238,7 +276,12 @@ def test_a_client_and_a_local_cluster(python):
 import tilewright as tw
 from distributed import Client
 local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-with Client(n_workers=1, threads_per_worker=2, **local) as client:
+with Client(n_workers=1, threads_per_worker=1, **local) as client:
+    try:  # A sweep that went on after the stop would keep the worker from the rest.
+        endless = tw.TilingPuzzle("40x40", "dominoes", count="any")
+        tw.count(endless, cluster=client, method="memo", time_limit=3, memory_limit="1G")
+    except tw.Stopped:
+        pass
     print(tw.count(tw.load("soma"), up_to="symmetry", cluster=client))
     print(tw.count(tw.TilingPuzzle("8x8", "tetrominoes", count="any"), cluster=client))
     print(tw.count_shapes("polyhexes", 10, cluster=client), client.status)
@@ -247,8 +290,10 @@ print(tw.count(tw.load("queens"), cluster="local"))
     assert python(script).split() == ["240", "19077209438", "30490", "running", "92"]
 
 
-def test_an_unreachable_scheduler(compiled):
-    command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{free_port()}"]
+@pytest.mark.parametrize("port", [None, "typo"])
+def test_an_unreachable_scheduler(compiled, port):
+    command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{port or free_port()}"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (result.returncode, result.stdout) == (2, "")
     assert result.stderr.startswith("tilewright: error: cannot reach a Dask scheduler")
+    assert result.stderr.count("\n") == 1

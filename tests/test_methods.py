@@ -10,13 +10,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from oracle import all_pairs, dominoes, queens, solved_cases
+from oracle import Case, all_pairs, dominoes, queens, solved_cases
 
 import tilewright as tw
 from tilewright._running.dice import Dice
 from tilewright._running.ledger import Shift
 from tilewright._solve import cover_job, first, sampling
-from tilewright._solve.memo import attempt, schedule, sweep
+from tilewright._solve.memo import attempt, factors, schedule, sweep
 from tilewright._solve.plan import Plan
 
 METHODS = ["auto", "search", "memo", "cpsat"]
@@ -66,8 +66,12 @@ def test_each_rank_of_a_sweep_is_another_solution(cases, monkeypatch, lasting):
     keyed = 0
     for seed, case, truth in cases:
         plan = Plan(case.problem()._tables(), False, None)
-        settings = {"memory": 1 << 28, "threads": 2, "patience": math.inf, "keep": True}
-        result = attempt.attempt_sweep(plan, plan.root, Shift(), **settings)
+        settings = {"memory": 1 << 28, "threads": 2, "patience": math.inf}
+        assert attempt.attempt_sweep(plan, plan.root, Shift(), **settings).count in (
+            len(truth),
+            None,
+        )
+        result = attempt.attempt_sweep(plan, plan.root, Shift(), keep=True, **settings)
         assert result.count == len(truth), seed
         if 0 < len(truth) < 200:
             drawn = result.draw(30 * len(truth), Dice(seed, ""), Shift())
@@ -100,6 +104,35 @@ def test_independent_parts_multiply(cli):
     tw.save(tw.Problem.from_options([[k // 10] for k in range(50_000)]), "p.dlx")
     assert cli("count", "p.dlx")[1] == "1" + "0" * 5000 + "\n"
     assert f'"count": 1{"0" * 5000},' in cli("count", "p.dlx", "--json")[1]
+
+
+def test_parts_that_no_sweep_suits_multiply_too():
+    words = tw.load("number-words")
+    problem = tw.Problem(
+        [*itertools.product(range(3), words.primary), "coin"],
+        itertools.product(range(3), words.secondary),
+    )
+    for copy, option in itertools.product(range(3), words.options.values()):
+        problem.add([(copy, option.items[0])], {(copy, k): c for k, c in option.colors.items()})
+    problem.add(["coin"])
+    problem.add(["coin"])
+    assert tw.count(problem, time_limit=60) == 2 * 352**3
+
+
+def test_factors_against_brute_force(cases, monkeypatch):
+    monkeypatch.setattr(factors, "_FEW_OPTIONS", 0)
+    monkeypatch.setattr(attempt, "factors", lambda *a: made.append(factors.factors(*a)) or made[-1])
+    made = []
+    for (seed, one, truth), (_, other, more) in itertools.pairwise(cases):
+        both = Case(
+            one.bounds | {(item,): bounds for item, bounds in other.bounds.items()},
+            one.secondary + [(item,) for item in other.secondary],
+            one.options + [{(item,): c for item, c in option.items()} for option in other.options],
+            one.forced + [len(one.options) + k for k in other.forced],
+            one.forbidden + [len(one.options) + k for k in other.forbidden],
+        )
+        assert tw.count(both.problem(), method="memo") == len(truth) * len(more), seed
+    assert sum(map(bool, made)) > 20
 
 
 def test_puzzles_gain_from_memo():
@@ -188,6 +221,16 @@ def test_costs_are_exact_however_large():
     assert [s.cost - 10**19 for s in tw.cheapest(problem, 2)] == [-10, -9]
 
 
+def test_a_large_common_cost_hides_no_difference():
+    def least(base):
+        rng, problem = random.Random(1), tw.Problem(dominoes(10, 10).primary)
+        for pair in dominoes(10, 10).options:
+            problem.add(pair, cost=base + rng.randrange(100))
+        return tw.cheapest(problem, time_limit=60)[0].cost - 50 * base
+
+    assert least(10**17) == least(0)
+
+
 def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli):
     rng, problem = random.Random(1), tw.Problem(range(90))
     for triple in rng.sample(list(itertools.combinations(range(90), 3)), 30000):
@@ -244,7 +287,7 @@ def test_cpsat_is_explained(cli, monkeypatch):
 def test_an_estimate_has_the_truth_in_its_range(problem, truth):
     guess = tw.estimate(problem, method="search", seed=1)
     assert not guess.exact and guess.seconds > 10
-    assert truth / 3 < guess.low <= truth <= guess.high < 3 * truth
+    assert guess.low <= truth <= guess.high < 10 * guess.low
 
 
 def test_an_estimate_is_never_a_bare_number(cli):

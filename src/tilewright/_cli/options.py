@@ -1,11 +1,19 @@
 """Flags that several commands share."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _quiet_dask(_context: object, _flag: object, address: str | None) -> str | None:
+    """Dask logs a traceback for each lost connection, of which the command says enough."""
+    if address is not None:
+        logging.disable(logging.CRITICAL)
+    return address
 
 
 def _together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
@@ -48,7 +56,12 @@ searching = _together(
 
 long_run = _together(
     click.option("--checkpoint", metavar="FILE", help="Save the work there, and go on from it."),
-    click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler to count on, or `local`."),
+    click.option(
+        "--cluster",
+        metavar="ADDRESS",
+        help="A Dask scheduler to count on, or `local`.",
+        callback=_quiet_dask,
+    ),
 )
 
 problem = click.option(

@@ -159,7 +159,7 @@ class _ShapeJob(Job[_Hands]):
     def fingerprint(self) -> list[bytes]:
         return ["shapes: {} {} {}, holes: {}".format(*self._request).encode()]
 
-    def describe(self, part: _Hands, begun: bool) -> dict[str, Any]:
+    def describe(self, part: _Hands) -> dict[str, Any]:
         return dict(vars(part))
 
     def read(self, term: int, share: float, fields: dict[str, Any]) -> _Hands:

@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any, Generic
@@ -32,7 +32,7 @@ class Checkpoint(Generic[AnyPart]):
         for piece in job.fingerprint():
             digest.update(len(piece).to_bytes(8, "little") + piece)
         self._fingerprint = digest.hexdigest()
-        self._saved: tuple[Ledger[AnyPart], Collection[AnyPart]] | None = None
+        self._saved: Ledger[AnyPart] | None = None
         self._has_failed = False
 
     @contextmanager
@@ -58,8 +58,11 @@ class Checkpoint(Generic[AnyPart]):
                 with suppress(OSError):
                     os.unlink(lock.lock_file)
 
-    def save(self, ledger: Ledger[AnyPart], begun: Collection[AnyPart]) -> None:
-        if self._has_failed or self._saved == (ledger, begun):
+    def save(self, ledger: Ledger[AnyPart]) -> None:
+        for part in ledger.parts:
+            if (form := self._job.saved_form(part)) != (0, [part]):
+                ledger = ledger.settled(part, *form)
+        if self._has_failed or self._saved == ledger:
             return
         body = {
             "format": FORMAT,
@@ -67,7 +70,7 @@ class Checkpoint(Generic[AnyPart]):
             "fingerprint": self._fingerprint,
             "totals": [hex(total) for total in ledger.totals],
             "parts": [
-                {"term": part.term, "share": part.share, **self._job.describe(part, part in begun)}
+                {"term": part.term, "share": part.share, **self._job.describe(part)}
                 for part in ledger.parts
             ],
         }
@@ -78,7 +81,7 @@ class Checkpoint(Generic[AnyPart]):
             self._has_failed, count = True, sum(ledger.totals) // self._job.divisor
             result = "" if ledger.parts else f"; the count had just finished, at {Decimal(count)}"
             raise self._unwritable(str(error), result) from None
-        self._saved = ledger, begun
+        self._saved = ledger
 
     def _unwritable(self, cause: str, more: str = "") -> InputError:
         state = "the last good checkpoint is whole" if self._saved else "nothing was saved"
@@ -112,7 +115,7 @@ class Checkpoint(Generic[AnyPart]):
                 raise ValueError
         except (KeyError, TypeError, ValueError, OverflowError):
             raise self._refusal("it is damaged: its parts do not fit the problem") from None
-        self._saved = ledger, set()
+        self._saved = ledger
         return ledger
 
     def _read_part(self, fields: Any) -> AnyPart:

@@ -2,15 +2,17 @@
 
 import logging
 import pickle
+import signal
 import time
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from typing import Any
 
 from tilewright._errors import InputError, Stopped, missing_extra, quote
-from tilewright._running.control import POLL_SECONDS
+from tilewright._running.control import POLL_SECONDS, Control
 from tilewright._running.ledger import Job, NoResultError, Shift
 
+_LOST = "stopped: the scheduler of the cluster was lost"
 _CONNECT_SECONDS = 5
 _CENSUS_SECONDS = 0.5
 # A shift cannot be recalled from afar. So shifts are short while workers lack parts, and never
@@ -19,9 +21,33 @@ _SHORTEST_SHIFT, LONGEST_SHIFT, _SHIFT_SHARE = 0.1, 10.0, 0.03
 _SHIFTS_PER_THREAD = 2  # One waits at the worker, to hide the round trip.
 
 
+class _RemoteShift(Shift):
+    """It learns from its worker that its task is no longer wanted."""
+
+    def __init__(self, seconds: float) -> None:
+        from distributed import get_worker
+
+        super().__init__(seconds)
+        worker = get_worker()
+        self._task = worker.state.tasks.get(worker.get_current_task())
+        # Dask pauses a worker at 80% of its limit.
+        self.memory_limit = int(0.7 * (worker.memory_manager.memory_limit or 0)) or None
+
+    def check(self) -> None:
+        self.cancelled = self._task is None or self._task.state == "cancelled"
+        super().check()
+
+
 def _advance(job: Job[Any], part: Any, seconds: float) -> tuple[int, list[Any]]:
     job.warm_up()
-    return job.advance(part, Shift(seconds))
+    try:
+        return job.advance(part, _RemoteShift(seconds))
+    except NoResultError:
+        return 0, [part]
+
+
+def _ignore_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _unpack(payload: bytes) -> Any:
@@ -34,14 +60,15 @@ class Cluster:
     So it does not matter if Dask runs a task twice.
     """
 
-    def __init__(self, cluster: Any, job: Job[Any], threads: int) -> None:
+    def __init__(self, job: Job[Any], control: Control) -> None:
+        cluster, self._control = control.cluster, control
         try:
             import distributed
         except ImportError:
             raise missing_extra("a cluster needs Dask", "cluster") from None
         with ExitStack() as stack:
             if isinstance(cluster, str):
-                cluster = _connect(cluster, threads, stack)
+                cluster = _connect(cluster, control.threads, stack)
             elif not isinstance(cluster, distributed.Client):
                 raise InputError(f"a cluster is an address or a Dask Client, not {quote(cluster)}")
             self._client: Any = cluster
@@ -57,8 +84,9 @@ class Cluster:
         if time.monotonic() > self._next_census:
             try:
                 self._threads = sum(self._client.nthreads().values())
-            except Exception as error:
-                raise Stopped(f"stopped: the cluster's scheduler was lost ({error})") from None
+            except Exception:
+                raise Stopped(_LOST) from None
+            self._control.advice = "" if self._threads else "; the cluster has no workers"
             self._next_census = time.monotonic() + _CENSUS_SECONDS
         return _SHIFTS_PER_THREAD * max(1, self._threads)
 
@@ -91,15 +119,16 @@ class _Outcome:
         try:
             return self.future.result()
         except KilledWorker:
-            raise NoResultError from None
-        except (CancelledError, OSError) as error:
-            raise Stopped(f"stopped: the cluster's scheduler was lost ({error})") from None
+            raise Stopped("stopped: one part has killed worker after worker") from None
+        except (CancelledError, OSError):
+            raise Stopped(_LOST) from None
         except ImportError as error:
             raise InputError(f"every worker needs this release of tilewright: {error}") from None
 
 
 def _connect(address: str, threads: int, stack: ExitStack) -> Any:
     from distributed import Client, LocalCluster
+    from distributed.comm import get_address_host_port
 
     target: Any = address
     if address.lower() == "local":
@@ -116,7 +145,12 @@ def _connect(address: str, threads: int, stack: ExitStack) -> Any:
             )
         )
     try:
+        if target is address:
+            get_address_host_port(address)  # A client would spend its whole timeout on a typo.
         client = Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {quote(address)}: {error}") from None
-    return stack.enter_context(client)
+    stack.enter_context(client)
+    if target is not address:  # A terminal sends Ctrl-C to the workers too.
+        client.run(_ignore_ctrl_c)
+    return client

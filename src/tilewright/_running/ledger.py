@@ -29,6 +29,8 @@ class NoResultError(Exception):
 class Shift:
     """What a worker and its overseer tell each other."""
 
+    memory_limit: int | None = None  # the worker's own
+
     def __init__(self, seconds: float = math.inf) -> None:
         self.found = 0  # so far
         self.done = 0.0  # the fraction of the part
@@ -64,12 +66,16 @@ class Job(ABC, Generic[AnyPart]):
     def divide(self, part: AnyPart) -> list[AnyPart]:
         """Split a part for an idle worker, if that takes no work; or else return it alone."""
 
+    def saved_form(self, part: AnyPart) -> tuple[int, list[AnyPart]]:
+        """What a file keeps in place of a part: a count, and parts that make up the rest."""
+        return 0, [part]
+
     @abstractmethod
     def fingerprint(self) -> Iterable[bytes]:
         """Everything on which the count, and the meaning of its parts, depend."""
 
     @abstractmethod
-    def describe(self, part: AnyPart, begun: bool) -> dict[str, Any]:
+    def describe(self, part: AnyPart) -> dict[str, Any]:
         """Give a part's own fields as plain data."""
 
     @abstractmethod

@@ -7,7 +7,7 @@ from pathlib import Path
 from tilewright._errors import InputError, quote, whole_number
 
 _SAFE_SHARE = 0.6  # of what is free
-_RESERVE = 0.1  # of a limit, for what the tables' own accounts miss
+_RESERVE = 0.25  # of a limit, for what the tables' own accounts miss
 _UNITS = "BKMGT"
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 

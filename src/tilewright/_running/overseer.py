@@ -53,7 +53,6 @@ class Overseer(Generic[AnyPart]):
     def __init__(self, job: Job[AnyPart], control: Control) -> None:
         self._job, self._control = job, control
         self.ledger: Ledger[AnyPart]
-        self.is_fresh = True  # whether nothing was counted before this run
         self.workers: Workers | None = None
         self._checkpoint: Checkpoint[AnyPart] | None = None
         self._shifts: dict[Any, tuple[AnyPart, Shift]] = {}
@@ -70,13 +69,12 @@ class Overseer(Generic[AnyPart]):
 
                 self._checkpoint = Checkpoint(control.checkpoint, job)
                 saved = stack.enter_context(self._checkpoint.held())
-            self.is_fresh = saved is None
             self.ledger = saved or Ledger((0,) * job.terms, tuple(job.first_parts()))
             if control.cluster is not None and self.ledger.parts:
                 from tilewright._running.cluster import Cluster
 
                 with control.paused():
-                    self.workers = Cluster(control.cluster, job, control.threads)
+                    self.workers = Cluster(job, control)
             stack.callback(self._close)
             control.resume_at(1 - self.ledger.share_left)
             self._save()
@@ -141,13 +139,12 @@ class Overseer(Generic[AnyPart]):
         under_way = sum(part.share * shift.done for part, shift in self._shifts.values())
         return 1 - self.ledger.share_left + under_way
 
-    def _save(self, begun: Collection[AnyPart] = ()) -> None:
+    def _save(self) -> None:
         if self._checkpoint is not None:
-            self._checkpoint.save(self.ledger, {*begun, *(p for p, _ in self._shifts.values())})
+            self._checkpoint.save(self.ledger)
         self._next_save = time.monotonic() + _SAVE_SECONDS / 2
 
     def _close(self) -> None:
-        begun = [part for part, _ in self._shifts.values()]
         try:
             for _, shift in self._shifts.values():
                 shift.cancelled = True
@@ -156,7 +153,7 @@ class Overseer(Generic[AnyPart]):
                 self._collect(self.workers)
         finally:
             try:
-                self._save(begun)
+                self._save()
             finally:
                 if self.workers:
                     self.workers.close()

@@ -21,6 +21,7 @@ from tilewright._solve.searcher import SLICE_WORK, WORK_PER_SECOND, Batch, Searc
 
 _SAVED_PRICES = 1 << 22
 _ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
+_LARGE_COST = 10**6
 _ROUNDING = 1e-9
 _LISTING_WORK = 100 * WORK_PER_SECOND  # A listing that looks longer than this is given up.
 _OPENING_WORK = 4 * SLICE_WORK
@@ -55,6 +56,21 @@ class Podium:
     def solutions(self) -> Batch:
         best = self._best[: self.size]
         return Batch.of([np.array(options, np.int32) for _, options in best])
+
+
+def without_common_cost(tables: Tables, costs: list[int]) -> list[int]:
+    """Take off what every solution pays alike, which would drown the differences in rounding."""
+    if max(costs) < _LARGE_COST:
+        return costs
+    is_exact = set(np.flatnonzero(tables.lower == tables.upper).tolist())
+    rows = np.split(tables.entry_item, tables.option_start[1:-1])
+    held = [is_exact.intersection(row.tolist()) for row in rows]
+    tax: dict[int, int] = {}
+    for cost, items in zip(costs, held, strict=True):
+        tax.update((item, min(tax.get(item, cost), cost // len(items))) for item in items)
+    return [
+        cost - sum(map(tax.__getitem__, items)) for cost, items in zip(costs, held, strict=True)
+    ]
 
 
 def branch_and_bound(tables: Tables, podium: Podium, control: Control) -> None:

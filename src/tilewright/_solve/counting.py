@@ -12,7 +12,7 @@ from tilewright._running.overseer import Overseer
 from tilewright._solve import search, survey
 from tilewright._solve.cover_job import CoverJob
 from tilewright._solve.memo import attempt
-from tilewright._solve.parts import SEARCH, CoverPart
+from tilewright._solve.parts import CoverPart
 from tilewright._solve.searcher import WORK_PER_SECOND
 from tilewright._solve.terms import Formula
 
@@ -32,24 +32,31 @@ def count_formula(formula: Formula, control: Control) -> int:
     if control.method == "memo":
         attempt.warm_up()
     control.start()
-    job, entries = CoverJob(formula, control), len(formula.terms[0].tables.entry_item)
-    overseer = Overseer(job, control)
+    job = CoverJob(formula, control, count_formula)
+    entries, overseer = len(formula.terms[0].tables.entry_item), Overseer(job, control)
     with overseer.opened():
         opening = max(_OPENING_SECONDS, _SECONDS_PER_ENTRY * entries)
-        if overseer.is_fresh and control.method != "memo":
+        if not any(part.sweep for part in overseer.ledger.parts):
+            share = overseer.ledger.share_left
             if entries < search.LARGE_ENTRIES and control.cluster is None:
                 overseer.work_alone(opening)
             else:
                 overseer.work(opening)
-            if control.method == "auto" and overseer.ledger.parts:
-                _try_sweeps(formula, job, overseer, control, opening)
+            if control.method != "search" and overseer.ledger.parts:
+                seems_short = overseer.ledger.share_left < share * (1 - 2 / _SHORT_SEARCH)
+                _try_sweeps(formula, job, overseer, control, opening, seems_short)
         overseer.work()
     control.finish(overseer.count)
     return overseer.count
 
 
 def _try_sweeps(
-    formula: Formula, job: CoverJob, overseer: Overseer[CoverPart], control: Control, opening: float
+    formula: Formula,
+    job: CoverJob,
+    overseer: Overseer[CoverPart],
+    control: Control,
+    opening: float,
+    seems_short: bool,
 ) -> None:
     """Give each term that is long to search a sweep, which is dropped once it looks longer."""
     tried = [_SHORT_SEARCH * opening * WORK_PER_SECOND / 3] * job.terms
@@ -59,36 +66,33 @@ def _try_sweeps(
     def propose(seconds: float, shift: Shift) -> Ledger[CoverPart]:
         ledger, shift.found = overseer.ledger, overseer.count
         for number, term in enumerate(formula.terms):
-            own = [part for part in ledger.parts if part.term == number]
-            if term.keep or not own or any(part.hint != SEARCH for part in own):
+            own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
+            if term.keep or not own or any(part.sweep for part in own):
                 continue
             budget = min(max(_LEAST_SURVEY_SECONDS, _SURVEY_SHARE * seconds), _MOST_SURVEY_SECONDS)
             budget *= WORK_PER_SECOND / len({part.term for part in ledger.parts})
             work = survey.search_work(term, job.plan(number), budget, shift.check)
+            work *= (share := sum(part.share for part in own)) / whole.share
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * tried[number]:
                 tried[number], instead = work, (ledger.totals[number], own)
-                trial = replace(job.whole(number), patience=work / job.searchers, instead=instead)
+                trial = replace(whole, share=share, patience=work / job.searchers, instead=instead)
                 others = (part for part in ledger.parts if part.term != number)
                 totals = (*ledger.totals[:number], 0, *ledger.totals[number + 1 :])
                 ledger = Ledger(totals, (*others, trial))
         return ledger
 
-    # A file does not keep the search that a sweep sets aside. So with one there is only the first
-    # look, and it is more thorough.
-    is_saved = control.checkpoint is not None
-    looks = _LOOKS[:1] if is_saved else _LOOKS
-    seems_short = overseer.ledger.share_left < 1 - 2 / _SHORT_SEARCH
-    for before, look in itertools.pairwise([1, *looks]):
-        overseer.work((look - before) * opening)
+    wait = max(part.wait for part in overseer.ledger.parts) * (control.method == "auto")
+    looks = [max(wait, look * opening) for look in _LOOKS[seems_short:]]
+    for before, look in itertools.pairwise([opening, *dict.fromkeys(looks)]):
+        overseer.work(look - before)
         if not overseer.ledger.parts:
             return
-        if look == 1 and seems_short and not is_saved:
-            continue
         with control.paused():
             survey.warm_up()
-        ledger = oversee(partial(propose, 1.0 if is_saved else look * opening), control)
+        ledger = oversee(partial(propose, look), control)
         if ledger is not overseer.ledger:
             with control.paused():
                 attempt.warm_up()
             overseer.ledger = ledger
+            job.restart_clock(look)

@@ -2,34 +2,39 @@
 
 import math
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from tilewright._cover.tables import Tables
 from tilewright._running.control import POLL_SECONDS, Control
 from tilewright._running.ledger import Job, Shift
 from tilewright._running.memory import table_budget
 from tilewright._solve import search, survey
 from tilewright._solve.memo import attempt
-from tilewright._solve.parts import HALVE, SEARCH, SWEEP, CoverPart, read_part
+from tilewright._solve.parts import CoverPart, read_part
 from tilewright._solve.plan import Plan
 from tilewright._solve.searcher import SLICE_WORK, Searcher
 from tilewright._solve.terms import Formula, Term
 
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
-_MOST_RETRIES = 8  # halvings of a sweep that is cut short again and again
 
 
 class CoverJob(Job[CoverPart]):
-    def __init__(self, formula: Formula, control: Control) -> None:
+    """`count` is how it counts a part that falls into independent problems."""
+
+    def __init__(
+        self, formula: Formula, control: Control, count: Callable[[Formula, Control], int]
+    ) -> None:
+        self._count, self._up_to, self._began = count, formula.up_to, time.monotonic()
         self._terms, self.terms, self.divisor = formula.terms, len(formula.terms), formula.divisor
         self._method, self._memory_limit = control.method, control.memory_limit
         self._threads = control.threads if control.cluster is None else 1
         self.searchers = control.threads  # how many could search instead of one sweep
-        self._unswept: set[int] = set()  # terms whose sweeps have been given up
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -42,7 +47,12 @@ class CoverJob(Job[CoverPart]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self._began = time.monotonic()
         self._start_afresh()
+
+    def restart_clock(self, seconds: float) -> None:
+        """Note how long the run has lasted, without its compiling."""
+        self._began = time.monotonic() - seconds
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
@@ -58,7 +68,7 @@ class CoverJob(Job[CoverPart]):
 
     def whole(self, term: int) -> CoverPart:
         minor = _MINOR_SHARE * (self.terms > 1)
-        part = CoverPart(term, minor / (self.terms - 1) if term else 1 - minor, hint=SWEEP)
+        part = CoverPart(term, minor / (self.terms - 1) if term else 1 - minor, sweep=True)
         # Several cases would repeat most of one another's sweep, but a lone one only gains.
         if len(cases := self._terms[term].cases) == 1:
             return replace(part, excluded=cases[0][0], weight=cases[0][1])
@@ -79,11 +89,8 @@ class CoverJob(Job[CoverPart]):
         return [*top, replace(part, share=max(0, part.share - top[0].share), forks=part.forks[1:])]
 
     def advance(self, part: CoverPart, shift: Shift) -> tuple[int, list[CoverPart]]:
-        if part.hint == HALVE and part.share * 2**_MOST_RETRIES < self.whole(part.term).share:
-            self._unswept.add(part.term)
-        may_sweep = self._method != "search" and self._terms[part.term].keep is None
-        if part.hint != SEARCH and not part.forks:
-            if may_sweep and part.term not in self._unswept:
+        if part.sweep and not part.forks:
+            if self._method != "search" and self._terms[part.term].keep is None:
                 return self._sweep(part, shift)
             return 0, self._for_search(part)
         idle = self._idle.setdefault(part.term, [])
@@ -91,7 +98,7 @@ class CoverJob(Job[CoverPart]):
             searcher = idle.pop()
         except IndexError:
             searcher = Searcher(self.plan(part.term))
-        outcome = self._search(searcher, replace(part, hint=SEARCH), shift)
+        outcome = self._search(searcher, replace(part, sweep=False), shift)
         idle.append(searcher)
         return outcome
 
@@ -130,14 +137,14 @@ class CoverJob(Job[CoverPart]):
 
     def _for_search(self, part: CoverPart) -> list[CoverPart]:
         is_whole = not len(part.chosen) + len(part.excluded) and part.weight == 1
-        return self._cases(part.term) if is_whole else [replace(part, hint=SEARCH)]
+        return self._cases(part.term) if is_whole else [replace(part, sweep=False)]
 
     def _sweep(self, part: CoverPart, shift: Shift) -> tuple[int, list[CoverPart]]:
         attempt.warm_up()
         plan, tables = self.plan(part.term), self._terms[part.term].tables
         clues, searched = part.clues(tables), self._for_search(part)
-        instead = part.instead or (0, searched)
-        shift.found = instead[0]
+        shift.found = part.instead[0] if part.instead else 0
+        memory_limit = min(filter(None, [self._memory_limit, shift.memory_limit]), default=None)
         patience = math.inf if self._method == "memo" else part.patience
         if patience is None:
             survey.warm_up()
@@ -150,24 +157,50 @@ class CoverJob(Job[CoverPart]):
                 plan,
                 clues,
                 shift,
-                memory=table_budget(self._memory_limit),
+                memory=table_budget(memory_limit),
                 threads=self._threads,
                 patience=patience,
-                halve=part.hint == HALVE,
             )
         finally:
             self._sweeping.release()
         if result.count is not None:
             return part.weight * result.count, []
+        if result.factors:
+            return part.weight * self._product(result.factors, memory_limit, shift), []
         if result.halves is None or part.share < 2**-_MOST_HALVINGS:
-            return instead
+            return self.saved_form(part) if part.instead else (0, searched)
         # The cases are smaller too, and should they lose to a search, that still has them.
         if any(len(case.excluded) > len(part.excluded) for case in searched):
-            return 0, [replace(case, hint=SWEEP) for case in searched]
-        return 0, [replace(part.without(h, part.share / 2), hint=SWEEP) for h in result.halves]
+            return 0, [replace(case, sweep=True) for case in searched]
+        return 0, [part.without(half, part.share / 2) for half in result.halves]
+
+    def _product(self, factors: Sequence[Tables], memory_limit: int | None, shift: Shift) -> int:
+        counts: list[int] = []
+        for tables in sorted(factors, key=lambda tables: tables.options):
+            shift.check()
+            shift.done = len(counts) / len(factors)
+            # Each gets the method that suits it, whichever suited the whole.
+            control = Control(
+                self._threads, None, lambda _: shift.check(), memory_limit=memory_limit
+            )
+            counts.append(self._count(Formula([Term(tables)]), control))
+            if not counts[-1]:
+                break
+        return math.prod(counts)
+
+    def saved_form(self, part: CoverPart) -> tuple[int, list[CoverPart]]:
+        """A sweep on trial stands for the search that it has set aside.
+
+        A later run tries again only once it has lasted longer, so that short runs get on too.
+        """
+        if part.instead is None:
+            return 0, [part]
+        found, parts = part.instead
+        wait = 1.5 * (time.monotonic() - self._began)
+        return found, [replace(other, wait=wait) for other in parts]
 
     def fingerprint(self) -> Iterator[bytes]:
-        yield f"exact cover / {self.divisor}".encode()
+        yield f"exact cover / {self.divisor}, up to {self._up_to}".encode()
         for term in self._terms:
             tables = term.tables
             yield f"{tables.items} items, filtered: {term.keep is not None}".encode()
@@ -175,10 +208,8 @@ class CoverJob(Job[CoverPart]):
             for array in [*arrays, tables.option_start, tables.entry_item, tables.entry_color]:
                 yield np.asarray(array, "<i4").tobytes()
 
-    def describe(self, part: CoverPart, begun: bool) -> dict[str, Any]:
-        # A sweep that is cut short starts over, so next time it is made smaller.
-        hint = HALVE if begun and part.hint == SWEEP else part.hint
-        return replace(part, hint=SEARCH if part.term in self._unswept else hint).plain_data()
+    def describe(self, part: CoverPart) -> dict[str, Any]:
+        return part.plain_data()
 
     def read(self, term: int, share: float, fields: dict[str, Any]) -> CoverPart:
         return read_part(term, share, fields, self._terms[term].tables)

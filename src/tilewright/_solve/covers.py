@@ -12,7 +12,7 @@ from tilewright._kernels.layout import Ints
 from tilewright._running.background import call_aside
 from tilewright._running.control import Control
 from tilewright._solve import cpsat
-from tilewright._solve.cheapest import Podium, branch_and_bound
+from tilewright._solve.cheapest import Podium, branch_and_bound, without_common_cost
 from tilewright._solve.puzzle import CoverPuzzle
 from tilewright._solve.search import LARGE_ENTRIES
 from tilewright._solve.searcher import Batch
@@ -48,7 +48,8 @@ class Covers(CoverPuzzle[Solution]):
         if not self._problem._costs:
             return super()._cheapest(control, seed, size, up_to)
         tables = self._term(None).tables
-        podium = Podium([self._problem._costs.get(k, 0) for k in range(tables.options)], size)
+        costs = [self._problem._costs.get(k, 0) for k in range(tables.options)]
+        podium = Podium(without_common_cost(tables, costs), size)
         try:
             if control.method == "cpsat":
                 cpsat.cheapest(tables, podium, control, seed)

@@ -1,6 +1,7 @@
 """A part of a count, in the problem's own terms."""
 
 import base64
+import math
 import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,9 +14,6 @@ from tilewright._solve.plan import Subproblem
 from tilewright._solve.terms import NO_OPTIONS
 
 Fork = tuple[int, int, float]
-
-# How a part is best counted. These are hints, which never change its count.
-SEARCH, SWEEP, HALVE = HINTS = "search", "sweep", "halve"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,10 @@ class CoverPart(Part):
     chosen: Int32s = field(default_factory=lambda: NO_OPTIONS)
     excluded: Int32s = field(default_factory=lambda: NO_OPTIONS)
     forks: tuple[Fork, ...] = ()
-    hint: str = SEARCH
+    # Hints, which never change its count: whether to sweep it, or for how many seconds a run
+    # should search before it tries a sweep instead.
+    sweep: bool = False
+    wait: float = 0.0
     # For a sweep on trial: the work that a search needs, and how far one has come.
     patience: float | None = None
     instead: tuple[int, list["CoverPart"]] | None = None
@@ -64,7 +65,7 @@ class CoverPart(Part):
 
     def without(self, options: Any, share: float) -> "CoverPart":
         excluded = np.append(self.excluded, options).astype(np.int32)
-        return CoverPart(self.term, share, self.weight, self.chosen, excluded, hint=self.hint)
+        return CoverPart(self.term, share, self.weight, self.chosen, excluded, sweep=True)
 
     def plain_data(self) -> dict[str, Any]:
         return {
@@ -72,7 +73,8 @@ class CoverPart(Part):
             "chosen": _encoded(self.chosen),
             "excluded": _encoded(self.excluded),
             "forks": self.forks,
-            "hint": self.hint,
+            "sweep": self.sweep,
+            "wait": self.wait,
         }
 
 
@@ -80,14 +82,23 @@ def read_part(term: int, share: float, fields: dict[str, Any], tables: Tables) -
     chosen, excluded = (_decoded(fields[key], tables.options) for key in ("chosen", "excluded"))
     forks = tuple((int(c), int(e), float(part)) for c, e, part in fields["forks"])
     ends = np.array([(-1, 0), *(fork[:2] for fork in forks), (len(chosen), len(excluded))])
-    named = np.concatenate([np.union1d(tables.forced, tables.unusable), chosen, excluded])
-    # The kernels have room for each option once.
-    repeats = len(named) - len(np.unique(named))
-    if repeats or (np.diff(ends, axis=0) < (1, 0)).any() or not all(0 <= f[2] <= 2 for f in forks):
+    weight, wait = fields["weight"], float(fields["wait"])
+    if not (
+        # The kernels have room for each option once.
+        _are_distinct(tables.unusable, excluded, chosen)
+        and _are_distinct(tables.forced, chosen)
+        and (np.diff(ends, axis=0) >= (1, 0)).all()
+        and all(0 <= fork[2] <= 2 for fork in forks)
+        and isinstance(weight, int)
+        and weight > 0
+        and 0 <= wait < math.inf
+    ):
         raise ValueError
-    if not isinstance(weight := fields["weight"], int) or weight < 1 or fields["hint"] not in HINTS:
-        raise ValueError
-    return CoverPart(term, share, weight, chosen, excluded, forks, fields["hint"])
+    return CoverPart(term, share, weight, chosen, excluded, forks, bool(fields["sweep"]), wait)
+
+
+def _are_distinct(*lists: Int32s) -> bool:
+    return len(np.unique(np.concatenate(lists))) == sum(map(len, lists))
 
 
 def _encoded(options: Int32s) -> str:

@@ -79,7 +79,7 @@ class CoverPuzzle(Puzzle[Answer]):
         return self._term(None)
 
     def _formula(self, up_to: str | None) -> Formula:
-        return Formula([self._term(up_to)])
+        return Formula([self._term(up_to)], up_to=up_to)
 
     def _solutions(
         self, control: Control, seed: int | None, limit: int, up_to: str | None

@@ -37,3 +37,4 @@ class Formula:
 
     terms: Sequence[Term]
     divisor: int = 1
+    up_to: str | None = None  # It tells apart filters that a fingerprint cannot see into.

@@ -24,12 +24,14 @@ class Census:
         """By Burnside's lemma, the classes are the mean number of tilings that a symmetry keeps."""
         group = self._group(up_to)
         if any(action.piece is None for action in group):
-            return Formula([self.term(up_to)])
+            return Formula([self.term(up_to)], up_to=up_to)
         whole = [action for action in self._actions if action.piece is not None]
         depth = 3 if len(self._placements) < _MANY_PLACEMENTS else 1
         cases = symmetry.weighted_cases(self._placements, whole, self._viable, depth)
         first = Term(self._tables, cases=[(_others(usable), weight) for usable, weight in cases])
-        return Formula([first, *filter(None, map(self._kept_by, group[1:]))], len(group) or 1)
+        return Formula(
+            [first, *filter(None, map(self._kept_by, group[1:]))], len(group) or 1, up_to
+        )
 
     def term(self, up_to: str | None) -> Term:
         """Keep the least tiling of each class."""

@@ -1,15 +1,18 @@
 """A sweep that may turn out too slow, or too large."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tilewright._cover.problem import Problem
+from tilewright._cover.tables import Tables
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
 from tilewright._running.background import WarmUp
 from tilewright._running.dice import Dice
 from tilewright._running.ledger import Shift
+from tilewright._solve.memo.factors import factors
 from tilewright._solve.memo.order import best_order
 from tilewright._solve.memo.residue import Residue
 from tilewright._solve.memo.schedule import MOST_KEY_BITS, Schedule
@@ -17,6 +20,7 @@ from tilewright._solve.memo.sweep import Sweep
 from tilewright._solve.plan import Plan, Subproblem
 
 _SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
+_MOST_MOVES = 1 << 19  # that are traced at once
 _TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
 
@@ -27,15 +31,22 @@ class _TooSlowError(Exception):
 
 @dataclass
 class Attempt:
-    """It has a `count`; or options to exclude from each of two `halves`; or it was given up."""
+    """It has one of these, or else was given up."""
 
     count: int | None = None
-    halves: tuple[Ints, Ints] | None = None
+    halves: tuple[Ints, Ints] | None = None  # the options that each excludes
+    factors: Sequence[Tables] = ()
     _residue: Residue | None = None
     _sweep: Sweep | None = None
 
     def draw(self, samples: int, dice: Dice, shift: Shift) -> list[Ints]:
         """Draw solutions uniformly, from a sweep that has kept its steps."""
+        assert self._sweep is not None
+        most = 1 + _MOST_MOVES // (1 + len(self._sweep.steps))
+        sizes = (min(most, samples - first) for first in range(0, samples, most))
+        return [row for size in sizes for row in self._walk_back(size, dice, shift)]
+
+    def _walk_back(self, samples: int, dice: Dice, shift: Shift) -> list[Ints]:
         from tilewright._kernels.memo.counts import trace
 
         sweep, residue = self._sweep, self._residue
@@ -52,7 +63,8 @@ class Attempt:
                     walkers[:, 2 + limb] = [rank >> LIMB_BITS * limb & LIMB_MASK for rank in ranks]
             trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
         options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
-        return [np.append(residue.taken, schedule.position[row[row >= 0]]) for row in options.T]
+        position = schedule.position.astype(np.int32)
+        return [np.append(residue.taken, position[row[row >= 0]]) for row in options.T]
 
 
 def attempt_sweep(
@@ -64,11 +76,10 @@ def attempt_sweep(
     threads: int,
     patience: float,
     keep: bool = False,
-    halve: bool = False,
 ) -> Attempt:
-    """Sweep, unless it comes to look like more work than `patience`. With `halve`, only split.
+    """Sweep, unless it comes to look like more work than `patience`.
 
-    Only the memory and the patience decide how it ends, never the clock or the threads.
+    With `keep` it can be drawn from, and only the memory and the patience decide how it ends.
     """
     entries = len(plan.tables.entry_item)
     if _SETUP_WORK * entries > patience or (memory := memory - _SETUP_BYTES * entries) < 0:
@@ -76,12 +87,12 @@ def attempt_sweep(
     residue = Residue(plan, clues)
     if residue.failed:
         return Attempt(0)
+    if not keep and (parts := factors(plan.tables, residue)):
+        return Attempt(factors=parts)
     if (order := best_order(residue)) is None:
         return Attempt()
     schedule = Schedule(residue, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
-    if halve and (halves := schedule.halves(schedule.stages // 2)):
-        return Attempt(halves=halves)
-    sweep = Sweep(schedule, memory, threads, keep)
+    sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
 
     def likely_work() -> float:
         return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
@@ -99,7 +110,7 @@ def attempt_sweep(
     except MemoryError:
         is_worth_it = _HALVING_COST * likely_work() < patience
         return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
-    return Attempt(sweep.count, None, residue, sweep)
+    return Attempt(sweep.count, _residue=residue, _sweep=sweep)
 
 
 def _exercise() -> None:

@@ -59,7 +59,9 @@ def best_order(residue: Residue) -> Ints | None:
 
     def grow(may_lead: Ints, opening: Ints, aging: float) -> tuple[float, Ints]:
         opening = opening[may_lead[opening]]
-        starts = np.concatenate([opening, np.lexsort((spread, ~may_lead))]).astype(np.int32)
+        starts = np.concatenate(
+            [opening, np.lexsort((spread, ~may_lead, residue.component))]
+        ).astype(np.int32)
         scratch = ("order", "front", "opened", "tally", "touched", "best")
         arrays = Ordering(
             **lists,

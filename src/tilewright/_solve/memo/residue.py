@@ -49,6 +49,19 @@ class Residue:
         return len(self.position)
 
     @cached_property
+    def component(self) -> Ints:
+        """For each item, the first of those to which options connect it."""
+        root = np.arange(len(self.holders))
+        while True:
+            least = np.full(self.options, len(root))
+            np.minimum.at(least, self.entry_option, roots := root[self.entry_item])
+            if (least[self.entry_option] == roots).all():
+                return root
+            np.minimum.at(root, roots, least[self.entry_option])
+            while ((higher := root[root]) != root).any():
+                root = higher
+
+    @cached_property
     def is_exclusive(self) -> Ints:
         """For each item, whether its options all rule one another out."""
         return np.asarray((self.upper == 1) & (self.colors == 0))
