@@ -1,21 +1,67 @@
-"""The Python examples in the manual run, each page from top to bottom."""
+"""The examples in the manual run."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from PIL import Image
+from test_hostile_input import TSX
+
+import tilewright as tw
 
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    page.name: blocks
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
-}
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_examples(name, monkeypatch, tmp_path):
+def blocks(language):
+    """The code blocks of a language, for each page that has some."""
+    return {
+        page.name: found
+        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+        if (found := re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    }
+
+
+# `serve` does not end by itself, and has its own tests.
+COMMANDS = re.findall(
+    r"^tilewright (?!serve)(.*)", "".join(map("".join, blocks("sh").values())), re.MULTILINE
+)
+
+
+@pytest.mark.parametrize("name", blocks("python"))
+def test_python(name, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    source = "\n".join(PAGES[name])
+    source = "\n".join(blocks("python")[name])
     assert "assert " in source, "a page's examples should state what they give"
     exec(compile(source, name, "exec"), {"__name__": "example"})
+
+
+@pytest.mark.parametrize("name", blocks("toml"))
+def test_puzzle_files(name, tmp_path):
+    for text in blocks("toml")[name]:
+        (tmp_path / "p.toml").write_text(text, "utf-8")
+        assert tw.solve(tw.load(tmp_path / "p.toml")) is not None
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_commands(cli, line):
+    """A comment that is just a number is what the command prints."""
+    coast = TSX.replace('name="s"', 'name="Coast"').replace("<tileset ", '<tileset firstgid="1" ')
+    files = {
+        "my-problem.dlx": blocks("text")["dlx.md"][0],
+        "tile.txt": "XXX\nXXX\n---",
+        "desert.tsx": TSX,
+        "world.tmx": f"<map>{coast}</map>",
+        "words.txt": "otter\nred fox\nbadger",
+        "words.csv": "otter,red fox,badger",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, "utf-8")
+    for name in ("a.png", "b.png"):
+        Image.new("L", (3, 3), 0).save(name)
+    command, comment = re.fullmatch(r"(.*?)(?: > \S+)?(?: +# (.*))?", line).groups("")
+    status, out, err = cli(
+        *shlex.split(re.sub(r"bedlam --cluster \S+", "soma --cluster local", command))
+    )
+    assert status == 0, err
+    assert not comment.isdigit() or out == f"{comment}\n"

@@ -1,4 +1,4 @@
-"""What is public is promised for good. The pinned list may gain names and optional arguments only."""
+"""What is public is promised for good: the pinned list may only gain names and options."""
 
 import dataclasses
 import inspect

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from web_support import Client, searches, wait_until
+from web_support import Client, searches, upload, wait_until
 
 import tilewright as tw
 from tilewright._web import app, limits
@@ -109,6 +109,12 @@ def test_a_time_limit_gives_no_count(page_client, endless, monkeypatch):
     failure = page_client.failure("tiling/count", puzzle=endless)
     assert failure["kind"] == "stopped"
     assert "time limit of 0.05 s" in failure["message"]
+
+
+def test_a_real_count_above_two_to_the_53(page_client):
+    text = b'board = "12x12"\npieces = "dominoes"\ncount = "any"'
+    puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
+    assert page_client.result("tiling/count", puzzle=puzzle)["count"] == "53,060,477,521,960,000"
 
 
 def test_a_count_of_any_length_is_exact(page_client, monkeypatch):

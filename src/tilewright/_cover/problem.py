@@ -153,12 +153,10 @@ class Problem:
             culprit = quote(position if name is None else name)
             raise InputError(f"option {culprit}: {error}") from None
 
-        if entry_colors:
-            gap = len(self._entry_item) - len(self._entry_color)
-            self._entry_color.frombytes(bytes(gap * self._entry_color.itemsize))
-            self._entry_color.fromlist(entry_colors)
         self._entry_item.fromlist(entries)
         self._option_start.append(len(self._entry_item))
+        if entry_colors:
+            self._color_last(entry_colors)
         if name is not None and not (name.__class__ is int and name == position):
             self._names[position], self._positions[name] = name, position
         if cost:
@@ -242,12 +240,13 @@ class Problem:
         """Add the usual kind of option by a short way, or leave it to the long one."""
         if self._positions or (items.__class__ is not list and items.__class__ is not tuple):
             return False
-        numbers, entries, starts = self._numbers, [], self._option_start
+        numbers, entries = self._numbers, []
         try:
             for item in items:
                 entries.append(numbers[item])
         except (KeyError, TypeError):
             return False
+        starts = self._option_start
         end = starts[-1] + (size := len(entries))
         is_plain = size and len({*entries}) == size and entries[0] < len(self._bounds)
         if not is_plain or end > MAX_ENTRIES or len(starts) > MAX_OPTIONS:
@@ -256,6 +255,12 @@ class Problem:
         starts.append(end)
         self._cached_tables = None
         return True
+
+    def _color_last(self, colors: list[int]) -> None:
+        """Give the entries of the last option their color numbers."""
+        gap = self._option_start[-2] - len(self._entry_color)
+        self._entry_color.frombytes(bytes(gap * self._entry_color.itemsize))
+        self._entry_color.fromlist(colors)
 
     def _number_items(self, items: Any) -> list[int]:
         if items.__class__ is not list and items.__class__ is not tuple:

@@ -1,29 +1,20 @@
 """`Solution`: a choice of options, under the user's names."""
 
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tilewright._cover.problem import Problem
 
 
 class Solution:
-    """One solution of a `Problem`. The solver makes these; colors and cost are found on use."""
+    """One solution of a `Problem`. The solver makes these.
 
-    __slots__ = ("_options", "_problem")
-    _options: tuple[Any, ...]
+    `options` has the names of the chosen options, in the order in which they were added.
+    """
+
+    __slots__ = ("_problem", "options")
+    options: tuple[Any, ...]
     _problem: Problem
-
-    if TYPE_CHECKING:
-
-        @property
-        def options(self) -> tuple[Any, ...]: ...
-
-    else:  # A getter that is not written in Python takes a third of the time.
-        options = property(
-            attrgetter("_options"),
-            doc="The names of the chosen options, in the order in which they were added.",
-        )
 
     @property
     def colors(self) -> dict[Any, Any]:
@@ -53,18 +44,24 @@ class Solution:
 
     def _positions(self) -> Iterable[int]:
         problem = self._problem
-        return map(problem._position, self._options) if problem._names else self._options
+        return map(problem._position, self.options) if problem._names else self.options
 
 
-def solutions_of(problem: Problem, names: tuple[Any, ...], ends: list[int]) -> Iterator[Solution]:
-    """Cut a run of names into solutions; one name is skipped at each end.
+# These two loops are most of the cost of a listing, so neither calls the other.
 
-    This loop is most of the cost of a listing.
-    """
+
+def solutions_of(problem: Problem, choices: Iterable[tuple[Any, ...]]) -> Iterator[Solution]:
+    for options in choices:
+        solution = Solution()
+        solution._problem, solution.options = problem, options
+        yield solution
+
+
+def solutions_in(problem: Problem, names: tuple[Any, ...], ends: list[int]) -> Iterator[Solution]:
+    """Cut a run of names into solutions. One name is skipped at each end."""
     start = 0
     for end in ends:
         solution = Solution()
-        solution._problem = problem
-        solution._options = names[start:end]
+        solution._problem, solution.options = problem, names[start:end]
         start = end + 1
         yield solution

@@ -9,10 +9,11 @@ from tilewright._errors import InputError, quote
 _BOUNDED_ITEM = re.compile(r"(?:([0-9]+):)?([0-9]+)\|(.*)")
 _COST = re.compile(r"\|([0-9]+)")
 _ENDS_IN_COST = re.compile(r".\|[0-9]+$")
+_MOST_KNOWN = 1 << 16
 
 
 def read_dlx(lines: Iterable[str], name: str) -> Problem:
-    problem = None
+    problem, known = None, dict[str, tuple[str, int]]()
     for number, line in enumerate(lines, 1):
         tokens = line.split()
         if not tokens or tokens[0][0] == "|":
@@ -22,7 +23,9 @@ def read_dlx(lines: Iterable[str], name: str) -> Problem:
                 if not tokens[0].startswith("//"):
                     problem = _read_items(tokens)
             elif ":" in line or "|" in line:
-                _read_option(problem, tokens)
+                if not _add_known(problem, tokens, known):
+                    _read_option(problem, tokens)
+                    _learn(problem, tokens, known)
             else:
                 problem.add(tokens)
         except InputError as error:
@@ -81,6 +84,24 @@ def _read_option(problem: Problem, tokens: list[str]) -> None:
             colors[item] = color
         items.append(item)
     problem.add(items, colors or None, cost=cost)
+
+
+def _learn(problem: Problem, tokens: list[str], known: dict[str, tuple[str, int]]) -> None:
+    """Remember the item and color number of tokens that have passed every check."""
+    for token in tokens if len(known) < _MOST_KNOWN else ():
+        if token not in known and token[0] != "|":
+            item, _, color = token.partition(":")
+            known[token] = item, problem._color_numbers[str, color] if color else 0
+
+
+def _add_known(problem: Problem, tokens: list[str], known: dict[str, tuple[str, int]]) -> bool:
+    try:
+        items, colors = zip(*map(known.__getitem__, tokens), strict=True)
+    except KeyError:
+        return False
+    if is_added := problem._add_plain(items):
+        problem._color_last(list(colors))
+    return is_added
 
 
 def _number(digits: str) -> int:

@@ -1,12 +1,13 @@
 """A plain `Problem` as the simplest puzzle: its answers are its solutions."""
 
+import struct
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from tilewright._cover.problem import Problem
-from tilewright._cover.solution import Solution, solutions_of
+from tilewright._cover.solution import Solution, solutions_in, solutions_of
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._running.background import call_aside
@@ -18,6 +19,7 @@ from tilewright._solve.search import LARGE_ENTRIES
 from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Term
 
+_LONG_SOLUTION = 64  # From here on, sharing the ints beats making them.
 _MANY_NAMES = 1 << 13
 
 
@@ -31,12 +33,16 @@ class Covers(CoverPuzzle[Solution]):
 
     def _answers(self, batch: Batch) -> Iterator[Solution]:
         problem, numbers = self._problem, np.frombuffer(batch.packed, np.int32)
+        size = len(numbers) // max(1, batch.found)
+        is_even = size * batch.found == len(numbers) > 0 and numbers[size - 1 :: size].max() < 0
+        if is_even and size < _LONG_SOLUTION and not problem._names:
+            return solutions_of(problem, struct.iter_unpack(f"{size - 1}i4x", batch.packed))
         if len(numbers) > min(_MANY_NAMES, 2 * len(problem.options) + 2):
-            names = self._names.take(numbers, mode="clip").tolist()
+            names = self._names[numbers].tolist()
         else:  # So few are not worth a table.
             names = numbers.tolist()
             names = map(problem._names.get, names, names) if problem._names else names
-        return solutions_of(problem, tuple(names), np.flatnonzero(numbers < 0).tolist())
+        return solutions_in(problem, tuple(names), np.flatnonzero(numbers < 0).tolist())
 
     @cached_property
     def _names(self) -> Ints:

@@ -98,7 +98,7 @@ def should_compact(
         price = compaction_work(frame, live, items)
         gain = now - then - 5 * frame.words  # Most branches have a row to copy first.
         if frame.thin:
-            price += 30 * live * status.breadth
+            price = price + 30 * live * status.breadth >> 2
             gain = frame.stride - items
         branches = min(past.branches >> MEAN_SHIFT, _MOST_BRANCHES)
         if 3 * then > 2 * now or branches * gain < 4 * price:

@@ -56,19 +56,25 @@ def _take(dense: Dense, index: int, node: int, child: int, option: int) -> None:
         )
     holds = frame.masks + (option >> 6) * stride
     shift, one = splat(option & 63), splat(1)
-    for group in range(0, stride, LANES):
-        covered = load(arena, holds + group) >> shift & one
-        store(arena, child + group, load(arena, node + group) - covered)
-    if frame.bounded:
+    if not frame.bounded:
         for group in range(0, stride, LANES):
             covered = load(arena, holds + group) >> shift & one
-            room = load(arena, child + group) - load(arena, frame.full + group)
-            filled = zero_lanes(room | covered - one)
-            while filled:
-                mask = frame.masks + group + lowest_bit(filled)
-                filled &= filled - 1
-                for word in range(words):
-                    arena[child + stride + word] &= ~arena[mask + word * stride]
+            store(arena, child + group, load(arena, node + group) - covered)
+        return
+    # The items that this fills up are gathered first, to keep jumps out of the vector loop.
+    full, masks = frame.full, frame.masks
+    for block in range(0, stride, 64):
+        filled = 0
+        for group in range(block, min(block + 64, stride), LANES):
+            covered = load(arena, holds + group) >> shift & one
+            need = load(arena, node + group) - covered
+            store(arena, child + group, need)
+            filled |= zero_lanes(need - load(arena, full + group) | covered - one) << group - block
+        while filled:
+            mask = masks + block + lowest_bit(filled)
+            filled &= filled - 1
+            for word in range(words):
+                arena[child + stride + word] &= ~arena[mask + word * stride]
 
 
 @inline
@@ -76,7 +82,7 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
     """Work out every item's key, and return the least."""
     arena, reach, stride, masks = dense.arena, frame.reach, frame.stride, frame.masks
     least, numbers = splat(NOT_NEEDY), lane_numbers()
-    for group in range(0, stride, LANES):
+    for group in range(0, frame.needy, LANES):
         need = load(arena, node + group)
         slack = splat(0) - need
         for word in range(arena[reach + group], arena[reach + group + 1]):
@@ -93,14 +99,14 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
 def _has_bare_item(arena: Ints, frame: Frame, node: int, group: int) -> bool:
     """Look for a needy item without options, from a group on, at a quarter of a scan's cost."""
     reach, stride, masks = frame.reach, frame.stride, frame.masks
-    for _ in range(0, stride, LANES):
+    for _ in range(0, frame.needy, LANES):
         options = splat(0)
         for word in range(arena[reach + group], arena[reach + group + 1]):
             live = splat(arena[node + stride + word])
             options = options | load(arena, masks + word * stride + group) & live
         if zero_lanes(options) & positive_lanes(load(arena, node + group)):
             return True
-        group = group + LANES if group + LANES < stride else 0
+        group = group + LANES if group + LANES < frame.needy else 0
     return False
 
 
@@ -130,7 +136,7 @@ def branch(
         if key >> ITEM_BITS:
             return key, length
         # All the forced moves that this scan shows are made before the next one.
-        for group in range(key & -LANES, frame.stride, LANES):
+        for group in range(key & -LANES, frame.needy, LANES):
             forced = zero_lanes(load(dense.keys, group) >> splat(ITEM_BITS))
             while forced:
                 item = group + lowest_bit(forced)

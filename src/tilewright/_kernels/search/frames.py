@@ -2,7 +2,7 @@
 
 from tilewright._kernels.bits import extract_bits, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
-from tilewright._kernels.lanes import LANES, load, zero_lanes
+from tilewright._kernels.lanes import LANES, load, positive_lanes, zero_lanes
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import Dense, Frame
 
@@ -56,11 +56,13 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
 
 
 @routine
-def find_reaches(arena: Ints, frame: Frame) -> None:
+def find_reaches(arena: Ints, frame: Frame, node: int) -> None:
     """Options tend to be listed item by item, so a scan can often skip most of the words."""
     words, stride = frame.words, frame.stride
-    frame.vectors = 0
-    for group in range(0, stride, LANES):
+    frame.vectors, frame.needy = 0, stride
+    while frame.needy and not positive_lanes(load(arena, node + frame.needy - LANES)):
+        frame.needy -= LANES
+    for group in range(0, frame.needy, LANES):
         first, end = 0, words
         while first < end and zero_lanes(load(arena, frame.masks + first * stride + group)) == _ALL:
             first += 1
@@ -116,7 +118,7 @@ def compact(
             selection &= selection - 1
             arena[names + position], arena[origins + position] = arena[old_names + option], option
             position += 1
-    find_reaches(arena, new)
+    find_reaches(arena, new, copy)
     return copy, renumbered
 
 

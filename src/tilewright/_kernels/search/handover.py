@@ -122,7 +122,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
     level.frame, level.node, level.cursor = 0, node, 0
     status.breadth = (entries + options // 2) // options
     status.rivalry = 1024 * conflicts // (options * options)
-    find_reaches(arena, frame)
+    find_reaches(arena, frame, node)
     frame.lists = frame.lists_end = 0
     if should_be_thin(status, frame):
         status.work += make_thin(dense, level.frame, node)

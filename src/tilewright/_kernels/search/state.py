@@ -249,6 +249,7 @@ class Frame:
     stride: int  # the items, padded to whole vectors with items that need nothing
     bounded: int  # whether some item has room for several options
     thin: int
+    needy: int  # the items up to the last needy one, padded likewise
     vectors: int  # of masks, within those reaches
 
     # Offsets into the arena.

@@ -6,7 +6,7 @@ instead of its need: ONE_OPTION for each live option, plus the sum of their numb
 last option of an item can be read off its tally. A covered item's tally is negative.
 """
 
-from tilewright._kernels.bits import lowest_bit, popcount
+from tilewright._kernels.bits import bit, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
     LANES,
@@ -127,6 +127,7 @@ def branch(
         for entry in range(lists[frame.lists + option], lists[frame.lists + option + 1]):
             arena[child + lists[entry]] = _COVERED
         row = row_of(dense, index, option)
+        arena[child + stride + (option >> 6)] ^= bit(option)  # Its own items need no tallies.
         for group in range(0, words, LANES):
             live = load(arena, child + stride + group)
             stays = live & load(arena, row + group)
