@@ -140,8 +140,8 @@ def test_a_count_survives_signals(compiled, tmp_path):
     # The saves are brought closer together, so that a short count has many.
     command[1:3] = [
         "-c",
-        "import tilewright._running.overseer as o, tilewright._cli as c, signal\n"
-        "signal.signal(2, signal.default_int_handler); o._SAVE_SECONDS = 0.03; c.main()",
+        "import tilewright._running.overseer as o, tilewright._cli as c\n"
+        "o._SAVE_SECONDS = 0.03; c.main()",
     ]
     for number in [signal.SIGKILL] * 4 + list(endings):
         before = total_in(saved)

@@ -1,5 +1,6 @@
 """Every verb with every method against brute force, and each method beyond brute force's reach."""
 
+import gc
 import itertools
 import json
 import math
@@ -157,6 +158,18 @@ def test_with_little_memory_the_work_is_split_or_searched(monkeypatch, memory):
     assert any(result.halves for result in results) == (memory > 0)
     drawn = tw.sample(puzzle._problem, 30, method="memo", seed=1)
     assert len(set(drawn)) > 25 and not any(tw.violations(puzzle._problem, s) for s in drawn)
+
+
+def test_a_sweep_that_overflows_frees_its_layers_at_once():
+    plan = Plan(all_pairs(61)._tables(), False, None)
+    gc.collect()
+    gc.disable()
+    try:
+        settings = {"memory": 1 << 25, "threads": 2, "patience": math.inf}
+        assert attempt.attempt_sweep(plan, plan.root, Shift(), **settings).halves
+        assert not any(type(thing) is sweep.Sweep for thing in gc.get_objects())
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("size", ["2 bananas", "", 0, 1.5, "-1G"])

@@ -51,11 +51,14 @@ class Sweep:
     def run(self, pause: Callable[[], object]) -> None:
         """Count, with a pause every few milliseconds, which may raise."""
         self._pause = pause
-        with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
-            while self.done < self.schedule.stages and self.factors[-1:] != [0]:
-                self.stage_work = _STAGE_WORK
-                self._advance()
-                self.done, self.work = self.done + 1, self.work + self.stage_work
+        try:
+            with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
+                while self.done < self.schedule.stages and self.factors[-1:] != [0]:
+                    self.stage_work = _STAGE_WORK
+                    self._advance()
+                    self.done, self.work = self.done + 1, self.work + self.stage_work
+        finally:
+            del self._pause  # It refers to the sweep, and a cycle would keep the layers alive.
 
     def _restart(self, states: Ints, nodes: int, node: int, key: int) -> None:
         """Make a layer with a single state, counted once."""
@@ -194,7 +197,7 @@ class Sweep:
                 with lock:
                     place, used = used, used + size
                 if place + size > len(entries):
-                    raise MemoryError
+                    return
                 entries[place : place + size] = part.entries[:size]
                 start[first:stop] += place // limbs
                 pause()
@@ -208,6 +211,8 @@ class Sweep:
             list(ranges)  # After an error this leaves the helpers nothing more to do.
         for helper in helpers:
             helper.result()
+        if used > len(entries):
+            raise MemoryError
         self.stage_work += _ENTRY_WORK * used
         return Layer(states, start, length, entries[:used]), limbs
 
