@@ -16,7 +16,8 @@ from tilewright._solve import crew, search, searcher
 
 
 def search_threads():
-    threads = [thread for thread in threading.enumerate() if thread.name == "tilewright-search"]
+    names = ("tilewright-search", "tilewright-count", "tilewright-sweep", "tilewright-race")
+    threads = [thread for thread in threading.enumerate() if thread.name.startswith(names)]
     for thread in threads:
         thread.join(5)
     return [thread for thread in threads if thread.is_alive()]
