@@ -30,6 +30,7 @@ QUEENS_15, QUEENS_16 = 2279184, 14772512
 
 
 def test_any_splitting_adds_up_to_the_whole(monkeypatch):
+    monkeypatch.setattr(cover_job, "_WIDE_FORK", 2)
     run, splits = searcher.Searcher.run, 0
     for seed, case, truth in solved_cases(8):
         rng, control = random.Random(seed), Control(1, None, None)

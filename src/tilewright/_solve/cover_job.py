@@ -22,6 +22,7 @@ from tilewright._solve.terms import Formula, Term
 
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
+_WIDE_FORK = 16  # options
 
 
 class CoverJob(Job[CoverPart]):
@@ -86,7 +87,35 @@ class CoverJob(Job[CoverPart]):
         top = part.forks_only(1)
         if not top:
             return [part]
-        return [*top, replace(part, share=max(0, part.share - top[0].share), forks=part.forks[1:])]
+        rest = replace(part, share=max(0, part.share - top[0].share), forks=part.forks[1:])
+        return [*self._halved(top[0]), rest]
+
+    def _halved(self, part: CoverPart) -> list[CoverPart]:
+        """Deal out the branches of a wide fork, which would otherwise pass whole from hand to hand.
+
+        Any item that the last excluded option would have covered for good will do. The one that
+        was branched on shows by holding the options before it too.
+        """
+        plan, tables = self.plan(part.term), self._terms[part.term].tables
+        held = [
+            tables.entry_item[
+                tables.option_start[option] : tables.option_start[option + 1]
+            ].tolist()
+            for option in part.excluded[-3:]
+        ]
+        once = [
+            k for k in held[-1] if k < tables.primaries and tables.lower[k] == tables.upper[k] == 1
+        ]
+        if not once:
+            return [part]
+        item = max(once, key=lambda item: sum(item in items for items in held))
+        options = np.setdiff1d(plan.holders(item), np.append(tables.unusable, part.excluded))
+        if len(options) < _WIDE_FORK:
+            return [part]
+        return [
+            replace(part.without(options[k::2], part.share / 2), sweep=False, wait=part.wait)
+            for k in (0, 1)
+        ]
 
     def advance(self, part: CoverPart, shift: Shift) -> tuple[int, list[CoverPart]]:
         if part.sweep and not part.forks:

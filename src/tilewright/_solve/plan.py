@@ -56,6 +56,10 @@ class Plan:
         )
         index_entries(self._matrix, tables.options, tables.items)
 
+    def holders(self, item: int) -> Ints:
+        first, end = self._matrix.item_start[item : item + 2]
+        return np.asarray(self._matrix.entry_option[self._matrix.item_entries[first:end]])
+
     def allocate(self) -> state.Search:
         """Make one thread's arrays. They are sized for the worst case, and mostly never touched."""
         tables = self.tables
