@@ -61,15 +61,20 @@ def run(folder: Path, repeats: int) -> None:
     table.row(f"Time with a checkpoint, the median of {len(pairs)} pairs", f"{ratio:.3f}x")
 
     local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with Client(n_workers=1, **local) as one, Client(n_workers=2, **local) as two:
-        for client in (one, two):
+
+    def on_cluster(workers: int) -> float:
+        """Each has its own, since even an idle cluster takes some of the machine."""
+        with Client(n_workers=workers, **local) as client:
             client.run(tw.count, tw.Problem())
-        runs = [[_seconds(problem, cluster=c) for c in (one, two)] for _ in range(repeats)]
-        alone, together = map(min, zip(*runs, strict=True))
-        table.row("One worker", f"{alone:.1f} s; {alone / min(p for _, p in pairs):.2f}x a thread")
-        table.row("Gain of two workers", f"{alone / together:.2f}x")
+            return _seconds(problem, cluster=client)
+
+    runs = [(on_cluster(1), on_cluster(2)) for _ in range(repeats)]
+    alone, together = map(min, zip(*runs, strict=True))
+    table.row("One worker", f"{alone:.1f} s; {alone / min(p for _, p in pairs):.2f}x a thread")
+    table.row("Gain of two workers", f"{alone / together:.2f}x")
+    with Client(n_workers=2, **local) as client:
         start, tasks = time.perf_counter(), 500
-        for future in [two.submit(abs, k) for k in range(tasks)]:
+        for future in [client.submit(abs, k) for k in range(tasks)]:
             future.result()
         per_task = (time.perf_counter() - start) / tasks
     table.row("The cost of a task", f"{1000 * per_task:.1f} ms")

@@ -30,7 +30,6 @@ QUEENS_15, QUEENS_16 = 2279184, 14772512
 
 
 def test_any_splitting_adds_up_to_the_whole(monkeypatch):
-    monkeypatch.setattr(cover_job, "_WIDE_FORK", 2)
     run, splits = searcher.Searcher.run, 0
     for seed, case, truth in solved_cases(8):
         rng, control = random.Random(seed), Control(1, None, None)
@@ -236,6 +235,29 @@ def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
     assert (status, out, Path("c.json").read_bytes()) == (2, "", before)
     assert "No space left on device; the last good checkpoint is whole" in err
     assert "does not exist" in cli("count", "queens", "--checkpoint", "missing/c.json")[2]
+
+
+def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(compiled, tmp_path):
+    resource = pytest.importorskip("resource")
+    saved = Path(shutil.copy(SAMPLES / "v1-checkpoint-problem.json", tmp_path))
+    before = saved.read_bytes()
+    run = subprocess.run(
+        [sys.executable, "-Bm", "tilewright", "count", "number-words", "--checkpoint", saved],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert (run.returncode, run.stdout, saved.read_bytes()) == (2, "", before)
+    assert "File too large; the last good checkpoint is whole" in run.stderr
+    assert list(tmp_path.iterdir()) == [saved]
+
+
+def test_a_stop_names_a_lost_sweep(tmp_path):
+    with pytest.raises(tw.Stopped, match="a sweep was cut short"):
+        tw.count(queens(15), checkpoint=tmp_path / "memo.json", method="memo", time_limit=0)
+    with pytest.raises(tw.Stopped) as stop:
+        tw.count(queens(15), checkpoint=tmp_path / "search.json", method="search", time_limit=0)
+    assert "sweep" not in str(stop.value)
 
 
 def free_port():

@@ -38,3 +38,11 @@ class Tables:
         usable[self.unusable] = False
         entries = self.entry_item[np.repeat(usable, np.diff(self.option_start))]
         return np.bincount(entries, minlength=self.items)
+
+    def entries_of(self, options: npt.NDArray[np.integer]) -> Int32s:
+        """The entries of some distinct options, one option after another."""
+        starts = self.option_start[options]
+        lengths = self.option_start[options + 1] - starts
+        entries = np.repeat(starts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
+        entries += np.arange(len(entries), dtype=np.int32)
+        return entries

@@ -3,21 +3,23 @@
 import logging
 import pickle
 import signal
+import threading
 import time
+from collections import Counter
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from typing import Any
 
 from tilewright._errors import InputError, Stopped, missing_extra, quote
-from tilewright._running.control import POLL_SECONDS, Control
+from tilewright._running.control import Control
 from tilewright._running.ledger import Job, NoResultError, Shift
 
 _LOST = "stopped: the scheduler of the cluster was lost"
 _CONNECT_SECONDS = 5
-_CENSUS_SECONDS = 0.5
+_CENSUS_SECONDS, _WAIT_SECONDS = 0.5, 0.05
 # A shift cannot be recalled from afar. So shifts are short while workers lack parts, and never
 # more than a small share of the run so far, which bounds the wait for the last of them.
-_SHORTEST_SHIFT, LONGEST_SHIFT, _SHIFT_SHARE = 0.1, 10.0, 0.03
+_SCARCE_SHIFT, _USUAL_SHIFT, LONGEST_SHIFT, _SHIFT_SHARE = 0.03, 0.2, 10.0, 0.05
 _SHIFTS_PER_THREAD = 2  # One waits at the worker, to hide the round trip.
 
 
@@ -75,37 +77,52 @@ class Cluster:
             # As a task, not as scattered data, it can be made again if every worker is lost.
             self._job = self._client.submit(_unpack, pickle.dumps(job), pure=False)
             self._resources = stack.pop_all()
-        self._futures: set[Any] = set()
-        self._began = time.monotonic()
-        self._threads, self._next_census = 0, 0.0
+        self._homes: dict[Any, str | None] = {}  # future -> the worker that it was meant for
+        self._threads: dict[str, int] = {}
+        self._some_done = threading.Event()
+        self._began, self._next_census = time.monotonic(), 0.0
 
     @property
     def size(self) -> int:
         if time.monotonic() > self._next_census:
             try:
-                self._threads = sum(self._client.nthreads().values())
+                self._threads = self._client.nthreads()
             except Exception:
                 raise Stopped(_LOST) from None
             self._control.advice = "" if self._threads else "; the cluster has no workers"
             self._next_census = time.monotonic() + _CENSUS_SECONDS
-        return _SHIFTS_PER_THREAD * max(1, self._threads)
+        return _SHIFTS_PER_THREAD * max(1, sum(self._threads.values()))
 
     def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Shift]:
-        usual = 0 if scarce else _SHIFT_SHARE * (time.monotonic() - self._began)
-        seconds = min(seconds, max(_SHORTEST_SHIFT, usual), LONGEST_SHIFT)
-        future = self._client.submit(_advance, self._job, part, seconds, pure=False)
-        self._futures.add(future)
+        usual = max(_USUAL_SHIFT, _SHIFT_SHARE * (time.monotonic() - self._began))
+        seconds = min(seconds, _SCARCE_SHIFT if scarce else usual, LONGEST_SHIFT)
+        # Left to itself, Dask piles tasks on the workers that already hold the job.
+        load = Counter(self._homes.values())
+        home = min(self._threads, key=lambda w: load[w] / self._threads[w], default=None)
+        future = self._client.submit(
+            _advance,
+            self._job,
+            part,
+            seconds,
+            pure=False,
+            workers=home,
+            allow_other_workers=home is not None,
+        )
+        self._homes[future] = home
+        future.add_done_callback(lambda _: self._some_done.set())
         return _Outcome(future), Shift()
 
     def wait(self, futures: Collection[Any]) -> Collection[Any]:
-        time.sleep(POLL_SECONDS / 2)
+        self._some_done.wait(_WAIT_SECONDS)
+        self._some_done.clear()
         done = [outcome for outcome in futures if outcome.future.done()]
-        self._futures.difference_update(outcome.future for outcome in done)
+        for outcome in done:
+            del self._homes[outcome.future]
         return done
 
     def close(self) -> None:
         with suppress(Exception):  # The scheduler may be gone.
-            self._client.cancel([*self._futures, self._job])
+            self._client.cancel([*self._homes, self._job])
         self._resources.close()
 
 

@@ -1,15 +1,17 @@
 """An exact count, and the choice between searching and sweeping."""
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from tilewright._errors import InputError
+from tilewright._errors import InputError, Stopped
 from tilewright._running.background import oversee
 from tilewright._running.control import Control
 from tilewright._running.ledger import Ledger, Shift
 from tilewright._running.overseer import Overseer
-from tilewright._solve import search, survey
+from tilewright._solve import cpsat, search, survey
 from tilewright._solve.cover_job import CoverJob
 from tilewright._solve.memo import attempt
 from tilewright._solve.parts import CoverPart
@@ -27,14 +29,14 @@ _LEAST_PATIENCE = 0.2  # of the time so far
 
 def count_formula(formula: Formula, control: Control) -> int:
     if control.method == "cpsat":
-        raise InputError("the method cpsat does not count or sample; use auto, search or memo")
+        raise InputError(cpsat.CANNOT_COUNT)
     search.warm_up()
     if control.method == "memo":
         attempt.warm_up()
     control.start()
     job = CoverJob(formula, control, count_formula)
     entries, overseer = len(formula.terms[0].tables.entry_item), Overseer(job, control)
-    with overseer.opened():
+    with overseer.opened(), _owning_up_to_lost_sweeps(overseer, control):
         opening = max(_OPENING_SECONDS, _SECONDS_PER_ENTRY * entries)
         if not any(part.sweep for part in overseer.ledger.parts):
             share = overseer.ledger.share_left
@@ -48,6 +50,16 @@ def count_formula(formula: Formula, control: Control) -> int:
         overseer.work()
     control.finish(overseer.count)
     return overseer.count
+
+
+@contextmanager
+def _owning_up_to_lost_sweeps(overseer: Overseer[CoverPart], control: Control) -> Iterator[None]:
+    try:
+        yield
+    except Stopped as stop:
+        if control.checkpoint is not None and any(part.sweep for part in overseer.ledger.parts):
+            stop.args = (f"{stop}; a sweep was cut short, and needs a longer run",)
+        raise
 
 
 def _try_sweeps(

@@ -14,6 +14,7 @@ from tilewright._running.control import POLL_SECONDS, Control
 from tilewright._running.ledger import Job, Shift
 from tilewright._running.memory import table_budget
 from tilewright._solve import search, survey
+from tilewright._solve.division import divide
 from tilewright._solve.memo import attempt
 from tilewright._solve.parts import CoverPart, read_part
 from tilewright._solve.plan import Plan
@@ -22,7 +23,6 @@ from tilewright._solve.terms import Formula, Term
 
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
-_WIDE_FORK = 16  # options
 
 
 class CoverJob(Job[CoverPart]):
@@ -84,38 +84,7 @@ class CoverJob(Job[CoverPart]):
         return [CoverPart(term, share / len(cases), weight, excluded=e) for e, weight in cases]
 
     def divide(self, part: CoverPart) -> list[CoverPart]:
-        top = part.forks_only(1)
-        if not top:
-            return [part]
-        rest = replace(part, share=max(0, part.share - top[0].share), forks=part.forks[1:])
-        return [*self._halved(top[0]), rest]
-
-    def _halved(self, part: CoverPart) -> list[CoverPart]:
-        """Deal out the branches of a wide fork, which would otherwise pass whole from hand to hand.
-
-        Any item that the last excluded option would have covered for good will do. The one that
-        was branched on shows by holding the options before it too.
-        """
-        plan, tables = self.plan(part.term), self._terms[part.term].tables
-        held = [
-            tables.entry_item[
-                tables.option_start[option] : tables.option_start[option + 1]
-            ].tolist()
-            for option in part.excluded[-3:]
-        ]
-        once = [
-            k for k in held[-1] if k < tables.primaries and tables.lower[k] == tables.upper[k] == 1
-        ]
-        if not once:
-            return [part]
-        item = max(once, key=lambda item: sum(item in items for items in held))
-        options = np.setdiff1d(plan.holders(item), np.append(tables.unusable, part.excluded))
-        if len(options) < _WIDE_FORK:
-            return [part]
-        return [
-            replace(part.without(options[k::2], part.share / 2), sweep=False, wait=part.wait)
-            for k in (0, 1)
-        ]
+        return divide(self.plan(part.term), part)
 
     def advance(self, part: CoverPart, shift: Shift) -> tuple[int, list[CoverPart]]:
         if part.sweep and not part.forks:
@@ -159,7 +128,9 @@ class CoverJob(Job[CoverPart]):
         forced, unusable, own = len(tables.forced), len(tables.unusable), part.own_share
         forks = (*part.forks, *((c - forced, e - unusable, own * share) for c, e, share in levels))
         share = sum(fork[2] for fork in forks)
-        rest = replace(part, share=share, chosen=chosen[forced:], excluded=excluded[unusable:])
+        rest = replace(
+            part, share=share, chosen=chosen[forced:], excluded=excluded[unusable:], at_fork=False
+        )
         if levels and levels[-1][0] == len(chosen):
             return [replace(rest, forks=forks[:-1])]
         return replace(rest, forks=forks).forks_only()

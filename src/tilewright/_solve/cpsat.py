@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tilewright._solve.cheapest import Podium
 
 ADVICE = "; the method cpsat may do better"
+CANNOT_COUNT = "the method cpsat does not count or sample; use auto, search or memo"
 
 _MOST_COST = 2**53  # in all; beyond it the solver's proofs rest on rounded numbers
 

@@ -33,6 +33,7 @@ class CoverPart(Part):
     # should search before it tries a sweep instead.
     sweep: bool = False
     wait: float = 0.0
+    at_fork: bool = False  # whether it is some of the branches of one node, none of them begun
     # For a sweep on trial: the work that a search needs, and how far one has come.
     patience: float | None = None
     instead: tuple[int, list["CoverPart"]] | None = None
@@ -60,12 +61,13 @@ class CoverPart(Part):
                 chosen=self.chosen[:chosen],
                 excluded=np.append(self.excluded[:excluded], self.chosen[chosen]),
                 forks=forks[:-1],
+                at_fork=True,
             )
         ]
 
     def without(self, options: Any, share: float) -> "CoverPart":
         excluded = np.append(self.excluded, options).astype(np.int32)
-        return CoverPart(self.term, share, self.weight, self.chosen, excluded, sweep=True)
+        return replace(self, share=share, excluded=excluded, patience=None, instead=None)
 
     def plain_data(self) -> dict[str, Any]:
         return {

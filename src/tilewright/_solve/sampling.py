@@ -20,7 +20,7 @@ from tilewright._running.control import Control
 from tilewright._running.dice import Dice
 from tilewright._running.ledger import Shift
 from tilewright._running.memory import table_budget
-from tilewright._solve import search, survey
+from tilewright._solve import cpsat, search, survey
 from tilewright._solve.counting import count_formula
 from tilewright._solve.memo import attempt
 from tilewright._solve.plan import Plan
@@ -35,7 +35,7 @@ _MOST_PER_ROUND = 100_000
 def draw(term: Term, control: Control, dice: Dice, samples: int) -> Batch:
     """Return so many solutions, or none if there is none."""
     if control.method == "cpsat":
-        raise InputError("the method cpsat does not count or sample; use auto, search or memo")
+        raise InputError(cpsat.CANNOT_COUNT)
     search.warm_up()
     survey.warm_up()
     control.start()

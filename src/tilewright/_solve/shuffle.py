@@ -13,11 +13,9 @@ def shuffled(tables: Tables, seed: int) -> tuple[Tables, Int32s]:
     new_option = _inverse(old_option, tables.options)
     new_item = _inverse(old_item, tables.items)
 
-    lengths = np.diff(tables.option_start)[old_option]
     option_start = np.zeros_like(tables.option_start)
-    np.cumsum(lengths, out=option_start[1:])
-    old_entry = np.repeat(tables.option_start[old_option] - option_start[:-1], lengths)
-    old_entry += np.arange(len(old_entry), dtype=np.int32)
+    np.cumsum(np.diff(tables.option_start)[old_option], out=option_start[1:])
+    old_entry = tables.entries_of(old_option)
     reordered = Tables(
         items=tables.items,
         colors=tables.colors,

@@ -25,13 +25,12 @@ def factors(tables: Tables, residue: Residue) -> list[Tables]:
 
 
 def _problem_of(tables: Tables, residue: Residue, options: Ints) -> Tables:
-    first, lengths = tables.option_start[options], np.diff(tables.option_start)[options]
-    owner = np.repeat(np.arange(len(options)), lengths)
-    entries = first[owner] + np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
+    owner = np.repeat(np.arange(len(options)), np.diff(tables.option_start)[options])
+    entries = tables.entries_of(options)
     # A primary item stays even if it constrains nothing, because every option needs one.
     item = tables.entry_item[entries]
     stays = (item < tables.primaries) | (residue.holders[item] > 0)
-    items, item = np.unique(item[stays], return_inverse=True)
+    items, renumbered = np.unique(item[stays], return_inverse=True)
     primary = items[items < tables.primaries]
     sizes = np.bincount(owner[stays], minlength=len(options))
     return Tables(
@@ -40,7 +39,7 @@ def _problem_of(tables: Tables, residue: Residue, options: Ints) -> Tables:
         lower=residue.lower[primary],
         upper=residue.upper[primary],
         option_start=np.cumsum(np.append(0, sizes), dtype=np.int32),
-        entry_item=item.astype(np.int32),
+        entry_item=renumbered.astype(np.int32),
         entry_color=tables.entry_color[entries[stays]],
         forced=NO_OPTIONS,
         unusable=NO_OPTIONS,
