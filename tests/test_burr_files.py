@@ -54,6 +54,7 @@ PLAIN = xml(["#", "#"], '<shape id="0"/>')
     ("data", "flags", "message"),
     [
         (xml([], "", head='<!--é--><gridType type="1"/>').encode("latin-1"), [], "prism"),
+        (b"", [], "the file is empty"),
         (PLAIN.encode(), ["--problem", 2], "from 1 to 1"),
         (PLAIN.replace('shape id="0"', 'shape id="7"').encode(), [], "shape 7"),
         (PLAIN.replace('x="1"', 'x="2"').encode(), [], "should be 2 of"),

@@ -139,6 +139,13 @@ def test_json_tilesets_and_output(cli):
     assert json.loads(out)["tiles"] == list(map(list, fill((4, 5))))
 
 
+def test_a_terrain_set_is_found_however_its_accents_are_stored():
+    write_tileset(CORNERS)
+    text = Path("set.tsx").read_text().replace("Coast", "Co\u0302te")
+    Path("set.tsx").write_text(text, encoding="utf-8")
+    assert fill(3, wangset="C\u00f4te") == fill(3) is not None
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -146,6 +153,8 @@ def test_json_tilesets_and_output(cli):
         ("0,1,0,1,0,1,0,1", "0,9,0,1,0,1,0,1", "tile 0 of 'Coast': a wangid is eight colors"),
         ('tilewidth="8"', "", "lacks 'tilewidth'"),
         ("</tileset>", "", "line 4"),
+        ("<tileset", "```xml\n<tileset", "XML or JSON, but this one begins with '```xml'"),
+        ('probability="1"', 'probability="n/a"', "a probability must be from 0 to 10^9, not 'n/a'"),
         ("<tileset", '<!DOCTYPE t [<!ENTITY e "x">]><tileset', "Entities"),
     ],
 )

@@ -1,5 +1,6 @@
 """A Tiled tileset, as far as filling a map needs it."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +61,7 @@ class Tileset:
 
     def _set_named(self, name: str | None) -> WangSet:
         exact = [each for each in self._sets if name in (None, each.name)]
-        alike = [each for each in self._sets if each.name.casefold() == str(name).casefold()]
+        alike = [each for each in self._sets if _folded(each.name) == _folded(str(name))]
         if not (found := exact or alike):
             hint = (
                 suggestion(name, self.wangsets)
@@ -96,6 +97,10 @@ class Tileset:
             if "preferuntransformed" in allowed:
                 present.update(variant.pattern for variant in fresh)
         return variants
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def laid_pattern(wangid: Pattern, flip: int, slots: range) -> Pattern:

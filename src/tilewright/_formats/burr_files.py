@@ -25,7 +25,9 @@ _REMARK = "assemblies are counted, with no check that they come apart"
 
 def read_xmpuzzle(path: str, problem: int | None) -> TilingPuzzle:
     try:
-        root = ElementTree.fromstring(_text(path))
+        if not (text := _text(path)):
+            raise InputError("the file is empty")
+        root = ElementTree.fromstring(text)
         for node in root.iterfind("gridType"):
             if kind := _number(node, "type", 0):
                 name = _GRIDS[kind] if kind < len(_GRIDS) else f"type {kind}"

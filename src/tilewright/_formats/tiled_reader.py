@@ -1,7 +1,7 @@
 """Reading Tiled's tilesets. XML is first put in the shape of Tiled's JSON."""
 
 import json
-import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,9 @@ def read_tileset(path: str, follow: bool = True) -> Tileset:
     text = "\n".join(read_lines(path, _MAX_BYTES)).lstrip()
     folder = Path(path).absolute().parent
     try:
+        if not text.startswith(("{", "<")):
+            start = f"begins with {quote(text.splitlines()[0])}" if text else "is empty"
+            raise InputError(f"a file of Tiled is XML or JSON, but this one {start}")
         data = json.loads(text) if text.startswith("{") else _from_xml(ElementTree.fromstring(text))
         if "tilesets" not in data:
             return _tileset(data, folder, Path(path).absolute())
@@ -131,9 +134,8 @@ def _number(fields: dict[str, Any], key: str, default: int | None = None) -> int
 
 
 def _probability(fields: dict[str, Any]) -> float:
-    value = float(fields.get("probability", 1))
-    if math.isnan(value) or not 0 <= value <= 1e9:
-        raise InputError(
-            f"a probability must be from 0 to 10^9, not {quote(fields['probability'])}"
-        )
-    return value
+    given = fields.get("probability", 1)
+    with suppress(TypeError, ValueError, OverflowError):
+        if 0 <= float(given) <= 1e9:
+            return float(given)
+    raise InputError(f"a probability must be from 0 to 10^9, not {quote(given)}")
