@@ -40,6 +40,13 @@ def test_up_to_rotation():
         tw.count(tw.Problem(), up_to="rotation")
 
 
+@pytest.mark.parametrize("pair", ["+1 -1", "-1 +1", "01 -01", "-01 01"])
+def test_numbers_meet_their_complements_however_written(pair):
+    right, left = pair.split()
+    tiles = [f"a {right} a a", f"a a a {left}"]
+    assert tw.count(tw.EdgePuzzle(tiles, "1x2", rotate=False, match="complement")) == 1
+
+
 def test_the_missing_tile_is_named():
     puzzle = tw.EdgePuzzle(FIVE, "2x2", rotate=False, pins={(0, 1): "aaba", (1, 0): "abaa"})
     assert tw.solve(puzzle) is None

@@ -145,7 +145,7 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
         return cell[side % 2] == rim and not self._wraps[side % 2]
 
     def _seam_color(self, color: str, side: int) -> str:
-        return edge_tiles.complement(color) if self._complements and side in (1, 2) else color
+        return edge_tiles.signed(color, side in (1, 2)) if self._complements else color
 
     def _seam_colors(self, edges: Edges) -> Edges:
         return tuple(self._seam_color(color, side) for side, color in enumerate(edges))

@@ -53,11 +53,11 @@ def read_edges(value: Any) -> Edges:
     return tuple(map(read_color, parts))
 
 
-def complement(color: str) -> str:
-    """A meets a, and 3 meets -3."""
-    if re.fullmatch("-?[0-9]+", color):
-        return str(-int(color))
-    return color.swapcase()
+def signed(color: str, negate: bool) -> str:
+    """Give a color or its complement: A meets a, and 3 meets -3, even if written +3 or 03."""
+    if re.fullmatch("[-+]?[0-9]+", color):
+        return str(-int(color) if negate else int(color))
+    return color.swapcase() if negate else color
 
 
 def turned(edges: Edges) -> Edges:

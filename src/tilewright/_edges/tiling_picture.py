@@ -25,11 +25,11 @@ _NAMED |= {"yellow": PALETTE[6], "pink": PALETTE[7], "brown": PALETTE[8], "gray"
 def _paints(tilings: Sequence["EdgeTiling"]) -> dict[str, str]:
     """Give each color a paint. A color and its complement differ only in shade."""
     colors = {c for tiling in tilings for row in tiling.edges for edges in row for c in edges}
-    hues = sorted({color.lower().lstrip("-") for color in colors})
+    hues = sorted({color.lower().lstrip("+-") for color in colors})
     spare = itertools.cycle([p for p in PALETTE if p not in map(_NAMED.get, hues)])
     paint = {hue: _NAMED.get(hue) or next(spare) for hue in hues}
     return {
-        c: paint[c] if c in paint else shaded(paint[c.lower().lstrip("-")], 1.9) for c in colors
+        c: paint[c] if c in paint else shaded(paint[c.lower().lstrip("+-")], 1.9) for c in colors
     }
 
 
