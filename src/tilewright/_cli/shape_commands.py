@@ -11,6 +11,7 @@ import tilewright as tw
 from tilewright._cli import options
 from tilewright._cli.results import show_count, show_records
 from tilewright._cli.terminal import announce_compiling, say
+from tilewright._formats.writing import is_picture
 from tilewright._grids.grid import GRIDS, KINDS
 from tilewright._running.atomic import check_writable
 
@@ -45,7 +46,7 @@ def label(
 
     as_json = _wants_json(output) or as_json
     found = [shape for source in sources for shape in shape_files.read_shapes(source, grid)]
-    if output is not None and shape_files.is_picture(output):
+    if output is not None and is_picture(output):
         shape_files.write_sheet(found, output, kind)
         output = None
     if watched := sys.stderr.isatty():
@@ -110,7 +111,7 @@ def shapes(
     announce_compiling()
     control = Control(threads, time_limit, None, "shape")
     found = listed_shapes(members, size, kind, not no_holes, control)
-    if output is not None and shape_files.is_picture(output):
+    if output is not None and is_picture(output):
         title = describe(members, size, kind, not no_holes)
         shape_files.write_sheet(shape_files.tidied(found), output, kind, title)
     elif output is None and sys.stdout.isatty() and not as_json:
@@ -126,7 +127,7 @@ def _wants_json(output: str | None) -> bool:
     if output is None:
         return False
     check_writable(output)
-    return not shape_files.is_picture(output) and shape_files.wants_json(output)
+    return not is_picture(output) and shape_files.wants_json(output)
 
 
 def _show_gallery(found: Iterable["Shape"], kind: str, on_stderr: bool) -> None:

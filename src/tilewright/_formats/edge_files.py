@@ -7,12 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._edges.edge_puzzle import CountedTiles, EdgePuzzle
 from tilewright._edges.edge_tiles import EdgeTiling
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
-from tilewright._running.atomic import replacing
 
 _SETTINGS = ("rotate", "flip", "border", "wrap", "match")
 _FOUR_NUMBERS = re.compile(r"\s*-?[0-9]{1,18}(?:[\s,;]+-?[0-9]{1,18}){3}[\s,;]*")
@@ -87,7 +85,7 @@ def tiling_lines(
 
 
 def save_tilings(tilings: Iterable[EdgeTiling], path: str) -> None:
-    if writing.suffix_of(path) not in PICTURE_SUFFIXES:
+    if not writing.is_picture(path):
         writing.write_lines(path, tiling_lines(tilings, writing.is_json_not_picture(path)))
         return
     from tilewright._edges.tiling_picture import MAX_DRAWN_TILES, tiling_page
@@ -95,6 +93,4 @@ def save_tilings(tilings: Iterable[EdgeTiling], path: str) -> None:
     first = next(rest := iter(tilings))
     # One more than fits is enough to be refused.
     others = list(itertools.islice(rest, MAX_DRAWN_TILES // sum(map(len, first.edges))))
-    page = tiling_page([first, *others])
-    with replacing(path) as file:
-        write_pages([page], writing.suffix_of(path), file)
+    writing.write_picture(path, [tiling_page([first, *others])])

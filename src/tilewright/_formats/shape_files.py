@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.sheet import MAX_PANELS, sheet_pages
 from tilewright._errors import InputError, quote
 from tilewright._formats import writing
@@ -15,7 +14,6 @@ from tilewright._grids.grid import KINDS
 from tilewright._grids.pictures import MAX_PICTURE
 from tilewright._polyforms.label_format import looks_like_label
 from tilewright._polyforms.shape import Shape
-from tilewright._running.atomic import replacing
 
 
 def read_shapes(source: str, grid: str) -> list[Shape]:
@@ -42,10 +40,6 @@ def _labeled(name: str, number: int, line: str) -> Shape:
         return Shape.from_label(line)
     except InputError as error:
         raise InputError(f"{name}, line {number}: {error}") from None
-
-
-def is_picture(path: str) -> bool:
-    return writing.suffix_of(path) in PICTURE_SUFFIXES
 
 
 def wants_json(path: str) -> bool:
@@ -81,12 +75,10 @@ def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str
     # One more than the limit is enough to be refused.
     drawn = list(itertools.islice(shapes, MAX_PANELS + 1))
     kind = kind or _telling_kind(drawn)
-    suffix = writing.suffix_of(path)
     title = title and f"{title}: {len(drawn):,}"
     panels = [shape._panel(kind) for shape in drawn]
-    pages = sheet_pages(panels, title, paged=suffix == ".pdf" and len(drawn) > 1)
-    with replacing(path) as file:
-        write_pages(pages, suffix, file)
+    paged = writing.suffix_of(path) == ".pdf" and len(drawn) > 1
+    writing.write_picture(path, sheet_pages(panels, title, paged))
 
 
 def _telling_kind(shapes: list[Shape]) -> str:
@@ -95,7 +87,7 @@ def _telling_kind(shapes: list[Shape]) -> str:
 
 
 def save_shapes(shapes: Iterable[Shape], path: str) -> None:
-    if is_picture(path):
+    if writing.is_picture(path):
         write_sheet(shapes, path, None)
     elif wants_json(path):
         writing.write_lines(path, (shape_json(shape, "fixed") for shape in shapes))

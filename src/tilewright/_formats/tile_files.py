@@ -127,17 +127,14 @@ def save_repair(
 ) -> None:
     """Write the repaired tiles, or a floor. A tile that came from a PNG keeps its other pixels."""
     suffix, from_png = writing.suffix_of(path), source is not None and source.image is not None
-    is_picture = suffix in (".svg", ".png", ".pdf")
+    is_picture = writing.is_picture(path)
     usual = "floor" if is_picture and not (suffix == ".png" and from_png) else "tile"
     if choice(show or usual, "what to show", ("tile", "floor")) == "floor":
-        from tilewright._draw.backend import write_pages
         from tilewright._edges.floor_picture import floor_page
 
         if not is_picture:
             raise InputError(f"{path}: a floor is drawn as .svg, .png or .pdf")
-        page = floor_page(repair, seed)
-        with replacing(path) as file:
-            write_pages([page], suffix, file)
+        writing.write_picture(path, [floor_page(repair, seed)])
     elif suffix == ".png":
         image = _repaired_image(repair, source)
         with replacing(path) as file:

@@ -5,11 +5,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.sheet import MAX_PANELS
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
-from tilewright._running.atomic import replacing
 from tilewright._tiling.answer import Tiling
 from tilewright._tiling.puzzle import TilingPuzzle
 
@@ -34,14 +32,12 @@ def tiling_lines(tilings: Iterable[Tiling], as_json: bool, colored: bool = False
 
 
 def save_tilings(tilings: Iterable[Tiling], path: str) -> None:
-    suffix = writing.suffix_of(path)
-    if suffix not in PICTURE_SUFFIXES:
+    if not writing.is_picture(path):
         writing.write_lines(path, tiling_lines(tilings, writing.is_json_not_picture(path)))
         return
     from tilewright._tiling.pictures import tiling_pages
 
     # One more than the limit is enough to be refused.
     drawn = list(itertools.islice(tilings, MAX_PANELS + 1))
-    pages = tiling_pages(drawn, paged=suffix == ".pdf" and len(drawn) > 1)
-    with replacing(path) as file:
-        write_pages(pages, suffix, file)
+    paged = writing.suffix_of(path) == ".pdf" and len(drawn) > 1
+    writing.write_picture(path, tiling_pages(drawn, paged))

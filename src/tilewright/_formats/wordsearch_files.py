@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Sequence
 
-from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.sheet import PAPERS
 from tilewright._errors import InputError, choice
 from tilewright._formats import writing
@@ -18,7 +17,7 @@ MAX_COPIES = 1000
 
 def check_output(path: str, copies: int) -> None:
     suffix = writing.suffix_of(path)
-    if suffix not in (*PICTURE_SUFFIXES, ".csv"):
+    if not writing.is_picture(path) and suffix != ".csv":
         writing.is_json(path, "a word search is saved as .pdf, .svg, .png, .txt, .csv or .json")
     if suffix in (".svg", ".png") and copies > 1:
         raise InputError(f"{path}: this holds one puzzle; save several as .pdf")
@@ -33,7 +32,7 @@ def save_word_grids(
     suffix = writing.suffix_of(path)
     show = choice(show or ("both" if suffix == ".pdf" else "puzzle"), "what to show", SIDES)
     paper = choice(paper, "the paper", PAPERS)
-    if suffix in PICTURE_SUFFIXES:
+    if writing.is_picture(path):
         from tilewright._wordsearch.pages import Printer
 
         printer = Printer(puzzles, font)
@@ -41,8 +40,7 @@ def save_word_grids(
         pages = (
             printer.book(puzzles, show, paper) if is_book else [printer.picture(puzzles[0], show)]
         )
-        with replacing(path) as file:
-            write_pages(pages, suffix, file)
+        writing.write_picture(path, pages)
     elif suffix == ".csv":
         with replacing(path) as file:
             # Without the byte-order mark, Excel takes UTF-8 for a local code page.

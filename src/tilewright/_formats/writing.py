@@ -1,9 +1,11 @@
-"""Lines of text on their way to a file or a terminal."""
+"""Lines and pages on their way to a file or a terminal."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
+from tilewright._draw.marks import Page
 from tilewright._errors import InputError
 from tilewright._running.atomic import replacing
 
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
 def write_lines(path: str, lines: Iterable[str]) -> None:
     with replacing(path) as file:
         file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
+
+
+def write_picture(path: str, pages: Sequence[Page]) -> None:
+    with replacing(path) as file:
+        write_pages(pages, suffix_of(path), file)
+
+
+def is_picture(path: str) -> bool:
+    return suffix_of(path) in PICTURE_SUFFIXES
 
 
 def suffix_of(path: str) -> str:
@@ -30,7 +41,7 @@ def is_json(path: str, otherwise: str) -> bool:
 
 def is_json_not_picture(path: str) -> bool:
     message = "a puzzle's solution is saved as .svg, .png, .pdf, .txt or .json"
-    return suffix_of(path) not in (".svg", ".png", ".pdf") and is_json(path, message)
+    return not is_picture(path) and is_json(path, message)
 
 
 def paragraphs(texts: Iterable["Text"], colored: bool) -> Iterator[str]:

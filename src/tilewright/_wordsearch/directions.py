@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from tilewright._cover.ordering import in_order
 from tilewright._errors import InputError, choice
 
-Direction = tuple[int, int]  # a step down and a step to the right
-
-# The second four are the reverses of the first four.
+# Each is a step down and a step to the right. The second four are the reverses of the first four.
 NAMED = {
     "right": (0, 1),
     "down": (1, 0),
