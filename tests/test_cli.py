@@ -169,3 +169,13 @@ def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
         os.close(screen)
     assert process.returncode == 3
     assert re.search(rb"compiling.*0\.0%.*stopped at the time limit", shown, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "command", ["solve calendar --limit 2", "solve macmahon --limit 2", "shapes hinged 2"]
+)
+def test_json_is_printed_beside_a_picture(cli, command):
+    status, out, _ = cli(*command.split(), "--json", "-o", "picture.svg")
+    assert (status, out.count("\n")) == (0, 2)
+    assert out == cli(*command.split(), "--json")[1]
+    assert Path("picture.svg").read_text(encoding="utf-8").startswith("<?xml")

@@ -10,11 +10,18 @@ import click
 
 import tilewright as tw
 from tilewright._cli import options, status
-from tilewright._cli.results import flushing, keep_records, show_count, show_estimate, show_records
+from tilewright._cli.results import (
+    also_printed,
+    flushing,
+    keep_records,
+    show_count,
+    show_estimate,
+    show_records,
+)
 from tilewright._cli.terminal import announce_compiling, progress_bar, say
 from tilewright._errors import suggestion
 from tilewright._formats.examples import EXAMPLES
-from tilewright._formats.writing import is_json_not_picture
+from tilewright._formats.writing import is_json_not_picture, is_picture
 from tilewright._running.atomic import check_writable
 from tilewright._running.dice import choose_seed
 
@@ -109,7 +116,9 @@ def solve(
             found = stack.enter_context(closing(tw.solutions(problem, limit=limit, **settings)))
         if is_plain:
             shown = show_records(solution_text.solution_lines(found, as_json), output, bar)
-        elif output is not None and not as_json:
+        elif output is not None and is_picture(output):
+            if as_json:
+                found = also_printed(found, lambda tiling: files.tiling_lines([tiling], True))
             shown = keep_records(found, lambda tilings: files.save_tilings(tilings, output))
         else:
             colored = output is None and sys.stdout.isatty()

@@ -3,7 +3,7 @@
 import itertools
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -52,6 +52,15 @@ def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | 
             sys.stdout.write(line + "\n")
 
     return keep_records(records, print_lines if output is None else partial(write_lines, output))
+
+
+def also_printed(
+    records: Iterator[_Record], lines: Callable[[_Record], Iterable[str]]
+) -> Iterator[_Record]:
+    """Print records as they pass on their way to a picture."""
+    for record in records:
+        sys.stdout.writelines(f"{line}\n" for line in lines(record))
+        yield record
 
 
 def flushing(bar: ProgressBar | None) -> "ProgressCallback":

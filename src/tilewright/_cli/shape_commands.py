@@ -9,7 +9,7 @@ import click
 
 import tilewright as tw
 from tilewright._cli import options
-from tilewright._cli.results import show_count, show_records
+from tilewright._cli.results import also_printed, show_count, show_records
 from tilewright._cli.terminal import announce_compiling, say
 from tilewright._formats.writing import is_picture
 from tilewright._grids.grid import GRIDS, KINDS
@@ -113,6 +113,8 @@ def shapes(
     found = listed_shapes(members, size, kind, not no_holes, control)
     if output is not None and is_picture(output):
         title = describe(members, size, kind, not no_holes)
+        if as_json:
+            found = also_printed(found, lambda shape: [shape_files.shape_json(shape, kind)])
         shape_files.write_sheet(shape_files.tidied(found), output, kind, title)
     elif output is None and sys.stdout.isatty() and not as_json:
         _show_gallery(shape_files.tidied(found), kind, on_stderr=False)
