@@ -98,6 +98,17 @@ def test_everything_fits_on_its_pages(words):
     assert sum(isinstance(mark, Polygon) for mark in pages[-1].marks) == len(words)
 
 
+def test_a_long_entry_leaves_the_others_in_columns():
+    long = "the quick brown fox jumps over the lazy dog by a mile"
+    puzzle = tw.solve(tw.WordSearch([long, *ELEMENTS[:12]]), seed=1)
+    page = Printer([puzzle]).picture(puzzle, "puzzle")
+    marks = {mark.text: mark for mark in page.marks if isinstance(mark, Text)}
+    assert len({marks[word].x for word in ELEMENTS[:12]}) == 4
+    assert marks[long].y > max(marks[word].y for word in ELEMENTS[:12])
+    *columns, last = str(puzzle).split("\n\n")[1].splitlines()
+    assert (len(columns), last) == (2, long)
+
+
 @pytest.mark.parametrize("suffix", ["pdf", "png", "svg"])
 def test_a_missing_glyph_is_an_error_that_names_it(run, suffix, monkeypatch):
     monkeypatch.setattr("tilewright._draw.fonts._system_fonts", list)

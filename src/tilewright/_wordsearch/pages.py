@@ -1,7 +1,8 @@
 """A word search and its key as pages to print."""
 
+import bisect
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from tilewright._draw.marks import (
 from tilewright._draw.pieces import border
 from tilewright._draw.sheet import PAPERS
 from tilewright._grids.grid import SQUARE
+from tilewright._wordsearch.columns import set_apart
 from tilewright._wordsearch.letters import reads_leftward
 
 if TYPE_CHECKING:
@@ -79,7 +81,7 @@ class Printer:
         words = [entry.word for entry in puzzle.words]
         size, follows = 11.0, True
         for share, its_size in _SHARING:
-            lines = math.ceil(len(words) / self._columns(words, its_size, inner))
+            lines = self._lines(words, its_size, inner)
             left_over = (room - lines * its_size * _LEADING) / (rows + 0.5)
             if left_over >= max(share * cell, min(cell, _SMALL_CELL)):
                 size, follows, cell = its_size, False, min(cell, left_over)
@@ -95,11 +97,8 @@ class Printer:
             marks += listed
             top = max(top, _height(listed)) + _GAP
         elif not is_key:
-            per_page = self._columns(words, size, inner) * int(
-                (bottom - _MARGIN) / (size * _LEADING)
-            )
-            starts = range(0, len(words), per_page)
-            sheets += [self._list(words[k : k + per_page], size, width, _MARGIN) for k in starts]
+            parts = self._pagefuls(words, size, inner, int((bottom - _MARGIN) / (size * _LEADING)))
+            sheets += [self._list(part, size, width, _MARGIN) for part in parts]
         height = height or top + _GAP
         footer = self._text(width / 2, height - _MARGIN / 2, f"seed {puzzle.seed}", 7, FAINT_INK)
         return [Page(width, height, [*sheet, footer]) for sheet in sheets]
@@ -155,20 +154,41 @@ class Printer:
             for k, line in enumerate(self._wrapped(text, inner / size, bold=False))
         ]
 
-    def _columns(self, words: list[str], size: float, inner: float) -> int:
-        widest = max(map(self._face.width, words)) * size
-        return max(1, min(int((inner + _GAP) / (widest + _GAP)), max(4, len(words) // 6)))
+    def _arranged(
+        self, words: list[str], size: float, inner: float
+    ) -> tuple[list[str], int, list[str]]:
+        """Give the entries in columns, their number of rows, and the long entries below them."""
+        short, long = set_apart(words, self._face.width, inner / size)
+        widest = max(map(self._face.width, short)) * size
+        columns = max(1, min(int((inner + _GAP) / (widest + _GAP)), max(4, len(short) // 6)))
+        return short, math.ceil(len(short) / columns), long
+
+    def _lines(self, words: list[str], size: float, inner: float) -> int:
+        _, rows, long = self._arranged(words, size, inner)
+        return rows + len(long)
+
+    def _pagefuls(
+        self, words: list[str], size: float, inner: float, lines: int
+    ) -> Iterator[list[str]]:
+        def needed(entries: int) -> int:
+            return self._lines(words[:entries], size, inner)
+
+        while words:
+            fitting = bisect.bisect(range(1, len(words) + 1), lines, key=needed)
+            yield words[:fitting]
+            words = words[fitting:]
 
     def _list(self, words: list[str], size: float, width: float, top: float) -> list[Mark]:
         inner = width - 2 * _MARGIN
-        rows = math.ceil(len(words) / self._columns(words, size, inner))
-        columns = math.ceil(len(words) / rows)
-        widest = min(inner, max(map(self._face.width, words)) * size)
+        short, rows, long = self._arranged(words, size, inner)
+        columns = math.ceil(len(short) / rows)
+        widest, longest = (min(inner, max(map(self._face.width, w)) * size) for w in (short, words))
         pitch = min(widest + 3 * _GAP, (inner - widest) / max(1, columns - 1))
-        edge = (width - widest - pitch * (columns - 1)) / 2
+        edge = (width - max(longest, widest + pitch * (columns - 1))) / 2
+        places = [divmod(number, rows) for number in range(len(short))]
+        places += [(0, rows + number) for number in range(len(long))]
         leftward, marks = reads_leftward("".join(words)), list[Mark]()
-        for number, word in enumerate(words):
-            column, row = divmod(number, rows)
+        for word, (column, row) in zip(short + long, places, strict=True):
             x, y = edge + column * pitch, top + size * (1 + row * _LEADING)
             text = self._text(
                 width - x if leftward else x,

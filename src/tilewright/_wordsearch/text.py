@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tilewright._draw.marks import PALETTE
+from tilewright._wordsearch.columns import set_apart
 from tilewright._wordsearch.directions import NAMED
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def book_text(puzzles: Sequence["WordGrid"], show: str) -> list[Text]:
 
 
 def puzzle_text(puzzle: "WordGrid") -> list[Text]:
-    words = [entry.word for entry in puzzle.words]
+    words, long = set_apart([entry.word for entry in puzzle.words], cell_len, _LINE_WIDTH)
     width = max(map(cell_len, words)) + 3
     rows = -(-len(words) // max(1, _LINE_WIDTH // width))
     listing = [
@@ -39,7 +40,7 @@ def puzzle_text(puzzle: "WordGrid") -> list[Text]:
         *_title(puzzle),
         *_grid(puzzle, None),
         Text(),
-        *(Text(line.rstrip()) for line in listing),
+        *(Text(line.rstrip()) for line in listing + long),
     ]
     if puzzle.message:
         lines += [
