@@ -122,3 +122,7 @@ def test_a_font_of_ones_own(run):
     assert run("cat", "--font", "DejaVu Serif", "-o", "p.pdf")[0] == 0
     assert b"DejaVuSerif" in Path("p.pdf").read_bytes()
     assert "neither a font file" in run("cat", "--font", "p.pdf", "-o", "q.pdf")[2]
+
+
+def test_an_invisible_title_is_printed(run):
+    assert run("cat", "--title", "\u200d", "-o", "p.svg") == (0, "", "")

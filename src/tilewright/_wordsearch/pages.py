@@ -110,7 +110,7 @@ class Printer:
         top, inner = _MARGIN, width - 2 * _MARGIN
         size = _TITLE_SIZE if self._face.width(puzzle.title, True) * _TITLE_SIZE <= inner else 15
         for line in self._wrapped(puzzle.title, inner / size, bold=True):
-            fitted = min(size, inner / self._face.width(line, True))
+            fitted = self._fitted(line, size, inner, bold=True)
             marks.append(replace(self._text(width / 2, top + 0.8 * size, line, fitted), bold=True))
             top += 1.35 * size
         if below := " · ".join(filter(None, ["Answer key" * is_key, str(number or "")])):
@@ -138,7 +138,7 @@ class Printer:
         size = min(0.7 * cell, 0.4 * cell + 4.5)  # Small cells can spare less room.
         for place, letter in letters.items():
             x, y = center(place)
-            fitted = round(min(size, 0.88 * cell / max(self._face.width(letter), 0.1)), 1)
+            fitted = round(self._fitted(letter, size, 0.88 * cell), 1)
             ink = "#9aa5af" if is_key and place not in used else INK
             marks.append(self._text(x, y + 0.35 * size, letter, fitted, ink))
         return marks
@@ -148,9 +148,7 @@ class Printer:
         inner, size = width - 2 * _MARGIN, 14 if len(puzzle.message) < 150 else 7
         text = puzzle.message if is_key else " ".join(["__"] * len(puzzle.message_cells))
         return [
-            self._text(
-                width / 2, size * (1 + 1.6 * k), line, min(size, inner / self._face.width(line))
-            )
+            self._text(width / 2, size * (1 + 1.6 * k), line, self._fitted(line, size, inner))
             for k, line in enumerate(self._wrapped(text, inner / size, bold=False))
         ]
 
@@ -190,14 +188,14 @@ class Printer:
         leftward, marks = reads_leftward("".join(words)), list[Mark]()
         for word, (column, row) in zip(short + long, places, strict=True):
             x, y = edge + column * pitch, top + size * (1 + row * _LEADING)
-            text = self._text(
-                width - x if leftward else x,
-                y,
-                word,
-                min(size, inner / max(self._face.width(word), 0.1)),
-            )
+            fitted = self._fitted(word, size, inner)
+            text = self._text(width - x if leftward else x, y, word, fitted)
             marks.append(replace(text, align="right" if leftward else "left"))
         return marks
+
+    def _fitted(self, text: str, size: float, room: float, bold: bool = False) -> float:
+        """Shrink the type until a text fits. An invisible text has no width."""
+        return min(size, room / max(self._face.width(text, bold), 0.1))
 
     def _wrapped(self, text: str, width: float, bold: bool) -> list[str]:
         lines: list[str] = []
