@@ -271,6 +271,20 @@ def test_bad_input(words, settings, message):
         tw.WordSearch(words, **settings)
 
 
+def test_a_message_that_repeats_the_words_is_named_as_the_cause():
+    puzzle = tw.WordSearch("love,hope,joy", 15, message="love hope love")
+    with pytest.raises(tw.Stopped, match="the message spells 'love', 'hope', which"):
+        tw.solve(puzzle, seed=1, time_limit=0)
+    assert "spells 'love', 'hope'" in puzzle.notes[0]
+    assert "spells 'rat'" in tw.WordSearch("joy", avoid="rat", message="a star").notes[0]
+
+
+def test_a_message_with_a_word_of_one_letter_is_impossible():
+    puzzle = tw.WordSearch("a,joy", 15, message="a star")
+    assert tw.solve(puzzle, time_limit=60) is None
+    assert "the message has the letter 'a'" in puzzle.notes[-1]
+
+
 def test_a_message_that_repeats_the_words_is_no_crash():
     puzzle = tw.WordSearch("love,hope", 15, message="love hope love")
     with pytest.raises(tw.Stopped):

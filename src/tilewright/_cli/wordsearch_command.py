@@ -147,7 +147,10 @@ def _word_text(wordfile: str | None, words: str | None) -> str:
 def _advice(puzzle: "tw.WordSearch", seed: int) -> str:
     if size := puzzle.working_size(seed):
         return "; --size {}x{} works".format(*size)
-    return "; no other size was found to work, so check --alphabet, --avoid and very short words"
+    causes = (
+        "--message" if puzzle._lexicon.in_message else "--alphabet, --avoid and very short words"
+    )
+    return f"; no other size was found to work, so check {causes}"
 
 
 def _print(made: list["tw.WordGrid"], show: str) -> None:

@@ -1,7 +1,7 @@
 """The texts of a word search, spelled in numbered letters."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tilewright._errors import InputError, quote
 from tilewright._wordsearch.letters import Speller, filler_weights, reads_leftward
@@ -62,12 +62,30 @@ class Lexicon:
         self.filler = dict(
             zip(map(ord, self._encode(list(weights))), weights.values(), strict=True)
         )
-        self.avoided = self._read_avoided(avoid, spell)
+        avoided = self._read_avoided(avoid, spell)
+        self.avoided = list(avoided)
+        # The entries, as typed, that the message spells unless something breaks it up.
+        self.in_message = {
+            code: word
+            for code, word in (typed | avoided).items()
+            if code in self.message or code[::-1] in self.message
+        }
 
         # For each word, the (other word, offset) pairs that can be read inside it.
         self.guests: list[list[tuple[int, int]]] = [[] for _ in self.words]
         self._find_guests()
+        self.notes += filter(None, [self.message_trouble])
         self.notes = list(dict.fromkeys(self.notes))
+
+    @property
+    def message_trouble(self) -> str:
+        """Say why the message makes the puzzle hard, if it does."""
+        if not self.in_message:
+            return ""
+        return (
+            f"the message spells {_some(map(quote, self.in_message.values()))}, which must not be "
+            "readable there, so the puzzle may be hard to make"
+        )
 
     def _encode(self, spelling: Sequence[str]) -> str:
         for letter in spelling:
@@ -78,15 +96,15 @@ class Lexicon:
                 self.letters.append(letter)
         return "".join([self._numbers[letter] for letter in spelling])
 
-    def _read_avoided(self, avoid: Sequence[str], spell: Speller) -> list[str]:
+    def _read_avoided(self, avoid: Sequence[str], spell: Speller) -> dict[str, str]:
         if len(avoid) > MAX_AVOIDED:
             raise InputError(f"the limit is {MAX_AVOIDED:,} words to avoid")
-        listed, codes = chr(WALL).join(self.words), dict[str, None]()
+        listed, codes = chr(WALL).join(self.words), dict[str, str]()
         for word in avoid:
             spelling = spell(word)
             for other in spell.lookalikes(word):
                 if other and all(letter in self._numbers for letter in other):
-                    codes[self._encode(other)] = None
+                    codes[self._encode(other)] = word
             # One with a letter that no cell can hold needs no watching.
             if not spelling or not all(letter in self._numbers for letter in spelling):
                 continue
@@ -97,7 +115,7 @@ class Lexicon:
                     raise InputError(
                         f"{quote(word)} is to be avoided, but can be read{way} in {quote(host)}"
                     )
-        return list(codes)
+        return codes
 
     def _find_guests(self) -> None:
         for guest, code in enumerate(self.words):
@@ -110,6 +128,10 @@ class Lexicon:
             if hosts:
                 self.notes.append(
                     f"{quote(self.typed[guest])} can also be read inside "
-                    f"{', '.join(hosts[:5])}{' and others' if hosts[5:] else ''}; "
-                    "it has a place of its own too"
+                    f"{_some(hosts)}; it has a place of its own too"
                 )
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:5]) + " and others" * bool(listed[5:])

@@ -53,6 +53,9 @@ class Maker:
                 f"{quote(typed)} has {len(code)} letters, but the longest line "
                 f"in the allowed directions has {plural(field.longest, 'cell')}"
             )
+        for code, typed in lexicon.in_message.items():
+            if len(code) == 1:
+                return f"the message has the letter {quote(typed)}, which must not stand there"
         letters: Counter[str] = Counter()
         for word in lexicon.words:
             letters |= Counter(word)

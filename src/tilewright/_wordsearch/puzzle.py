@@ -121,6 +121,8 @@ class WordSearch(Puzzle[WordGrid]):
         if control.method == "cpsat":
             return super()._solve(control, seed)
         control.noun = "puzzle"
+        if trouble := self._lexicon.message_trouble:
+            control.advice = f"; {trouble}"
         if self._wants_smallest:
             control.default_time_limit(SMALLEST_SECONDS)
         effort, proved = _begin(control, seed), None
