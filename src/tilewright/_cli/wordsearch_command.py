@@ -77,6 +77,7 @@ def wordsearch(
     from tilewright._formats import wordsearch_files as files
     from tilewright._running.dice import choose_seed
     from tilewright._wordsearch.book import different_puzzles
+    from tilewright._wordsearch.word_list import doubts, split_entries
 
     if level and directions:
         raise click.UsageError("Use only one of --level and --directions.")
@@ -84,14 +85,15 @@ def wordsearch(
     if output is not None:
         files.check_output(output, copies)
         check_writable(output)
+    entries = split_entries(_word_text(wordfile, words))
     puzzle = tw.WordSearch(
-        _word_text(wordfile, words),
+        entries,
         mask=None if mask is None else _read(mask),
         directions=level or ("hard" if directions is None else directions),
         avoid="" if avoid is None else _read(avoid),
         **settings,
     )
-    for note in puzzle.notes:
+    for note in (doubts(entries) if words is None else []) + puzzle.notes:
         say(f"note: {note}")
     if seed is None:
         say(f"note: the seed is {(seed := choose_seed())}")
