@@ -91,6 +91,12 @@ def test_a_book_has_different_puzzles_and_the_keys_at_the_back(run):
     assert (len(set(texts)), pages[0].mediabox.width) == (6, 612)
 
 
+def test_further_copies_at_the_smallest_size_have_a_time_limit(run, monkeypatch):
+    monkeypatch.setattr("tilewright._wordsearch.book.SMALLEST_SECONDS", 0)
+    status, _, err = run("cat,dog", "--size", "smallest", "--copies", 2)
+    assert (status, "after making 1" in err) == (3, True)
+
+
 def test_too_few_different_puzzles(run):
     status, _, err = run("cat", "--size", "1x3", "--copies", 3)
     assert status == 2

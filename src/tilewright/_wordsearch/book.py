@@ -6,7 +6,7 @@ from typing import Any
 from tilewright._errors import InputError, Stopped, plural
 from tilewright._solve.verbs import solve
 from tilewright._wordsearch.answer import WordGrid
-from tilewright._wordsearch.puzzle import WordSearch
+from tilewright._wordsearch.puzzle import SMALLEST_SECONDS, WordSearch
 
 _MOST_REPEATS = 200  # in a row
 
@@ -33,7 +33,11 @@ def different_puzzles(
             raise Stopped(message, len(made), stop.seconds) from None
         if found is None:
             return []
-        puzzle = puzzle._at_size(len(found.grid)) if found.proved_smallest is not None else puzzle
+        if found.proved_smallest is not None:
+            # The other copies take this size, at which a puzzle can be very hard to find.
+            puzzle = puzzle._at_size(len(found.grid))
+            if settings.get("time_limit") is None:
+                settings["time_limit"] = SMALLEST_SECONDS
         repeats = repeats + 1 if found.words in made else 0
         made.setdefault(found.words, found)
         if repeats > _MOST_REPEATS:
