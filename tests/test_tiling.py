@@ -219,3 +219,16 @@ def test_a_stopped_count_is_a_lower_bound():
     with pytest.raises(tw.Stopped) as stop:
         tw.count(tw.load("bedlam"), up_to="rotation", time_limit=0.3)
     assert stop.value.count < 19186
+
+
+@pytest.mark.parametrize(
+    "verb", [tw.count, tw.sample, lambda *puzzle, **given: list(tw.solutions(*puzzle, **given))]
+)
+def test_the_time_limit_holds_for_the_symmetries_of_a_huge_puzzle(verb, monkeypatch):
+    monkeypatch.setattr("tilewright._tiling.census._HUGE", 0)
+    puzzle = tw.TilingPuzzle("3x20", "pentominoes")
+    with pytest.raises(tw.Stopped):
+        verb(puzzle, up_to="symmetry", time_limit=0)
+    assert len(tw.solve(puzzle).pieces) == 12
+    assert puzzle._census._symmetries is None
+    assert tw.count(puzzle, up_to="symmetry") == 2

@@ -1,5 +1,6 @@
 """The problems that count and list tilings, with the board's symmetry used to cut the search."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -14,24 +15,35 @@ from tilewright._tiling.placements import PAD, Placements
 from tilewright._tiling.symmetry import Action
 
 _MANY_PLACEMENTS = 50_000
+_HUGE = 10_000_000  # entries times symmetries: from here on, moving them all takes seconds
 
 
 class Census:
     def __init__(self, placements: Placements, placed: list[int]) -> None:
         self._placements, self._placed = placements, placed
+        self._symmetries: list[Action] | None = None
+        self.is_huge = placements.marks.size * len(placements.board.grid.symmetries) > _HUGE
 
-    def formula(self, up_to: str | None) -> Formula:
+    def symmetries(self, check: Callable[[], object] = lambda: None) -> list[Action]:
+        """Work them out, once. `check` is called between steps, and may raise to give up."""
+        if self._symmetries is None:
+            self._symmetries = symmetry.actions(self._placements, self._placed, check)
+        return self._symmetries
+
+    def formula(self, up_to: str | None, check: Callable[[], object] = lambda: None) -> Formula:
         """By Burnside's lemma, the classes are the mean number of tilings that a symmetry keeps."""
+        whole = [action for action in self.symmetries(check) if action.piece is not None]
         group = self._group(up_to)
         if any(action.piece is None for action in group):
             return Formula([self.term(up_to)], up_to=up_to)
-        whole = [action for action in self._actions if action.piece is not None]
         depth = 3 if len(self._placements) < _MANY_PLACEMENTS else 1
         cases = symmetry.weighted_cases(self._placements, whole, self._viable, depth)
         first = Term(self._tables, cases=[(_others(usable), weight) for usable, weight in cases])
-        return Formula(
-            [first, *filter(None, map(self._kept_by, group[1:]))], len(group) or 1, up_to
-        )
+        terms = [first]
+        for action in group[1:]:
+            check()
+            terms += filter(None, [self._kept_by(action)])
+        return Formula(terms, len(group) or 1, up_to)
 
     def term(self, up_to: str | None) -> Term:
         """Keep the least tiling of each class."""
@@ -47,8 +59,9 @@ class Census:
         return Term(tables, keep, stand_in)
 
     def term_for_one(self) -> Term:
-        """Any tiling can be moved to a leader."""
-        return Term(replace(self._tables, unusable=_others(self._cut(self._actions))))
+        """Any tiling can be moved to a leader. In a huge puzzle, finding those does not pay."""
+        group = [] if self.is_huge else self.symmetries()
+        return Term(replace(self._tables, unusable=_others(self._cut(group))))
 
     def _cut(self, group: list[Action]) -> Ints:
         usable = self._viable.copy()
@@ -64,17 +77,13 @@ class Census:
         return usable
 
     @cached_property
-    def _actions(self) -> list[Action]:
-        return symmetry.actions(self._placements, self._placed)
-
-    @cached_property
     def _tables(self) -> Tables:
         return replace(self._placements.tables()[0], forced=np.array(self._placed, np.int32))
 
     def _group(self, up_to: str | None) -> list[Action]:
         if up_to is None:
             return []
-        return [action for action in self._actions if up_to == "symmetry" or not action.mirror]
+        return [action for action in self.symmetries() if up_to == "symmetry" or not action.mirror]
 
     def _kept_by(self, action: Action) -> Term | None:
         """The tilings that a symmetry keeps are those that are made of its orbits."""

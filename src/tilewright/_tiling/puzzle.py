@@ -2,9 +2,9 @@
 
 import copy
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._kernels.layout import Ints
 from tilewright._polyforms.cell_input import cells_from_list
 from tilewright._running.control import Control
+from tilewright._solve.counting import count_formula
 from tilewright._solve.puzzle import CoverPuzzle
 from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Formula, Term
@@ -135,6 +136,28 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
         if seed is not None:
             return self._term(None)
         return self._plain_term() or self._census.term_for_one()
+
+    def _clock(self, control: Control) -> Callable[[], object]:
+        """Hold the work on a huge puzzle's symmetries to the time limit. It precedes the search."""
+        control.start()
+        return partial(control.check_time, 0) if self._census.is_huge else lambda: None
+
+    def _count(self, control: Control, seed: int | None, up_to: str | None) -> int:
+        if self._plain_term():
+            return super()._count(control, seed, up_to)
+        return count_formula(self._census.formula(up_to, self._clock(control)), control)
+
+    def _solutions(
+        self, control: Control, seed: int | None, limit: int, up_to: str | None
+    ) -> Generator[Tiling, None, None]:
+        if up_to and limit > 1 and not self._plain_term():
+            self._census.symmetries(self._clock(control))
+        yield from super()._solutions(control, seed, limit, up_to)
+
+    def _sample(self, control: Control, seed: int, size: int, up_to: str | None) -> list[Tiling]:
+        if up_to and not self._plain_term():
+            self._census.symmetries(self._clock(control))
+        return super()._sample(control, seed, size, up_to)
 
     def _answers(self, batch: Batch) -> Iterator[Tiling]:
         placements, board, known = self._placements, self._placements.board, self._known_pieces

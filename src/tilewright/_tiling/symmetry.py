@@ -1,7 +1,7 @@
 """How the board's symmetries act on placements, and how that cuts the search."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -33,7 +33,7 @@ class Action:
         )
 
 
-def actions(placements: Placements, placed: list[int]) -> list[Action]:
+def actions(placements: Placements, placed: list[int], check: Callable[[], object]) -> list[Action]:
     """List the symmetries of the board that keep the placed pieces, the identity first.
 
     A placement becomes the one of its own family that has the image's cells and colors.
@@ -47,6 +47,7 @@ def actions(placements: Placements, placed: list[int]) -> list[Action]:
     spots, spot = np.unique(keys(marks), return_inverse=True)
     moves = []
     for symmetry, cell in placements.board.symmetries():
+        check()
         moved = cell[placements.cells] << COLOR_BITS | marks & (1 << COLOR_BITS) - 1
         image = _places(spots, keys(np.sort(np.where(marks == PAD, PAD, moved), axis=1)))
         moves.append((symmetry.mirror, cell, image.astype(np.int32)))
@@ -55,6 +56,7 @@ def actions(placements: Placements, placed: list[int]) -> list[Action]:
     by_key = np.argsort(family + spot)
     found: list[Action] = []
     for mirror, cell, spot_image in moves:
+        check()
         place = _places((family + spot)[by_key], family + spot_image)
         image = np.where((place < 0) | (spot_image < 0), NO_IMAGE, by_key[place.clip(0)])
         # A flat board in space, say, has two symmetries for each way of moving the placements.
