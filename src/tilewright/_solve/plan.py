@@ -94,7 +94,7 @@ class Plan:
                 names=np.empty(64, np.int64),
                 solutions=np.empty(state.ENDGAME_SOLUTIONS + 1, np.int64),
                 groups=np.empty(3 * state.ENDGAME_SOLUTIONS, np.int64),
-                states=np.empty(2 * state.ENDGAME_STATE * state.ENDGAME_WIDTH, np.int64),
+                states=np.empty(4 * state.ENDGAME_COLUMN, np.int64),
             ),
             output=state.Output(
                 numbers=np.empty(2 * OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),

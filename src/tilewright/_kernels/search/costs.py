@@ -89,6 +89,14 @@ def compaction_work(frame: Frame, live: int, items: int) -> int:
 
 
 @inline
+def may_compact(status: Status, frame: Frame, past: History, live: int) -> bool:
+    """A quick test, which every node passes that should be compacted."""
+    branches = min(past.branches >> MEAN_SHIFT, _MOST_BRANCHES)
+    gain = 4 * frame.stride if frame.thin else frame_scan_work(frame)
+    return status.policy != ADAPTIVE or branches * gain >= 4 * compaction_work(frame, live, 0)
+
+
+@inline
 def should_compact(
     status: Status, level: Level, frame: Frame, past: History, live: int, items: int
 ) -> bool:

@@ -100,11 +100,11 @@ def _has_bare_item(arena: Ints, frame: Frame, node: int, group: int) -> bool:
     """Look for a needy item without options, from a group on, at a quarter of a scan's cost."""
     reach, stride, masks = frame.reach, frame.stride, frame.masks
     for _ in range(0, frame.needy, LANES):
-        options = splat(0)
+        options = (load(arena, node + group) - splat(1)) >> splat(63)  # 1 if it needs nothing
         for word in range(arena[reach + group], arena[reach + group + 1]):
             live = splat(arena[node + stride + word])
             options = options | load(arena, masks + word * stride + group) & live
-        if zero_lanes(options) & positive_lanes(load(arena, node + group)):
+        if zero_lanes(options):
             return True
         group = group + LANES if group + LANES < frame.needy else 0
     return False
@@ -142,7 +142,7 @@ def branch(
                 item = group + lowest_bit(forced)
                 forced &= forced - 1
                 while arena[child + item] > 0:
-                    option = first_option(arena, frame, child, item, 0)
+                    option = first_option(arena, frame, child, item, arena[frame.reach + group])
                     if option == NO_OPTION:
                         return -1, length
                     _take(dense, index, child, child, option)

@@ -65,8 +65,11 @@ def walk_dense(search: Search) -> None:
         below = push_level(status, search.levels, item, slack + 1, length, excluded, live)
         below.frame, below.node = index, child
         past = search.history[below.size_class]
+        status.work += 40
+        if live > 64 and not costs.may_compact(status, frame, past, live):
+            continue
         items = nodes.count_open(arena, frame, child)
-        status.work += 40 + (frame.stride >> 2)
+        status.work += frame.stride >> 2
         is_small = live <= 64 and items <= ENDGAME_ITEMS
         if status.exact and is_small and costs.should_play_endgame(status, past):
             below.after_endgame = True

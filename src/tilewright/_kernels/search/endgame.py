@@ -8,10 +8,11 @@ wins depends on the problem, so both are measured as the search runs.
 
 from tilewright._kernels.bits import bit, extract_bits, lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.frames import row_of
 from tilewright._kernels.search.state import (
+    ENDGAME_COLUMN,
     ENDGAME_SOLUTIONS,
-    ENDGAME_STATE,
     ENDGAME_WIDTH,
     Dense,
     Endgame,
@@ -25,6 +26,7 @@ _STEP_WORK = 6
 _SIZES = 16
 # A state's open word has a bit for each leading item, and above those the number of open items.
 _LEADERS = 55
+_OPEN, _CANDIDATES, _CHOSEN = range(ENDGAME_COLUMN, 4 * ENDGAME_COLUMN, ENDGAME_COLUMN)
 
 
 @inline
@@ -101,36 +103,42 @@ def _choose_leaders(game: Endgame, items: int) -> int:
 
 
 @inline
-def _generations(game: Endgame, status: Status, first: int, size: int) -> int:
-    """With states of four words, also note the first solutions."""
+def _put(
+    states: Ints, top: int, live: int, open_items: int, candidates: int, chosen: int, listing: bool
+) -> int:
+    states[top], states[_OPEN + top], states[_CANDIDATES + top] = live, open_items, candidates
+    if listing:
+        states[_CHOSEN + top] = chosen
+    return top + (candidates != 0)
+
+
+@inline
+def _generations(game: Endgame, status: Status, first: int, listing: bool) -> int:
+    """For a listing, also note the first solutions."""
     states = game.states
-    states[0], states[1], states[2], states[3] = -1, first, game.steps[0], 0
-    start, end, other = 0, size, ENDGAME_STATE * ENDGAME_WIDTH
+    states[0], states[_OPEN], states[_CANDIDATES], states[_CHOSEN] = -1, first, game.steps[0], 0
+    start, end, other = 0, 1, ENDGAME_WIDTH
     solutions = 0
     while end > start:
-        if 2 * (end - start) > size * ENDGAME_WIDTH or (size > 3 and solutions > ENDGAME_SOLUTIONS):
+        if 2 * (end - start) > ENDGAME_WIDTH or (listing and solutions > ENDGAME_SOLUTIONS):
             return TOO_WIDE
-        status.work += 25 + (end - start) * _STEP_WORK // 3
-        top, state = other, start
-        while state < end:
-            live, open_items, candidates = states[state], states[state + 1], states[state + 2]
+        status.work += 25 + (end - start) * _STEP_WORK
+        top = other
+        for state in range(start, end):
+            live, open_items = states[state], states[_OPEN + state]
+            candidates = states[_CANDIDATES + state]
+            chosen = states[_CHOSEN + state] if listing else 0
             option = lowest_bit(candidates)
-            chosen = states[state + 3] if size > 3 else 0
-            state += size
             # Both successors are always written, and kept only if they have an option to try.
             candidates &= candidates - 1
-            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
-            if size > 3:
-                states[top + 3] = chosen
-            top += size * (candidates != 0)
+            top = _put(states, top, live, open_items, candidates, chosen, listing)
             live &= game.compatible[option]
             open_items -= game.covers[option]
             candidates = live & game.steps[lowest_bit(open_items)]
-            states[top], states[top + 1], states[top + 2] = live, open_items, candidates
-            if size > 3:
-                states[top + 3] = chosen | bit(option)
-                game.solutions[min(solutions, ENDGAME_SOLUTIONS)] = chosen | bit(option)
-            top += size * (candidates != 0)
+            chosen |= bit(option)
+            top = _put(states, top, live, open_items, candidates, chosen, listing)
+            if listing:
+                game.solutions[min(solutions, ENDGAME_SOLUTIONS)] = chosen
             solutions += open_items == 0
         start, end, other = other, top, start
     return solutions
@@ -151,5 +159,5 @@ def play(
     if not first:
         return TOO_WIDE
     if status.listing:
-        return _generations(game, status, first, 4)
-    return _generations(game, status, first, 3)
+        return _generations(game, status, first, True)
+    return _generations(game, status, first, False)

@@ -137,19 +137,20 @@ def _copy_row(dense: Dense, index: int, option: int) -> None:
         index += 1
         arena[new.origins + numbers[index]] = ROW_READY
         target, selections = new.rows + numbers[index] * new.words, new.selection
-        top = target + new.words - 1
+        end = target + new.words
+        neighbor = arena[end]  # A row that fills its last word spills nothing, but does so here.
         pending = shift = 0
         for word in range(old.words):
             selection = arena[selections + word]
             bits = extract_bits(arena[source + word], selection)
-            pending |= bits << shift
-            arena[target] = pending
-            end = shift + popcount(selection)
-            spills = (end >= 64) & (target < top)
-            pending = shift_down(shift_down(bits, 1), 63 - shift) if spills else pending
-            target += spills
-            shift = end & 63
-        arena[target] = pending
+            pending |= bits << (shift & 63)
+            arena[target + (shift >> 6)] = pending
+            spill = shift_down(shift_down(bits, 1), ~shift & 63)
+            following = shift + popcount(selection)
+            pending = spill if (following ^ shift) >> 6 else pending
+            shift = following
+        arena[target + (shift >> 6)] = pending
+        arena[end] = neighbor
 
 
 @inline

@@ -35,8 +35,9 @@ MAX_DENSE_ITEMS = 2048
 MAX_FRAMES = 32
 THIN_LIST_SPACE = 1 << 17
 SIZE_CLASSES = 128
-ENDGAME_WIDTH = 8192  # states in a generation
-ENDGAME_STATE = 4  # words in a state, at most
+# Neither is a round number, or the streams through the states would compete for cache sets.
+ENDGAME_WIDTH = 8192 + 256  # states in a generation
+ENDGAME_COLUMN = 2 * ENDGAME_WIDTH + 88  # one word of each state of two generations
 ENDGAME_ITEMS = 255
 ENDGAME_SOLUTIONS = 512  # that one may list
 

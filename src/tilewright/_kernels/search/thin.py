@@ -6,7 +6,7 @@ instead of its need: ONE_OPTION for each live option, plus the sum of their numb
 last option of an item can be read off its tally. A covered item's tally is negative.
 """
 
-from tilewright._kernels.bits import bit, lowest_bit, popcount
+from tilewright._kernels.bits import bit, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
     LANES,
@@ -105,56 +105,83 @@ def _least_key(arena: Ints, frame: Frame, node: int) -> int:
     return smallest(least)
 
 
+@inline
+def _take(dense: Dense, index: int, node: int, tallied: int, option: int) -> None:
+    """Choose an option, but leave its rivals on the tallies."""
+    arena, frame, lists = dense.arena, dense.frames[index], dense.lists
+    live, row = node + frame.stride, row_of(dense, index, option)
+    for entry in range(lists[frame.lists + option], lists[frame.lists + option + 1]):
+        arena[node + lists[entry]] = _COVERED
+    for group in range(0, frame.words, LANES):
+        store(arena, live + group, load(arena, live + group) & load(arena, row + group))
+    arena[tallied + (option >> 6)] ^= bit(option)  # Its own items need no tallies.
+
+
+@inline
+def _settle_tallies(dense: Dense, frame: Frame, status: Status, node: int, tallied: int) -> int:
+    """Remove the options that are tallied but not live. Return how many items that stacks."""
+    arena, live, stacked, removed = dense.arena, node + frame.stride, 0, 0
+    for block in range(0, frame.words, 64):
+        losing, words = 0, min(64, frame.words - block)
+        for group in range(0, words, LANES):
+            stays = load(arena, live + block + group)
+            gone = load(arena, tallied + block + group) - stays
+            store(arena, tallied + block + group, stays)
+            store(dense.keys, group, gone)
+            losing |= (zero_lanes(gone) ^ (1 << LANES) - 1) << group
+        losing &= shift_down(-1, 64 - words)
+        # One loop over all the words has just one mispredicted end.
+        while losing:
+            word = lowest_bit(losing)
+            rivals = dense.keys[word]
+            rival = 64 * (block + word) + lowest_bit(rivals)
+            dense.keys[word] = rivals = rivals & rivals - 1
+            losing &= losing - (rivals == 0)
+            stacked = _remove(dense, frame, node, rival, stacked)
+            removed += 1
+    status.work += 50 + removed * (6 + 2 * status.breadth)
+    return stacked
+
+
 @routine
 def branch(
     dense: Dense, index: int, status: Status, level: Level, option: int, chosen: Ints
 ) -> tuple[int, int]:
-    """Do what `dense.branch` does, in a thin frame."""
-    arena, frame, lists = dense.arena, dense.frames[index], dense.lists
+    """Do what `dense.branch` does, in a thin frame.
+
+    Forced moves are made in rounds, since one at a time each would wait for the last.
+    """
+    arena, frame, urgent = dense.arena, dense.frames[index], dense.urgent
     node, length = level.node, level.chosen
-    child, stride, words = node + node_size(frame), frame.stride, frame.words
+    child, stride = node + node_size(frame), frame.stride
+    live, tallied = child + stride, child + node_size(frame)  # The latter is scratch.
     for offset in range(0, node_size(frame), LANES):
         store(arena, child + offset, load(arena, node + offset))
+    for group in range(0, frame.words, LANES):
+        store(arena, tallied + group, load(arena, node + stride + group))
     # The node loses the option for its later branches. Items that this leaves with one option
     # go unstacked, and are found by `_least_key` instead.
     _remove(dense, frame, node, option, 0)
     status.work += 60 + stride
 
-    stacked = removed = 0
+    stacked = 0
     while True:
         chosen[length] = arena[frame.names + option]
         length += 1
-        for entry in range(lists[frame.lists + option], lists[frame.lists + option + 1]):
-            arena[child + lists[entry]] = _COVERED
-        row = row_of(dense, index, option)
-        arena[child + stride + (option >> 6)] ^= bit(option)  # Its own items need no tallies.
-        for group in range(0, words, LANES):
-            live = load(arena, child + stride + group)
-            stays = live & load(arena, row + group)
-            store(arena, child + stride + group, stays)
-            store(dense.keys, 0, live - stays)
-            losing = ~zero_lanes(live - stays) & (1 << min(LANES, words - group)) - 1
-            while losing:
-                lane = lowest_bit(losing)
-                losing &= losing - 1
-                gone = dense.keys[lane]
-                while gone:
-                    rival = 64 * (group + lane) + lowest_bit(gone)
-                    gone &= gone - 1
-                    stacked = _remove(dense, frame, child, rival, stacked)
-                    removed += 1
-        status.work += 50 + removed * (8 + 3 * status.breadth)
-        removed = 0
-
+        _take(dense, index, child, tallied, option)
+        status.work += 25
         tally = _COVERED
-        while stacked and tally < 0:
-            stacked -= 1
-            tally = arena[dense.urgent[stacked]]
-        if tally == 0:
-            return -1, length
-        if tally < 0:
+        while tally < 0:
+            if not stacked:
+                stacked = _settle_tallies(dense, frame, status, child, tallied)
+            if stacked:
+                stacked -= 1
+                tally = arena[urgent[stacked]]
+                continue
             key = _least_key(arena, frame, child)
             if key >> ITEM_BITS:
                 return key, length
             tally = arena[child + key]
         option = tally - _ONE_OPTION
+        if tally == 0 or not arena[live + (option >> 6)] & bit(option):
+            return -1, length
