@@ -167,3 +167,17 @@ for index in (3, -1):
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert result.stdout.split() == [b"caught"] * 2, result.stderr
+
+
+@pytest.mark.parametrize("policy", [state.ALWAYS_THIN, state.ALWAYS_ENDGAME])
+def test_a_few_choices_among_very_many_dead_options(policy):
+    """Its frames pass 64 words, and its solutions share long runs of options."""
+    free, rng = range(0, 100, 50), random.Random(1)
+    options = [[k] for k in [*range(100), *free]] + [["gate"]] * 2 + [["pair", "key"]] * 2
+    options += [["gate", "key", rng.randrange(100)] for _ in range(4300)]
+    options += [["pair", "bar"], ["bar", "key"], ["bar"]]
+    rng.shuffle(options)
+    problem = tw.Problem.from_options(options)
+    count, found = run(problem, policy, listing=True)
+    assert (count, found) == run(problem, state.ALWAYS_SPARSE, listing=True)
+    assert count > 4300 and not any(tw.violations(problem, chosen) for chosen in found[::997])

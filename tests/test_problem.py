@@ -1,7 +1,9 @@
 """The model and the verbs, as a user of the library meets them."""
 
+import itertools
 import pickle
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -227,3 +229,21 @@ problem = tw.Problem.from_options(pairs)
 print([[problem.options[n].items for n in s.options] for s in tw.solutions(problem)])
 """
     assert python(script, PYTHONHASHSEED="1") == python(script, PYTHONHASHSEED="2")
+
+
+def test_a_long_listing_shares_its_names_and_lets_them_go():
+    class Name:
+        pass
+
+    problem, pairs = tw.Problem(range(13)), [(Name(), Name()) for _ in range(13)]
+    for item, pair in enumerate(pairs):
+        for name in pair:
+            problem.add([item], name=name)
+    problem.add(range(13), name="all")
+    watched = pairs[0][0]
+    before = sys.getrefcount(watched)
+    found = [solution.options for solution in tw.solutions(problem, threads=1)]
+    assert found == [*itertools.product(*pairs), ("all",)]
+    assert sys.getrefcount(watched) == before + 2**12
+    del found
+    assert sys.getrefcount(watched) == before

@@ -136,7 +136,7 @@ class Problem:
             and name is None
             and cost.__class__ is int
             and not cost
-            and self._add_plain(items)
+            and self._add_plain(items, self._numbers)
         ):
             return
         position = len(self._option_start) - 1
@@ -236,11 +236,11 @@ class Problem:
             if number == MAX_ITEMS:
                 raise InputError(too_many)
 
-    def _add_plain(self, items: Any) -> bool:
+    def _add_plain(self, items: Any, numbers: dict[Any, int]) -> bool:
         """Add the usual kind of option by a short way, or leave it to the long one."""
         if self._positions or (items.__class__ is not list and items.__class__ is not tuple):
             return False
-        numbers, entries = self._numbers, []
+        entries = []
         try:
             for item in items:
                 entries.append(numbers[item])

@@ -47,21 +47,8 @@ class Solution:
         return map(problem._position, self.options) if problem._names else self.options
 
 
-# These two loops are most of the cost of a listing, so neither calls the other.
-
-
 def solutions_of(problem: Problem, choices: Iterable[tuple[Any, ...]]) -> Iterator[Solution]:
     for options in choices:
         solution = Solution()
         solution._problem, solution.options = problem, options
-        yield solution
-
-
-def solutions_in(problem: Problem, names: tuple[Any, ...], ends: list[int]) -> Iterator[Solution]:
-    """Cut a run of names into solutions. One name is skipped at each end."""
-    start = 0
-    for end in ends:
-        solution = Solution()
-        solution._problem, solution.options = problem, names[start:end]
-        start = end + 1
         yield solution

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tilewright._cover.problem import MAX_NUMBER, Problem
 from tilewright._errors import InputError, quote
@@ -12,8 +13,15 @@ _ENDS_IN_COST = re.compile(r".\|[0-9]+$")
 _MOST_KNOWN = 1 << 16
 
 
+class _Known(NamedTuple):
+    """The item and color numbers of tokens that have passed every check."""
+
+    items: dict[str, int]
+    colors: dict[str, int]
+
+
 def read_dlx(lines: Iterable[str], name: str) -> Problem:
-    problem, known = None, dict[str, tuple[str, int]]()
+    problem, known = None, _Known({}, {})
     for number, line in enumerate(lines, 1):
         tokens = line.split()
         if not tokens or tokens[0][0] == "|":
@@ -23,10 +31,12 @@ def read_dlx(lines: Iterable[str], name: str) -> Problem:
                 if not tokens[0].startswith("//"):
                     problem = _read_items(tokens)
             elif ":" in line or "|" in line:
-                if not _add_known(problem, tokens, known):
+                if problem._add_plain(tokens, known.items):
+                    problem._color_last([known.colors[token] for token in tokens])
+                else:
                     _read_option(problem, tokens)
                     _learn(problem, tokens, known)
-            else:
+            elif not problem._add_plain(tokens, problem._numbers):
                 problem.add(tokens)
         except InputError as error:
             raise InputError(f"{name}, line {number}: {error}") from None
@@ -86,22 +96,12 @@ def _read_option(problem: Problem, tokens: list[str]) -> None:
     problem.add(items, colors or None, cost=cost)
 
 
-def _learn(problem: Problem, tokens: list[str], known: dict[str, tuple[str, int]]) -> None:
-    """Remember the item and color number of tokens that have passed every check."""
-    for token in tokens if len(known) < _MOST_KNOWN else ():
-        if token not in known and token[0] != "|":
+def _learn(problem: Problem, tokens: list[str], known: _Known) -> None:
+    for token in tokens if len(known.items) < _MOST_KNOWN else ():
+        if token not in known.items and token[0] != "|":
             item, _, color = token.partition(":")
-            known[token] = item, problem._color_numbers[str, color] if color else 0
-
-
-def _add_known(problem: Problem, tokens: list[str], known: dict[str, tuple[str, int]]) -> bool:
-    try:
-        items, colors = zip(*map(known.__getitem__, tokens), strict=True)
-    except KeyError:
-        return False
-    if is_added := problem._add_plain(items):
-        problem._color_last(list(colors))
-    return is_added
+            known.items[token] = problem._numbers[item]
+            known.colors[token] = problem._color_numbers[str, color] if color else 0
 
 
 def _number(digits: str) -> int:

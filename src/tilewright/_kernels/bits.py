@@ -17,8 +17,8 @@ WORD = ir.IntType(64)
 _SLOW_PEXT_CPUS = ("bdver4", "znver1", "znver2")
 
 
-def call_llvm(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    """Emit a call to one of LLVM's built-in functions."""
+def call_named(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Emit a call to a function of LLVM or of CPython."""
     prototype = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), args)
 
@@ -65,7 +65,7 @@ def extract_bits(_typing: Any, word: Any, selection: Any) -> Any:
     def emit(context: Any, builder: Any, word: Any, selection: Any) -> Any:
         _, cpu, features = context.codegen().magic_tuple()
         if "+bmi2" in features.split(",") and cpu not in _SLOW_PEXT_CPUS:
-            return call_llvm(builder, "llvm.x86.bmi.pext.64", WORD, word, selection)
+            return call_named(builder, "llvm.x86.bmi.pext.64", WORD, word, selection)
         return _extract_bits_portably(builder, word, selection)
 
     return _on_words(2, emit)

@@ -1,4 +1,4 @@
-"""The three ways to compile a function, and the cache policy behind them.
+"""The ways to compile a function, and the cache policy behind them.
 
 Kernels run without Numba's runtime: they allocate nothing and count no references.
 """
@@ -31,13 +31,22 @@ _DIGEST = _source_digest()
 
 def kernel(function: _Function) -> _Function:
     """Compile an entry point that Python calls. It releases the GIL and is cached on disk."""
+    return _cached(function, nogil=True)
+
+
+def kernel_with_gil(function: _Function) -> _Function:
+    """Compile an entry point that makes Python objects."""
+    return _cached(function, nogil=False)
+
+
+def _cached(function: _Function, nogil: bool) -> _Function:
     # Numba's cache sees neither callees in other files nor the bounds-check flag,
     # but it does name its files after the function.
     function.__qualname__ += f"_{_DIGEST}"
     try:
-        return cast(_Function, numba.njit(cache=True, nogil=True, **_COMMON)(function))
+        return cast(_Function, numba.njit(cache=True, nogil=nogil, **_COMMON)(function))
     except RuntimeError:  # No cache folder is writable.
-        return cast(_Function, numba.njit(nogil=True, **_COMMON)(function))
+        return cast(_Function, numba.njit(nogil=nogil, **_COMMON)(function))
 
 
 def routine(function: _Function) -> _Function:

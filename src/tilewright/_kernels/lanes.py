@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from tilewright._kernels.bits import WORD, call_llvm
+from tilewright._kernels.bits import WORD, call_named
 from tilewright._kernels.spans import address
 
 LANES = 8
@@ -98,7 +98,7 @@ def lane_numbers(_typing: Any) -> Any:
 @intrinsic
 def popcounts(_typing: Any, lanes: Any) -> Any:
     name = f"llvm.ctpop.v{LANES}i64"
-    return _lowered(_lanes(_lanes), lambda builder, x: call_llvm(builder, name, _VECTOR, x))
+    return _lowered(_lanes(_lanes), lambda builder, x: call_named(builder, name, _VECTOR, x))
 
 
 @intrinsic
@@ -135,7 +135,7 @@ def smaller(_typing: Any, left: Any, right: Any) -> Any:
 
     def emit(builder: Any, *args: Any) -> Any:
         halves = [builder.bitcast(arg, _HALVES) for arg in args]
-        least = call_llvm(builder, f"llvm.smin.v{2 * LANES}i32", _HALVES, *halves)
+        least = call_named(builder, f"llvm.smin.v{2 * LANES}i32", _HALVES, *halves)
         return builder.bitcast(least, _VECTOR)
 
     return _lowered(_lanes(_lanes, _lanes), emit)
@@ -148,6 +148,6 @@ def smallest(_typing: Any, lanes: Any) -> Any:
     def emit(builder: Any, lanes: Any) -> Any:
         narrow = builder.trunc(lanes, ir.VectorType(ir.IntType(32), LANES))
         name = f"llvm.vector.reduce.smin.v{LANES}i32"
-        return builder.sext(call_llvm(builder, name, ir.IntType(32), narrow), WORD)
+        return builder.sext(call_named(builder, name, ir.IntType(32), narrow), WORD)
 
     return _lowered(types.int64(_lanes), emit)

@@ -13,8 +13,10 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from tilewright._kernels.bits import call_llvm
+from tilewright._kernels.bits import call_named
 from tilewright._kernels.jit import CHECK_BOUNDS
+
+RUN = 16
 
 
 class SpanType(types.Type):
@@ -106,7 +108,25 @@ def prefetch(_typing: Any, span: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
         place = builder.bitcast(address(context, builder, *args), cgutils.voidptr_t)
         for_writing, keep_close, data = map(ir.IntType(32), (1, 3, 1))
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), place, for_writing, keep_close, data)
+        call_named(builder, "llvm.prefetch.p0", ir.VoidType(), place, for_writing, keep_close, data)
         return context.get_dummy_value()
 
     return types.none(span, types.int64), emit
+
+
+@intrinsic
+def copy_run(_typing: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """Copy RUN elements at once."""
+
+    def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
+        run = ir.VectorType(context.get_data_type(source.dtype), RUN).as_pointer()
+        into, out_of = (
+            builder.bitcast(address(context, builder, span, index, RUN), run)
+            for span, index in (args[:2], args[2:])
+        )
+        builder.store(builder.load(out_of, align=1), into, align=1)
+        return context.get_dummy_value()
+
+    return (
+        (types.none(target, types.int64, source, types.int64), emit) if target == source else None
+    )

@@ -42,7 +42,7 @@ class Plan:
         self.tables = tables
         self.listing = listing
         self.root = Subproblem(tables.forced, tables.unusable)
-        self._policy = policy
+        self._policy, self._is_shuffled = policy, seed is not None
         self._block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
         self._matrix = state.Matrix(
             option_start=tables.option_start,
@@ -67,6 +67,7 @@ class Plan:
         frame_options = min(options, state.MAX_DENSE_OPTIONS) + _PADDING
         frame_items = min(tables.primaries, state.MAX_DENSE_ITEMS) + _PADDING
         arena = min(2 * frame_options * (frame_items + frame_options // 32), _MAX_ARENA_WORDS)
+        longest = options + _PADDING  # solution
         statuses = self._statuses()
         statuses[0]["arena_size"] = arena
         return state.Search(
@@ -92,12 +93,14 @@ class Plan:
                 compatible=np.empty(64, np.int64),
                 covers=np.empty(64, np.int64),
                 names=np.empty(64, np.int64),
+                places=np.empty(64, np.int64),
                 solutions=np.empty(state.ENDGAME_SOLUTIONS + 1, np.int64),
                 groups=np.empty(3 * state.ENDGAME_SOLUTIONS, np.int64),
                 states=np.empty(4 * state.ENDGAME_COLUMN, np.int64),
             ),
             output=state.Output(
-                numbers=np.empty(2 * OUTPUT_LIMIT + options + 1 if self.listing else 0, np.int32),
+                numbers=np.empty(2 * OUTPUT_LIMIT + longest if self.listing else 0, np.int32),
+                shared=np.empty(longest if self.listing else 0, np.int32),
                 position=self._position,
                 marks=np.zeros(options // 64 + 1, np.int64),
             ),
@@ -135,7 +138,7 @@ class Plan:
         status["options"], status["items"] = tables.options, tables.items
         status["primaries"], status["block_shift"] = tables.primaries, self._block_shift
         status["listing"], status["policy"] = self.listing, self._policy
-        status["output_limit"] = OUTPUT_LIMIT
+        status["output_limit"], status["shuffled"] = OUTPUT_LIMIT, self._is_shuffled
         return statuses
 
     def _sparse_sets(self) -> state.Sparse:

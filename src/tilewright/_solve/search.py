@@ -23,7 +23,7 @@ def begin(tables: Tables, seed: int | None) -> tuple[Plan, Searcher]:
     return plan, searcher
 
 
-warm_up = WarmUp(lambda: begin(Problem()._tables(), None)[1].run(1))
+warm_up = WarmUp(lambda: list(begin(Problem()._tables(), None)[1].run(1).named(())))
 
 
 def search(

@@ -1,7 +1,7 @@
 """One thread's search: run in slices, asked how far it is, and split."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ SLICE_WORK = WORK_PER_SECOND // 200
 _SPLIT_WORK = 2 * SLICE_WORK
 _WORK_PER_REPLAYED_ENTRY = 300
 _NEGLIGIBLE_SHARE = 1e-12
+_TUPLES_AT_ONCE = 256  # More would wake the garbage collector.
 _END = b"\xff\xff\xff\xff"
 
 
@@ -31,6 +32,17 @@ class Batch(NamedTuple):
 
     def positions(self) -> Iterator[Sequence[int]]:
         return (memoryview(packed).cast("i") for packed in self.unpack())
+
+    def named(self, names: tuple[Any, ...]) -> Iterator[list[Any]]:
+        """Yield lists of solutions, each a tuple of names. Every option must have a name."""
+        from tilewright._kernels.tuples import fill_with_tuples
+
+        numbers, start = np.frombuffer(self.packed, np.int32), 0
+        for done in range(0, self.found, _TUPLES_AT_ONCE):
+            rows = [None] * min(_TUPLES_AT_ONCE, self.found - done)
+            if (start := fill_with_tuples(id(rows), len(rows), id(names), numbers, start)) < 0:
+                raise MemoryError
+            yield rows
 
     def first(self, count: int) -> "Batch":
         return self if self.found <= count else Batch.joined(self.unpack()[:count])

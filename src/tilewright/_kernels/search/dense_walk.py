@@ -83,7 +83,7 @@ def walk_dense(search: Search) -> None:
                 0 < count <= ENDGAME_SOLUTIONS
                 and count * (length + live + 1) <= status.output_limit
             ):
-                list_in_order(search, items, count, length)
+                list_in_order(search, live, items, count, length)
                 below.stop = 0
                 continue
         if costs.should_compact(status, below, frame, past, live, items):

@@ -5,10 +5,11 @@ With the solutions in hand, only the nodes that have two or more of them need a 
 
 from tilewright._kernels.bits import lowest_bit, popcount
 from tilewright._kernels.jit import inline, routine
-from tilewright._kernels.search.output import record_solution
+from tilewright._kernels.search.output import prepare_merging, record_merged, record_solution
 from tilewright._kernels.search.state import Endgame, Search
 
 _NO_KEY = 1 << 20
+_FEW = 2  # solutions, which are sorted one by one
 
 
 @inline
@@ -29,13 +30,19 @@ def _branching_options(game: Endgame, items: int, live: int) -> tuple[int, int]:
 
 
 @routine
-def list_in_order(search: Search, items: int, count: int, taken: int) -> None:
+def list_in_order(search: Search, options: int, items: int, count: int, taken: int) -> None:
     game, status = search.endgame, search.status[0]
     solutions, groups = game.solutions, game.groups
     groups[0], groups[1], groups[2], top = -1, 0, count, 3
+    merging = count > _FEW and not status.shuffled
+    if merging:
+        prepare_merging(search, status, taken, options)
     while top:
         top -= 3
         live, first, end = groups[top], groups[top + 1], groups[top + 2]
+        if end - first == 1 and merging:
+            record_merged(search, status, taken, solutions[first])
+            continue
         if end - first == 1:
             rest, length = solutions[first], taken
             while rest:

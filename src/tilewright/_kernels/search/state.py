@@ -106,13 +106,15 @@ class Endgame(NamedTuple):
     compatible: Ints  # option -> the options that it leaves live
     covers: Ints  # option -> what it takes off a state's open word
     names: Ints  # option -> its number in the problem
-    states: Ints  # two generations of (live, open, candidates), and in a listing what is chosen
+    places: Ints  # option -> how many of the options chosen before the endgame come before it
+    states: Ints  # two generations, in columns: live, open, candidates, and chosen if listing
     solutions: Ints  # each as a word of options
     groups: Ints  # a stack of (live, first, end): solutions that are not yet in order
 
 
 class Output(NamedTuple):
     numbers: Ints  # solutions, each as its options' positions in ascending order, and then -1
+    shared: Ints  # the same for the options chosen before an endgame
     position: Ints  # option -> its position before any shuffle
     marks: Ints  # a bitset of positions, zero between solutions
 
@@ -188,6 +190,7 @@ class Status:
     block_shift: int  # item >> block_shift is its block
     arena_size: int
     listing: int  # whether solutions are written to the output, or only counted
+    shuffled: int
     policy: int
     bounded: int  # the items whose upper bound is above 1
     exact: int  # whether every primary item is covered exactly once
