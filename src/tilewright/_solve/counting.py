@@ -25,6 +25,8 @@ _SHORT_SEARCH = 8  # times the opening
 _SURVEY_SHARE = 0.04
 _LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
 _LEAST_PATIENCE = 0.2  # of the time so far
+_MOST_PATIENCE = 2  # times what the search needs at its recent pace
+_MOST_OVERGUESS = 6
 
 
 def count_formula(formula: Formula, control: Control) -> int:
@@ -45,8 +47,7 @@ def count_formula(formula: Formula, control: Control) -> int:
             else:
                 overseer.work(opening)
             if control.method != "search" and overseer.ledger.parts:
-                seems_short = overseer.ledger.share_left < share * (1 - 2 / _SHORT_SEARCH)
-                _try_sweeps(formula, job, overseer, control, opening, seems_short)
+                _try_sweeps(formula, job, overseer, control, opening, share)
         overseer.work()
     control.finish(overseer.count)
     return overseer.count
@@ -68,14 +69,17 @@ def _try_sweeps(
     overseer: Overseer[CoverPart],
     control: Control,
     opening: float,
-    seems_short: bool,
+    first_share: float,
 ) -> None:
-    """Give each term that is long to search a sweep, which is dropped once it looks longer."""
+    """Give each term that is long to search a sweep, which is dropped once it looks longer.
+
+    `first_share` of the work was left before the `opening` seconds of search.
+    """
     tried = [_SHORT_SEARCH * opening * WORK_PER_SECOND / 3] * job.terms
     if control.cluster is not None and overseer.workers:
         job.searchers = overseer.workers.size
 
-    def propose(seconds: float, shift: Shift) -> Ledger[CoverPart]:
+    def propose(seconds: float, pace: float, shift: Shift) -> Ledger[CoverPart]:
         ledger, shift.found = overseer.ledger, overseer.count
         for number, term in enumerate(formula.terms):
             own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
@@ -85,6 +89,11 @@ def _try_sweeps(
             budget *= WORK_PER_SECOND / len({part.term for part in ledger.parts})
             work = survey.search_work(term, job.plan(number), budget, shift.check)
             work *= (share := sum(part.share for part in own)) / whole.share
+            paced = _MOST_PATIENCE * share / pace * WORK_PER_SECOND if pace > 0 else work
+            # A survey is too short to learn the fastest way through the tree, and guesses high.
+            # But a pace far above it comes only from early branches that were empty.
+            if paced < work < _MOST_OVERGUESS * paced:
+                work = paced
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * tried[number]:
                 tried[number], instead = work, (ledger.totals[number], own)
@@ -94,15 +103,20 @@ def _try_sweeps(
                 ledger = Ledger(totals, (*others, trial))
         return ledger
 
+    pace = (first_share - overseer.ledger.share_left) / opening  # of one searcher
+    seems_short = pace * opening > first_share * 2 / _SHORT_SEARCH
     wait = max(part.wait for part in overseer.ledger.parts) * (control.method == "auto")
     looks = [max(wait, look * opening) for look in _LOOKS[seems_short:]]
     for before, look in itertools.pairwise([opening, *dict.fromkeys(looks)]):
+        share = overseer.ledger.share_left
         overseer.work(look - before)
+        if look > before:
+            pace = (share - overseer.ledger.share_left) / (look - before) / job.searchers
         if not overseer.ledger.parts:
             return
         with control.paused():
             survey.warm_up()
-        ledger = oversee(partial(propose, look), control)
+        ledger = oversee(partial(propose, look, pace), control)
         if ledger is not overseer.ledger:
             with control.paused():
                 attempt.warm_up()

@@ -1,7 +1,7 @@
 """A plain `Problem` as the simplest puzzle: its answers are its solutions."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -29,13 +29,15 @@ class Covers(CoverPuzzle[Solution]):
         return Term(call_aside(self._problem._tables) if is_large else self._problem._tables())
 
     def _answers(self, batch: Batch) -> Iterator[Solution]:
+        problem = self._problem
         self._listed += len(batch.packed)
-        if self._listed > _FEW_BYTES + 4 * len(self._problem.options):
-            choices = itertools.chain.from_iterable(batch.named(self._names))
-        else:  # So few are not worth a table of the names.
-            name = self._problem._name
-            choices = (tuple(map(name, positions)) for positions in batch.positions())
-        return solutions_of(self._problem, choices)
+        if self._listed > _FEW_BYTES + 4 * len(problem.options):
+            return solutions_of(problem, itertools.chain.from_iterable(batch.named(self._names)))
+        # So few are not worth a table of the names.
+        rows: Iterable[Iterable[Any]] = batch.positions()
+        if problem._names:
+            rows = (map(problem._name, row) for row in rows)
+        return solutions_of(problem, map(tuple, rows))
 
     @cached_property
     def _names(self) -> tuple[Any, ...]:

@@ -116,8 +116,8 @@ def attempt_sweep(
 def _exercise() -> None:
     from tilewright._kernels.memo.nodes import rehash
 
-    # Three pieces that fit anywhere in a row make keys; without them there are none.
-    for options in ([[f"{k}", cell] for k in range(3) for cell in range(3)], [[0], [0]]):
+    # Eight pieces that fit anywhere in a row make keys; without them there are none.
+    for options in ([[f"{k}", cell] for k in range(8) for cell in range(8)], [[0], [0]]):
         plan = Plan(Problem.from_options(options)._tables(), False, None)
         attempt = attempt_sweep(
             plan, plan.root, Shift(), memory=1 << 20, threads=1, patience=1e9, keep=True
