@@ -154,3 +154,24 @@ def test_solutions_are_saved_by_suffix(tmp_path):
 )
 def test_examples_have_their_published_counts(name, count):
     assert tw.count(tw.load(name)) == count
+
+
+@pytest.mark.parametrize("odd", ["", "x", "a |7", "b x:0"])
+def test_a_long_file_gives_what_adding_each_line_does(tmp_path, odd):
+    lines = [["a", "b y", "a x:r", f"y:{k % 7} b x"][k % 4 * (k > 9000)] for k in range(30_000)]
+    lines.insert(20_000, odd)
+    (tmp_path / "p.dlx").write_text("\n".join(["a b | x y", *lines]))
+    problem, added = tw.load(tmp_path / "p.dlx"), tw.Problem(["a", "b"], ["x", "y"])
+    for line in filter(None, lines):
+        line, _, cost = line.partition("|")
+        tokens = [token.partition(":") for token in line.split()]
+        added.add([t[0] for t in tokens], {t[0]: t[2] for t in tokens if t[2]}, cost=int(cost or 0))
+    assert dict(problem.options) == dict(added.options)
+    assert problem.notes == added.notes
+
+
+@pytest.mark.parametrize("wrong", ["a a", "a x x:r", "a:r", "a x:", "c", "a x:r|3"])
+def test_a_wrong_line_is_found_among_many(tmp_path, wrong):
+    (tmp_path / "p.dlx").write_text("\n".join(["a | x", *["a x:r"] * 9000, wrong, "a", "d"]))
+    with pytest.raises(tw.InputError, match="line 9002: "):
+        tw.load(tmp_path / "p.dlx")

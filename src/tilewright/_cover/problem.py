@@ -13,7 +13,7 @@ import numpy as np
 from tilewright._cover.matrix import matrix_rows
 from tilewright._cover.notes import notes_on
 from tilewright._cover.ordering import in_order
-from tilewright._cover.tables import Tables
+from tilewright._cover.tables import Int32s, Tables
 from tilewright._errors import InputError, plural, quote, suggestion, whole_number
 
 MAX_ITEMS = 50_000_000
@@ -136,7 +136,7 @@ class Problem:
             and name is None
             and cost.__class__ is int
             and not cost
-            and self._add_plain(items, self._numbers)
+            and self._add_plain(items)
         ):
             return
         position = len(self._option_start) - 1
@@ -156,7 +156,7 @@ class Problem:
         self._entry_item.fromlist(entries)
         self._option_start.append(len(self._entry_item))
         if entry_colors:
-            self._color_last(entry_colors)
+            self._color_from(self._option_start[-2], array("i", entry_colors).tobytes())
         if name is not None and not (name.__class__ is int and name == position):
             self._names[position], self._positions[name] = name, position
         if cost:
@@ -236,11 +236,11 @@ class Problem:
             if number == MAX_ITEMS:
                 raise InputError(too_many)
 
-    def _add_plain(self, items: Any, numbers: dict[Any, int]) -> bool:
+    def _add_plain(self, items: Any) -> bool:
         """Add the usual kind of option by a short way, or leave it to the long one."""
         if self._positions or (items.__class__ is not list and items.__class__ is not tuple):
             return False
-        entries = []
+        numbers, entries = self._numbers, []
         try:
             for item in items:
                 entries.append(numbers[item])
@@ -256,11 +256,27 @@ class Problem:
         self._cached_tables = None
         return True
 
-    def _color_last(self, colors: list[int]) -> None:
-        """Give the entries of the last option their color numbers."""
-        gap = self._option_start[-2] - len(self._entry_color)
-        self._entry_color.frombytes(bytes(gap * self._entry_color.itemsize))
-        self._entry_color.fromlist(colors)
+    def _add_many(self, lengths: list[int], items: Int32s, colors: Int32s | None) -> bool:
+        """Add unnamed options by their entries' numbers, if none needs a refusal or a note."""
+        ends, owners = np.cumsum(lengths), np.repeat(np.arange(len(lengths)), lengths)
+        keys, before = np.sort(owners << 32 | items), len(self._entry_item)
+        if (
+            (keys[1:] == keys[:-1]).any()
+            or np.minimum.reduceat(items, ends - lengths).max() >= len(self._bounds)
+            or before + len(items) > MAX_ENTRIES
+            or len(self._option_start) + len(lengths) > MAX_OPTIONS
+        ):
+            return False
+        self._entry_item.frombytes(items.tobytes())
+        self._option_start.frombytes((before + ends).astype(np.int32).tobytes())
+        if colors is not None:
+            self._color_from(before, colors.tobytes())
+        self._cached_tables = None
+        return True
+
+    def _color_from(self, entry: int, colors: bytes) -> None:
+        gap = entry - len(self._entry_color)
+        self._entry_color.frombytes(bytes(gap * self._entry_color.itemsize) + colors)
 
     def _number_items(self, items: Any) -> list[int]:
         if items.__class__ is not list and items.__class__ is not tuple:

@@ -1,8 +1,9 @@
 """Reading Knuth's DLX text."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from tilewright._cover.problem import MAX_NUMBER, Problem
 from tilewright._errors import InputError, quote
@@ -10,39 +11,69 @@ from tilewright._errors import InputError, quote
 _BOUNDED_ITEM = re.compile(r"(?:([0-9]+):)?([0-9]+)\|(.*)")
 _COST = re.compile(r"\|([0-9]+)")
 _ENDS_IN_COST = re.compile(r".\|[0-9]+$")
-_MOST_KNOWN = 1 << 16
+_BATCH_TOKENS = 1 << 14
+_MOST_CODES = 1 << 18
 
-
-class _Known(NamedTuple):
-    """The item and color numbers of tokens that have passed every check."""
-
-    items: dict[str, int]
-    colors: dict[str, int]
+_Line = tuple[int, list[str]]  # its number and its tokens
 
 
 def read_dlx(lines: Iterable[str], name: str) -> Problem:
-    problem, known = None, _Known({}, {})
-    for number, line in enumerate(lines, 1):
-        tokens = line.split()
-        if not tokens or tokens[0][0] == "|":
-            continue
-        try:
-            if problem is None:
-                if not tokens[0].startswith("//"):
-                    problem = _read_items(tokens)
-            elif ":" in line or "|" in line:
-                if problem._add_plain(tokens, known.items):
-                    problem._color_last([known.colors[token] for token in tokens])
-                else:
-                    _read_option(problem, tokens)
-                    _learn(problem, tokens, known)
-            elif not problem._add_plain(tokens, problem._numbers):
-                problem.add(tokens)
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
-    if problem is None:
+    numbered = enumerate(map(str.split, lines), 1)
+    rows = (row for row in numbered if row[1] and row[1][0][0] != "|")
+    number, tokens = next((row for row in rows if not row[1][0].startswith("//")), (0, []))
+    if not tokens:
         raise InputError(f"{name}: there is no item line, only blank lines and comments")
+    try:
+        problem = _read_items(tokens)
+        codes = _Codes(problem)
+        for batch in _batches(rows):
+            if not _add_together(problem, batch, codes):
+                for number, tokens in batch:  # noqa: B007
+                    _read_option(problem, tokens)
+    except InputError as error:
+        raise InputError(f"{name}, line {number}: {error}") from None
     return problem
+
+
+def _batches(rows: Iterable[_Line]) -> Iterator[list[_Line]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        if (size := size + len(row[1])) > _BATCH_TOKENS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class _Codes(dict[str, int]):
+    """Token -> the number of its item, and above that of its color. It lacks all other tokens."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+
+    def __missing__(self, token: str) -> int:
+        item, colon, color = token.partition(":")
+        code = self._problem._numbers[item]
+        if colon:
+            if not color or "|" in color or code < len(self._problem.primary):
+                raise KeyError(token)
+            code |= self._problem._number_colors([], {item: color})[0] << 32
+        if len(self) < _MOST_CODES:
+            self[token] = code
+        return code
+
+
+def _add_together(problem: Problem, batch: list[_Line], codes: _Codes) -> bool:
+    """Add lines in one go, unless one has a cost or is at all unusual."""
+    tokens = [token for _, line in batch for token in line]
+    known = codes if ":" in "".join(tokens) else problem._numbers
+    try:
+        found = np.fromiter(map(known.__getitem__, tokens), np.int64, len(tokens))
+    except KeyError:
+        return False
+    colors = (found >> 32).astype(np.int32) if known is codes else None
+    return problem._add_many([len(line) for _, line in batch], found.astype(np.int32), colors)
 
 
 def _read_items(tokens: list[str]) -> Problem:
@@ -94,14 +125,6 @@ def _read_option(problem: Problem, tokens: list[str]) -> None:
             colors[item] = color
         items.append(item)
     problem.add(items, colors or None, cost=cost)
-
-
-def _learn(problem: Problem, tokens: list[str], known: _Known) -> None:
-    for token in tokens if len(known.items) < _MOST_KNOWN else ():
-        if token not in known.items and token[0] != "|":
-            item, _, color = token.partition(":")
-            known.items[token] = problem._numbers[item]
-            known.colors[token] = problem._color_numbers[str, color] if color else 0
 
 
 def _number(digits: str) -> int:
