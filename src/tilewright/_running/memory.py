@@ -1,5 +1,6 @@
 """How much memory the tables of a run may take."""
 
+import ctypes
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -22,10 +23,18 @@ def read_memory_size(size: int | str) -> int:
     return whole_number(size, "the memory limit in bytes", 1 << 20, 1 << 60)
 
 
+def return_freed_memory() -> None:
+    """glibc keeps freed blocks, which count against a limit, until it is told to return them."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def table_budget(limit: int | None) -> int:
     """A limit is for the whole process, but the tables always get a twentieth of it."""
     import psutil
 
+    if limit is not None:
+        return_freed_memory()
     process = psutil.Process()
     held, free = process.memory_info(), psutil.virtual_memory().available
     for path in _CGROUP_LIMITS:

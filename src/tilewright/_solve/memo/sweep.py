@@ -10,6 +10,7 @@ import numpy as np
 
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Stage
+from tilewright._running.memory import return_freed_memory
 from tilewright._solve.memo.schedule import Schedule
 
 _CHUNK_WORDS = 1 << 15  # of new nodes, between two looks at the clock
@@ -56,6 +57,8 @@ class Sweep:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
                     self.stage_work = _STAGE_WORK
                     self._advance()
+                    if self._layer.entries.nbytes + self._layer.nodes.nbytes > self._spare // 8:
+                        return_freed_memory()
                     self.done, self.work = self.done + 1, self.work + self.stage_work
         finally:
             del self._pause  # It refers to the sweep, and a cycle would keep the layers alive.
