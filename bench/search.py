@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench import solvers, table
 from bench.instances import Instance
-from bench.solvers import Outcome, Timing, fastest, time_tilewright
+from bench.solvers import Outcome, Timing, fastest_in_turns, time_tilewright
 
 
 def against_peers(
@@ -16,17 +16,20 @@ def against_peers(
     ours: Callable[[Path], Outcome],
     peers: dict[str, Callable[[Path], Outcome]],
     defaults: Callable[[Path], Outcome] | None = None,
+    repeats: int = 1,
 ) -> None:
     """With `defaults`, each peer is also compared with what a user gets who sets nothing."""
     ways = {"": ours} | ({", by default": defaults} if defaults else {})
     ratios: dict[str, list[float]] = {name + way: [] for name in peers for way in ways}
     table.heading(title, ["instance", "solutions", "seconds", *ratios])
     for instance in instances:
-        own = {way: t for way, run in ways.items() if isinstance(t := run(instance.path), Timing)}
+        best = fastest_in_turns(
+            {k: partial(run, instance.path) for k, run in (ways | peers).items()}, repeats
+        )
+        own = {way: timing for way in ways if isinstance(timing := best[way], Timing)}
         counts, cells = [instance.count, *(timing.count for timing in own.values())], []
-        for name, peer in peers.items():
-            outcome = peer(instance.path)
-            if isinstance(outcome, str):
+        for name in peers:
+            if isinstance(outcome := best[name], str):
                 cells += [outcome] * len(ways)
                 continue
             counts.append(outcome.count)
@@ -40,15 +43,13 @@ def against_peers(
 
 
 def counting(instances: list[Instance], programs: list[str], repeats: int, limit: float) -> None:
-    def time_peer(program: str, path: Path) -> Outcome:
-        return fastest(partial(solvers.time_program, program, path, limit), repeats)
-
     against_peers(
         "Counting on one thread: how many times faster than each program",
         instances,
-        lambda path: fastest(partial(time_tilewright, path), repeats),
-        {Path(program).name: partial(time_peer, program) for program in programs},
-        lambda path: fastest(partial(solvers.time_defaults, path), repeats),
+        time_tilewright,
+        {Path(p).name: partial(solvers.time_program, p, seconds=limit) for p in programs},
+        solvers.time_defaults,
+        repeats,
     )
 
 

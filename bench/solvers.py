@@ -51,17 +51,26 @@ def _send_result(function: Callable[[], Any], sender: Any) -> None:
         sender.send("not installed")
 
 
-def fastest(run: Callable[[], Outcome], repeats: int) -> Outcome:
-    """Keep the best of several runs: other work on a machine only ever adds time."""
-    timings = []
+def fastest_in_turns(runs: dict[str, Callable[[], Outcome]], repeats: int) -> dict[str, Outcome]:
+    """Keep the best of several runs of each: other work on a machine only ever adds time.
+
+    They take turns, so that a slow spell falls on all alike.
+    """
+    best: dict[str, Outcome] = {}
     for _ in range(repeats):
-        outcome = run()
-        if isinstance(outcome, str):
-            return outcome
-        timings.append(outcome)
-    if len({timing.count for timing in timings}) > 1:
-        raise SystemExit(f"a solver's counts differ from run to run: {timings}")
-    return min(timings, key=lambda timing: timing.seconds)
+        for name, run in runs.items():
+            if isinstance(before := best.get(name), str):
+                continue
+            best[name] = outcome = run()
+            if before and isinstance(outcome, Timing):
+                if outcome.count != before.count:
+                    raise SystemExit(f"a count differs from run to run: {before}, {outcome}")
+                best[name] = min(before, outcome, key=lambda timing: timing.seconds)
+    return best
+
+
+def fastest(run: Callable[[], Outcome], repeats: int) -> Outcome:
+    return fastest_in_turns({"": run}, repeats)[""]
 
 
 def timed(count: Callable[[], int]) -> Timing:

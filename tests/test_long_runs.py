@@ -10,12 +10,14 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 from oracle import dominoes, queens, solved_cases
 
 import tilewright as tw
+from tilewright._kernels.search.state import ALWAYS_THIN
 from tilewright._running import checkpoint, overseer
 from tilewright._running.control import Control
 from tilewright._running.ledger import Shift
@@ -57,6 +59,23 @@ def test_any_splitting_adds_up_to_the_whole(monkeypatch):
             parts += rest
         assert total == len(truth), seed
     assert splits > 150
+
+
+def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
+    """The Latin squares of order 6 with a fixed first row and column, in thin frames."""
+    span, rng, run = range(6), random.Random(0), searcher.Searcher.run
+    cells = [(r, c, d) for r in span for c in span for d in span if r * c or d == r + c]
+    problem = tw.Problem.from_options([[(0, r, c), (1, r, d), (2, c, d)] for r, c, d in cells])
+    monkeypatch.setattr(searcher.Searcher, "run", lambda s, n: run(s, n, rng.randrange(1, 10**5)))
+    monkeypatch.setattr(cover_job, "Plan", partial(cover_job.Plan, policy=ALWAYS_THIN))
+    job = CoverJob(Formula([Term(problem._tables())]), Control(1, None, None), count_formula)
+    parts, counts, shift = job.first_parts(), [], Shift()
+    shift.cancelled = True
+    while parts:
+        found, rest = job.advance(parts.pop(), shift)
+        counts.append(found)
+        parts += [piece for part in rest for piece in job.divide(part)]
+    assert sum(counts) == 9408 and len(counts) > 50
 
 
 def in_stretches(count, path, seconds):

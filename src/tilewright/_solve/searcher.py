@@ -120,6 +120,7 @@ class Searcher:
         """Give up the untried branches of the top levels that have been open for a while.
 
         In the order of the search they follow all that this searcher keeps, and one another.
+        This needs a listing, since a count may branch on another item when it meets the node again.
         """
         arrays, parts = self._arrays, list[Subproblem]()
         # A searcher must keep a branch that it has begun, or splitting could go on forever.

@@ -20,9 +20,9 @@ from tilewright._kernels.search.costs import frame_scan_work
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ANY_OPTION,
-    ITEM_BITS,
     NO_OPTION,
     NOT_NEEDY,
+    RANK_BITS,
     Dense,
     Frame,
     Level,
@@ -88,7 +88,7 @@ def _scan(dense: Dense, frame: Frame, node: int) -> int:
         for word in range(arena[reach + group], arena[reach + group + 1]):
             live = splat(arena[node + stride + word])
             slack = slack + popcounts(load(arena, masks + word * stride + group) & live)
-        keys = where_positive(need, slack << splat(ITEM_BITS) | numbers, splat(NOT_NEEDY))
+        keys = where_positive(need, slack << splat(RANK_BITS) | numbers, splat(NOT_NEEDY))
         store(dense.keys, group, keys)
         least = smaller(least, keys)
         numbers = numbers + splat(LANES)
@@ -133,11 +133,11 @@ def branch(
             return -1, length
         key = _scan(dense, frame, child)
         status.work += work
-        if key >> ITEM_BITS:
+        if key >> RANK_BITS:
             return key, length
         # All the forced moves that this scan shows are made before the next one.
         for group in range(key & -LANES, frame.needy, LANES):
-            forced = zero_lanes(load(dense.keys, group) >> splat(ITEM_BITS))
+            forced = zero_lanes(load(dense.keys, group) >> splat(RANK_BITS))
             while forced:
                 item = group + lowest_bit(forced)
                 forced &= forced - 1

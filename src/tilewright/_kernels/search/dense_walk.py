@@ -10,10 +10,11 @@ from tilewright._kernels.search.state import (
     ANY_OPTION,
     ENDGAME_ITEMS,
     ENDGAME_SOLUTIONS,
-    ITEM_BITS,
+    ITEM_MASK,
     NO_FRAME,
     NO_OPTION,
     NOT_NEEDY,
+    RANK_BITS,
     Search,
 )
 from tilewright._kernels.search.tree import (
@@ -49,6 +50,8 @@ def walk_dense(search: Search) -> None:
             level.cursor = option >> 6
             if frame.thin:
                 key, length = thin.branch(dense, index, status, level, option, chosen)
+                if not status.listing and level.item != ANY_OPTION:
+                    thin.learn(arena, frame, level.item, key < 0, length - level.chosen)
             else:
                 key, length = nodes.branch(dense, index, status, level, option, chosen)
             nodes.exclude(arena, frame, node, option)
@@ -59,7 +62,7 @@ def walk_dense(search: Search) -> None:
             record_solution(search, status, length)
             continue
 
-        item, slack = key & (1 << ITEM_BITS) - 1, key >> ITEM_BITS
+        item, slack = key & ITEM_MASK, key >> RANK_BITS
         if key == NOT_NEEDY:
             item, slack = ANY_OPTION, live
         below = push_level(status, search.levels, item, slack + 1, length, excluded, live)

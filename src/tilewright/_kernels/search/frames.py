@@ -30,7 +30,7 @@ def node_size(frame: Frame) -> int:
 def arena_needed(options: int, items: int) -> int:
     """Bound the space for a frame and for the longest path below it, a node per option."""
     words, stride = words_for(options), padded(items)
-    frame = padded(options * (words + 2)) + stride * (words + 2)
+    frame = padded(options * (words + 2)) + stride * (words + 3)
     return frame + (options + 2) * (stride + padded(words))
 
 
@@ -45,11 +45,12 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
     frame.masks = start + padded(options * (words + 2))
     frame.full = frame.masks + stride * words
     frame.reach = frame.full + stride
-    node = frame.reach + stride
+    frame.ranks = frame.reach + stride
+    node = frame.ranks + stride
     for offset in range(frame.masks, node + stride):
         arena[offset] = 0
     for item in range(stride):
-        arena[frame.full + item] = NEVER_FULL
+        arena[frame.full + item], arena[frame.ranks + item] = NEVER_FULL, item
     for word in range(words):
         arena[node + stride + word] = shift_down(-1, max(0, 64 * (word + 1) - options))
     return node
@@ -96,6 +97,7 @@ def compact(
             if k == item:
                 renumbered = kept
             arena[copy + kept], arena[new.full + kept] = 1 if old.thin else need, full
+            arena[new.ranks + kept] = arena[old.ranks + k] - k + kept
             sources[kept] = k
             kept += 1
 

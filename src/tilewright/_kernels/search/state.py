@@ -13,6 +13,8 @@ Every kernel walks the same tree, so that how it is walked never shows in the re
 4. If no item is needy, the node branches in the same way on ANY_OPTION, which holds every
    live option. Its last branch takes nothing more, and is a solution.
 
+A count has no order to keep. There, a thin frame breaks a tie by what it has learned instead.
+
 *Work* is counted in rough CPU cycles. It sets the length of a slice and the choice of data
 structure, and it never depends on a clock.
 """
@@ -26,12 +28,14 @@ FAILED = -2
 NO_OPTION = -1
 NO_FRAME = -1
 
-# In a frame, items are compared by a key of 32 bits: the slack, and then the item's number.
-ITEM_BITS = 16
+# In a frame, items are compared by a key of 32 bits: the slack, and then the item's rank.
+# That is its number, and above that in a thin frame how little its branches have settled lately.
+RANK_BITS, ITEM_BITS = 16, 11
+ITEM_MASK = (1 << ITEM_BITS) - 1
 NOT_NEEDY = 2**31 - 1
 
 MAX_DENSE_OPTIONS = 8192
-MAX_DENSE_ITEMS = 2048
+MAX_DENSE_ITEMS = 1 << ITEM_BITS
 MAX_FRAMES = 32
 THIN_LIST_SPACE = 1 << 17
 SIZE_CLASSES = 128
@@ -263,6 +267,7 @@ class Frame:
     rows: int  # [option * words + word]: the options that it leaves live, not itself
     masks: int  # [word * stride + item]: the options that hold the item
     reach: int  # [item], for the first of each vector: the first word with a mask, and then the end
+    ranks: int  # [item]
     full: int  # [item]: the need at which it has no room left, or NEVER_FULL
 
     # Offsets into the lists.

@@ -10,7 +10,6 @@ from tilewright._kernels.bits import bit, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
     LANES,
-    lane_numbers,
     load,
     smaller,
     smallest,
@@ -23,7 +22,9 @@ from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ITEM_BITS,
+    ITEM_MASK,
     NOT_NEEDY,
+    RANK_BITS,
     THIN_LIST_SPACE,
     Dense,
     Frame,
@@ -34,6 +35,7 @@ from tilewright._kernels.search.state import (
 _SUM_BITS = 32
 _ONE_OPTION = 1 << _SUM_BITS
 _COVERED = -1
+_MOST_IDLE = (1 << RANK_BITS - ITEM_BITS) - 1
 
 
 @routine
@@ -96,13 +98,13 @@ def _remove(dense: Dense, frame: Frame, node: int, option: int, stacked: int) ->
 
 @inline
 def _least_key(arena: Ints, frame: Frame, node: int) -> int:
-    least, numbers = splat(NOT_NEEDY), lane_numbers() - splat(1 << ITEM_BITS)
+    least, ranks = splat(NOT_NEEDY), frame.ranks
     for group in range(0, frame.stride, LANES):
         tallies = load(arena, node + group)
-        keys = (tallies >> splat(_SUM_BITS) << splat(ITEM_BITS)) + numbers
+        keys = (tallies >> splat(_SUM_BITS) << splat(RANK_BITS)) + load(arena, ranks + group)
         least = smaller(least, where_positive(tallies, keys, splat(NOT_NEEDY)))
-        numbers = numbers + splat(LANES)
-    return smallest(least)
+    key = smallest(least)
+    return key if key == NOT_NEEDY else key - (1 << RANK_BITS)
 
 
 @inline
@@ -179,9 +181,20 @@ def branch(
                 tally = arena[urgent[stacked]]
                 continue
             key = _least_key(arena, frame, child)
-            if key >> ITEM_BITS:
+            if key >> RANK_BITS:
                 return key, length
-            tally = arena[child + key]
+            tally = arena[child + (key & ITEM_MASK)]
         option = tally - _ONE_OPTION
         if tally == 0 or not arena[live + (option >> 6)] & bit(option):
             return -1, length
+
+
+@inline
+def learn(arena: Ints, frame: Frame, item: int, failed: bool, moves: int) -> None:
+    """Rank an item by what its branches settle.
+
+    A choice that forces little then comes last, so the hard part is not searched again under it.
+    """
+    idleness = 0 if failed else max(0, _MOST_IDLE - 2 * moves)
+    change = idleness - (arena[frame.ranks + item] >> ITEM_BITS)
+    arena[frame.ranks + item] += change + 7 * (change > 0) >> 3 << ITEM_BITS
