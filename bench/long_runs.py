@@ -7,6 +7,7 @@ import time
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from bench.solvers import timed
 from tilewright._formats import examples
 from tilewright._running import cluster
 from tilewright._solve.plan import Plan, Subproblem
-from tilewright._solve.searcher import Searcher
+from tilewright._solve.searcher import Batch, Searcher
 
 _SIZE, _COUNT = 16, 14772512  # queens
 _WORKERS, _HOURS = 1000, 1
@@ -26,6 +27,23 @@ def _seconds(problem: tw.Problem, **settings: Any) -> float:
     timing = timed(partial(tw.count, problem, method="search", **settings))
     table.checked("queens", [timing.count, _COUNT])
     return timing.seconds
+
+
+def _steady_cost(problem: tw.Problem, **settings: Any) -> tuple[float, float]:
+    """Return a run's seconds, and the same in units of work, which a slow spell leaves alone."""
+    run, searching, work = Searcher.run, 0.0, 0
+
+    def metered(searcher: Searcher, wanted: int) -> Batch:
+        nonlocal searching, work
+        before, start = searcher.work, time.perf_counter()
+        batch = run(searcher, wanted)
+        searching += time.perf_counter() - start
+        work += searcher.work - before
+        return batch
+
+    with mock.patch.object(Searcher, "run", metered):
+        seconds = _seconds(problem, threads=1, **settings)
+    return seconds, seconds * work / searching
 
 
 def _subproblem_seconds(problem: tw.Problem) -> list[float]:
@@ -51,14 +69,14 @@ def run(folder: Path, repeats: int) -> None:
     tw.count(tw.Problem())
     table.heading(f"Long runs, on {_SIZE} queens", ["what", "figure"])
     pairs = [
-        (
-            _seconds(problem, threads=1, checkpoint=folder / f"{k}.json"),
-            _seconds(problem, threads=1),
-        )
-        for k in range(3 * repeats)
+        (_steady_cost(problem, checkpoint=folder / f"{k}.json"), _steady_cost(problem))
+        for k in range(repeats)
     ]
-    ratio = statistics.median(saved / plain for saved, plain in pairs)
-    table.row(f"Time with a checkpoint, the median of {len(pairs)} pairs", f"{ratio:.3f}x")
+    for k, measure in enumerate(["by the clock", "at an equal speed of the search"]):
+        ratios = [saved[k] / plain[k] for saved, plain in pairs]
+        spread = f"{statistics.median(ratios):.3f}x ({min(ratios):.3f} to {max(ratios):.3f})"
+        table.row(f"Time with a checkpoint, {measure}", spread)
+    thread = min(plain[0] for _, plain in pairs)
 
     local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
@@ -70,7 +88,7 @@ def run(folder: Path, repeats: int) -> None:
 
     runs = [(on_cluster(1), on_cluster(2)) for _ in range(repeats)]
     alone, together = map(min, zip(*runs, strict=True))
-    table.row("One worker", f"{alone:.1f} s; {alone / min(p for _, p in pairs):.2f}x a thread")
+    table.row("One worker", f"{alone:.1f} s; {alone / thread:.2f}x a thread")
     table.row("Gain of two workers", f"{alone / together:.2f}x")
     with Client(n_workers=2, **local) as client:
         start, tasks = time.perf_counter(), 500
