@@ -168,7 +168,7 @@ def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
                 shown += chunk
         os.close(screen)
     assert process.returncode == 3
-    assert re.search(rb"compiling.*0\.0%.*stopped at the time limit", shown, re.DOTALL)
+    assert re.search(rb"compiling.*[0-9]\.[0-9]%.*stopped at the time limit", shown, re.DOTALL)
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def announce_compiling() -> None:
     if sys.stderr.isatty():
         from tilewright._running.background import WarmUp
 
-        WarmUp.on_compile = lambda: say("compiling for this machine, once; it takes up to 20 s")
+        WarmUp.on_compile = lambda: say("compiling for this machine, once; allow 15 to 30 s")
 
 
 @contextmanager
