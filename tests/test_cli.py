@@ -159,7 +159,7 @@ def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
     tw.save(all_pairs(61), tmp_path / "p.dlx")
     environment = {"HOME": str(tmp_path / "home"), "TERM": "xterm", "LANG": "C.UTF-8"}
     screen, terminal = os.openpty()
-    command = [*COMMAND, "count", "p.dlx", "--time-limit", "1"]
+    command = [*COMMAND, "count", "p.dlx", "--method", "search", "--time-limit", "1"]
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=terminal) as process:
         os.close(terminal)
         shown = b""
@@ -168,7 +168,7 @@ def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
                 shown += chunk
         os.close(screen)
     assert process.returncode == 3
-    assert re.search(rb"compiling.*[0-9]\.[0-9]%.*stopped at the time limit", shown, re.DOTALL)
+    assert re.search(rb"compiling.*0\.0%.*stopped at the time limit", shown, re.DOTALL)
 
 
 @pytest.mark.parametrize(
