@@ -243,6 +243,19 @@ def test_other_settings_are_refused(cli):
     )
 
 
+def test_an_earlier_fingerprint_is_accepted_but_not_written(tmp_path, monkeypatch):
+    def count(fingerprint, earlier, **settings):
+        monkeypatch.setattr(CoverJob, "fingerprint", lambda _: [fingerprint])
+        monkeypatch.setattr(CoverJob, "earlier_fingerprints", lambda _: [[e] for e in earlier])
+        return tw.count(queens(13), method="search", checkpoint=tmp_path / "c", **settings)
+
+    with pytest.raises(tw.Stopped):
+        count(b"old", [], time_limit=0)
+    with pytest.raises(tw.InputError, match="another problem"):
+        count(b"new", [b"other"])
+    assert count(b"new", [b"other", b"old"]) == count(b"new", [], time_limit=0) == 73712
+
+
 def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

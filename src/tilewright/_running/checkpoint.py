@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any, Generic
@@ -28,10 +28,7 @@ class _Terminated(BaseException):
 class Checkpoint(Generic[AnyPart]):
     def __init__(self, path: str, job: Job[AnyPart]) -> None:
         self._path, self._job = path, job
-        digest = hashlib.sha256()
-        for piece in job.fingerprint():
-            digest.update(len(piece).to_bytes(8, "little") + piece)
-        self._fingerprint = digest.hexdigest()
+        self._fingerprint = _digest(job.fingerprint())
         self._saved: Ledger[AnyPart] | None = None
         self._has_failed = False
 
@@ -106,7 +103,9 @@ class Checkpoint(Generic[AnyPart]):
             raise self._refusal(f"its format, version {version}, needs a later tilewright")
         if body.pop("checksum", None) != _checksum(body):
             raise self._refusal("it is damaged: its checksum is wrong")
-        if body.get("fingerprint") != self._fingerprint:
+        stored = body.get("fingerprint")
+        earlier = map(_digest, self._job.earlier_fingerprints())
+        if stored != self._fingerprint and stored not in earlier:
             raise self._refusal("it is the checkpoint of another problem, or of other settings")
         try:
             totals = tuple(int(total, 16) for total in body["totals"])
@@ -126,6 +125,13 @@ class Checkpoint(Generic[AnyPart]):
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"{self._path}: {cause}; it was left as it is")
+
+
+def _digest(fingerprint: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for piece in fingerprint:
+        digest.update(len(piece).to_bytes(8, "little") + piece)
+    return digest.hexdigest()
 
 
 def _checksum(body: dict[str, Any]) -> str:

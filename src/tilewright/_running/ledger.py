@@ -74,6 +74,10 @@ class Job(ABC, Generic[AnyPart]):
     def fingerprint(self) -> Iterable[bytes]:
         """Everything on which the count, and the meaning of its parts, depend."""
 
+    def earlier_fingerprints(self) -> list[Iterable[bytes]]:
+        """Those that earlier releases gave this job. They are accepted, but never written."""
+        return []
+
     @abstractmethod
     def describe(self, part: AnyPart) -> dict[str, Any]:
         """Give a part's own fields as plain data."""
