@@ -1,6 +1,8 @@
 """Reading Tiled's tilesets. XML is first put in the shape of Tiled's JSON."""
 
+import itertools
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,16 @@ _MAX_BYTES = 256 << 20
 _MAX_WANG_TILES = 20_000
 _TRANSFORMATIONS = ("hflip", "vflip", "rotate", "preferuntransformed")
 _TOO_OLD = "its terrains are in the format of Tiled before 1.5; save it again with a newer Tiled"
+_XML_ROOT = re.compile(r"(?:<\?[^>]*>|<!--.*?-->|<![^>]*>|\s)*+<(?:map|tileset)[\s/>]", re.DOTALL)
+
+
+def is_tiled(lines: list[str]) -> bool:
+    """Tell a map or a tileset by its content, without parsing it."""
+    start = "\n".join(itertools.islice(filter(str.strip, lines), 100)).lstrip()
+    if start.startswith("{"):
+        # Tiled sorts the keys, so this one comes after all of a map's layers.
+        return any(re.search(r'"tilewidth"\s*:', line) for line in reversed(lines))
+    return _XML_ROOT.match(start) is not None
 
 
 def read_tileset(path: str, follow: bool = True) -> Tileset:
