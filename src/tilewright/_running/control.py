@@ -11,6 +11,7 @@ from typing import Any
 
 from tilewright._errors import InputError, Stopped, choice, plural, quote, whole_number
 from tilewright._running.atomic import path_text
+from tilewright._running.cores import usable_cores
 from tilewright._running.memory import read_memory_size
 
 METHODS = ("auto", "search", "memo", "cpsat")
@@ -65,7 +66,7 @@ class Control:
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function, not {quote(progress)}")
         if threads is None:
-            threads = min(_usable_cores(), MAX_THREADS)
+            threads = min(usable_cores(), MAX_THREADS)
         self.threads = whole_number(threads, "the number of threads", 1, MAX_THREADS)
         self._time_limit = math.inf if time_limit is None else float(min(time_limit, 1e300))
         self.has_time_limit = time_limit is not None
@@ -136,9 +137,3 @@ class Control:
         if self._progress is not None and not self._part:
             seconds = time.monotonic() - self._started
             self._progress(Progress(1.0, self.recount(count), seconds, 0.0))
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -3,14 +3,13 @@
 import ctypes
 import re
 from contextlib import suppress
-from pathlib import Path
 
 from tilewright._errors import InputError, quote, whole_number
+from tilewright._running import cgroups
 
 _SAFE_SHARE = 0.6  # of what is free
 _RESERVE = 0.25  # of a limit, for what the tables' own accounts miss
 _UNITS = "BKMGT"
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def read_memory_size(size: int | str) -> int:
@@ -36,10 +35,8 @@ def table_budget(limit: int | None) -> int:
     if limit is not None:
         return_freed_memory()
     process = psutil.Process()
-    held, free = process.memory_info(), psutil.virtual_memory().available
-    for path in _CGROUP_LIMITS:
-        with suppress(OSError, ValueError):
-            free = min(free, int(Path(path).read_text()) - held.rss)
+    held = process.memory_info()
+    free = min(psutil.virtual_memory().available, cgroups.free_memory(held.rss))
     if hasattr(process, "rlimit") and (space := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
         free = min(free, space - held.vms)
     if limit is None:
