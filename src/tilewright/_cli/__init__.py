@@ -8,8 +8,20 @@ from typing import NoReturn
 from tilewright._cli import status
 
 
+def _leave_ascii() -> None:
+    """In an ASCII locale, start again with UTF-8, which is what terminals send there.
+
+    Decoding the arguments alone would not do: Python could then not open files by those names,
+    nor by the names that it finds inside other files.
+    """
+    if sys.getfilesystemencoding() == "ascii" and sys.executable:
+        with suppress(OSError):
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main() -> NoReturn:
     try:
+        _leave_ascii()
         # Imported here, so that an early Ctrl-C is caught too.
         from tilewright._cli.app import run
 
