@@ -139,6 +139,15 @@ def test_json_tilesets_and_output(cli):
     assert json.loads(out)["tiles"] == list(map(list, fill((4, 5))))
 
 
+@pytest.mark.parametrize("spell", [float, str])
+def test_whole_numbers_as_exporters_write_them(spell):
+    wangtiles = [{"tileid": spell(4), "wangid": list(map(spell, wangid("1111")))}]
+    wangset = {"type": "corner", "colors": [{}], "wangtiles": wangtiles}
+    tileset = {"tilewidth": spell(8), "tileheight": spell(8), "wangsets": [wangset]}
+    Path("set.tsx").write_text(json.dumps(tileset))
+    assert fill((1, 2)) == ((5, 5),)
+
+
 def test_a_terrain_set_is_found_however_its_accents_are_stored():
     write_tileset(CORNERS)
     text = Path("set.tsx").read_text().replace("Coast", "Co\u0302te")
@@ -155,7 +164,7 @@ def test_a_terrain_set_is_found_however_its_accents_are_stored():
         ("</tileset>", "", "line 4"),
         ("<tileset", "```xml\n<tileset", "XML or JSON, but this one begins with '```xml'"),
         ('probability="1"', 'probability="n/a"', "a probability must be from 0 to 10^9, not 'n/a'"),
-        ("<tileset", '<!DOCTYPE t [<!ENTITY e "x">]><tileset', "Entities"),
+        ("<tileset", '<!DOCTYPE t [<!ENTITY e "x">]><tileset', "entities"),
     ],
 )
 def test_bad_tilesets(cli, old, new, message):

@@ -9,6 +9,8 @@ import numpy as np
 from tilewright._edges.missing import Position
 from tilewright._kernels.layout import Ints
 
+OUTSIDE = -2  # among the pins, a square that is no cell of the map
+
 
 def possible_patterns(
     patterns: Ints, usable: Ints, offsets: Ints, pins: Ints, check: Callable[[], None]
@@ -34,7 +36,7 @@ def possible_patterns(
         colors = shows[left[y, x]].any(axis=0)
         for down, right, slot, their_slot in sharing:
             near = y + down, x + right
-            if 0 <= near[0] < rows and 0 <= near[1] < cols:
+            if 0 <= near[0] < rows and 0 <= near[1] < cols and pins[near] != OUTSIDE:
                 before = left.get(near, usable)
                 after = before & colors[slot, patterns[:, their_slot]]
                 if not after.any():

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tilewright._cover.tables import Tables
-from tilewright._edges.pin_reach import possible_patterns
+from tilewright._edges.pin_reach import OUTSIDE, possible_patterns
 from tilewright._edges.tileset import SLOTS
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
@@ -32,7 +32,10 @@ Window = tuple[slice, slice]
 
 
 class Terrain:
-    """`patterns` has a row of colors for each; those of weight 0 are laid only where pinned."""
+    """`patterns` has a row of colors for each; those of weight 0 are laid only where pinned.
+
+    `pins` has for each square its pattern, or `UNLAID`, or `OUTSIDE`.
+    """
 
     def __init__(self, patterns: Ints, weights: Ints, slots: range, pins: Ints, dice: Dice) -> None:
         self._patterns, self._pins, self._dice = patterns, pins, dice
@@ -52,6 +55,8 @@ class Terrain:
             return False
         self._possible = possible
         for top, left in itertools.product(range(0, rows, _BLOCK), range(0, cols, _BLOCK)):
+            if (self._pins[top : top + _BLOCK, left : left + _BLOCK] == OUTSIDE).all():
+                continue
             done = (top * cols + left * _BLOCK) / self.laid.size
             if not self._lay_block(top, left, lambda: control.check(0, lambda: done)):  # noqa: B023
                 return False
@@ -82,18 +87,18 @@ class Terrain:
     ) -> tuple[Ints | None, bool, bool]:
         """Return the window's patterns; or else whether there are none, and whether cells that
         were laid around it had a say in that."""
-        shape = self.laid[window].shape
-        if shape[0] * shape[1] * self._patterns.size > _MOST_ENTRIES:
+        inside = self._pins[window] != OUTSIDE
+        shape, inner = inside.shape, np.argwhere(inside)
+        if len(inner) * self._patterns.size > _MOST_ENTRIES:
             raise Stopped(f"stopped: a part of {shape[0]}x{shape[1]} cells is too large to settle")
         # The lattice has a point for each cell, edge and corner, and a ring of cells around.
         width = 2 * shape[1] + 5
-        inner = np.indices(shape).reshape(2, -1).T
         steps = self._offsets @ (width, 1)
         points = ((2 * inner + 3) @ (width, 1))[:, None] + steps
 
         ring_laid, ring_pins = (_with_ring(values, window) for values in (self.laid, self._pins))
         ring_laid[1:-1, 1:-1] = UNLAID
-        fixed = np.where(ring_laid != UNLAID, ring_laid, ring_pins)
+        fixed = np.where(ring_laid != UNLAID, ring_laid, np.maximum(ring_pins, UNLAID))
         fixed[1:-1, 1:-1] = UNLAID
         known = np.full((2 * shape[0] + 5) * width, UNLAID)
         outer = np.argwhere(fixed != UNLAID)
@@ -113,7 +118,10 @@ class Terrain:
         restarts = Restarts(tables, self._bias(inner + corner, cell, pattern), self._dice)
         work = (_WORK_PER_ENTRY * len(tables.entry_item) + 10**6) * (1 + attempt)
         restarts.search(Prices(noise=_UNIT * min(attempt, 8)), work, check)
-        found = None if restarts.options is None else pattern[restarts.options].reshape(shape)
+        found = None
+        if restarts.options is not None:
+            found = np.full(shape, UNLAID)
+            found[inside] = pattern[restarts.options]
         return found, restarts.impossible, bool((ring_laid != UNLAID).any())
 
     def _bias(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:

@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from tilewright._edges.missing import describe_missing, missing_pattern
+from tilewright._edges.pin_reach import OUTSIDE
 from tilewright._edges.terrain import UNLAID, Terrain
 from tilewright._edges.tileset import (
+    FLIP_DIAGONAL,
     ID_BITS,
     SLOT_NAMES,
     SLOTS,
+    TURN_HEXAGON,
     Pattern,
     Tileset,
     Variant,
@@ -59,28 +62,30 @@ class TileFill(Puzzle[TileMap]):
             raise InputError(f"expected a Tileset, which `load` reads, not {quote(tileset)}")
         if pins is not None and not isinstance(pins, Mapping):
             raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
-        self._tileset, self._terrain = tileset, tileset._set_named(wangset)
-        self._size = read_size(size, MAX_SIDE)
+        self._tileset, self._terrain = tileset._owner(wangset), tileset._set_named(wangset)
+        self._sides = read_size(size, MAX_SIDE)
+        self._squares = self._tileset._layout.squares(self._sides)
         self._pins = {
-            read_position(c, *self._size): self._pinned(g) for c, g in (pins or {}).items()
+            read_position(c, *self._sides): self._pinned(g) for c, g in (pins or {}).items()
         }
         self._variants: dict[Pattern, list[Variant]] = {}
-        for variant in tileset._variants(self._terrain):
+        for variant in self._tileset._variants(self._terrain):
             self._variants.setdefault(variant.pattern, []).append(variant)
 
     @property
     def notes(self) -> list[str]:
         """A plain reason why there is no map, if one shows."""
-        if not self._variants and len(self._pins) < self._size[0] * self._size[1]:
+        if not self._variants and len(self._pins) < self._sides[0] * self._sides[1]:
             return [f"{quote(self._terrain.name)} has no tile with a probability above 0"]
         reach = range(-_EXPLAINED_REACH, _EXPLAINED_REACH + 1)
         centers = [*self._pins, (_EXPLAINED_REACH, _EXPLAINED_REACH)]
         near = {(y + a, x + b) for y, x in centers for a, b in itertools.product(reach, reach)}
         steps = [SLOTS[slot] for slot in self._terrain.slots]
+        rows, cols = self._squares
         seams = {
-            (y, x): [(2 * y + down, 2 * x + right) for down, right in steps]
+            (y, x): [(2 * rows.item(y, x) + a, 2 * cols.item(y, x) + b) for a, b in steps]
             for y, x in sorted(near)
-            if 0 <= y < self._size[0] and 0 <= x < self._size[1]
+            if 0 <= y < self._sides[0] and 0 <= x < self._sides[1]
         }
         pinned = {cell: variant.pattern for cell, variant in self._pins.items()}
         if not (missing := missing_pattern(seams, list(self._variants), pinned, {})):
@@ -93,12 +98,17 @@ class TileFill(Puzzle[TileMap]):
         return [describe_missing(cell, named, cell in self._pins)]
 
     def _pinned(self, gid: Any) -> Variant:
-        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1) & ~0x10000000
+        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1)
+        layout = self._tileset._layout
+        if layout.orientation == "hexagonal" and gid & (FLIP_DIAGONAL | TURN_HEXAGON):
+            raise InputError(f"the pinned GID {gid} is a turned hexagon, whose labels fit no cell")
+        gid &= ~TURN_HEXAGON
         tile = (gid & ID_BITS) - 1
         if tile not in self._terrain.wangids:
             name = quote(self._terrain.name)
             raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
-        return Variant(gid, laid_pattern(self._terrain.wangids[tile], gid, self._terrain.slots), 0)
+        wangid = self._terrain.wangids[tile]
+        return Variant(gid, laid_pattern(wangid, gid, self._terrain.slots, layout.is_slanted), 0)
 
     def _solve(self, control: Control, seed: int | None) -> TileMap | None:
         control.noun = "map"
@@ -112,19 +122,21 @@ class TileFill(Puzzle[TileMap]):
         dice = Dice(seed, "fill")
         patterns = list(dict.fromkeys([*self._variants, *(v.pattern for v in self._pins.values())]))
         weights = [sum(v.weight for v in self._variants.get(pattern, ())) for pattern in patterns]
-        pins = np.full(self._size, UNLAID)
+        pins = np.full(self._sides, UNLAID)
         for cell, variant in self._pins.items():
             pins[cell] = patterns.index(variant.pattern)
-        terrain = Terrain(np.array(patterns), np.array(weights), self._terrain.slots, pins, dice)
+        grid = np.full([each.max() + 1 for each in self._squares], OUTSIDE)
+        grid[self._squares] = pins
+        terrain = Terrain(np.array(patterns), np.array(weights), self._terrain.slots, grid, dice)
         is_laid = terrain.lay(control)
         control.finish(int(is_laid))
         if not is_laid:
             return None
 
         # Tiles of one pattern are interchangeable, so each cell draws its own.
-        gids = np.zeros(self._size, np.int64)
+        laid, gids = terrain.laid[self._squares], np.zeros(self._sides, np.int64)
         for number, variants in enumerate(self._variants.values()):
-            here, running = terrain.laid == number, np.cumsum([v.weight for v in variants])
+            here, running = laid == number, np.cumsum([v.weight for v in variants])
             drawn = np.searchsorted(running[:-1], dice.fractions(here.sum()) * running[-1], "right")
             gids[here] = np.array([variant.gid for variant in variants])[drawn]
         for cell, variant in self._pins.items():

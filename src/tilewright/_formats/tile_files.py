@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 from tilewright._edges.tile_match import MAX_SIDE, Neighbor, TileRepair, read_pattern
 from tilewright._errors import InputError, choice, plural, quote
@@ -55,7 +55,7 @@ def _is_png(path: str) -> bool:
     return writing.suffix_of(path) == ".png"
 
 
-def open_image(path: str | os.PathLike[str], most_pixels: int) -> Any:
+def open_image(path: str | os.PathLike[str] | BinaryIO, most_pixels: int) -> Any:
     """Read an image as RGBA."""
     from PIL import Image
 

@@ -1,20 +1,23 @@
 """A laid map as Tiled's .tmx or .tmj, or as a PNG of the real art."""
 
+import copy
 import json
-import os
-from functools import cache
+import re
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tilewright._edges.tile_fill import TileMap
-from tilewright._edges.tileset import FLIP_ACROSS, FLIP_DIAGONAL, FLIP_DOWN, ID_BITS, Tileset
-from tilewright._errors import InputError
-from tilewright._formats import writing
-from tilewright._formats.tile_files import open_image
+from tilewright._edges.tileset import Node, Tileset
+from tilewright._errors import InputError, quote
+from tilewright._formats import tiled_paths, writing
+from tilewright._formats.tiled_forms import to_json, to_xml
 from tilewright._running.atomic import replacing
 
-MAX_PIXELS = 1 << 28
+# What a new map does not take from the one it is modeled on. The editor's settings name the file
+# to which that one is exported.
+_CONTENTS = {"tilesets", "layers", "editorsettings"}
+_CONTENTS |= {"tileset", "layer", "objectgroup", "imagelayer", "group"}
 
 
 def check_output(path: str) -> None:
@@ -25,135 +28,88 @@ def check_output(path: str) -> None:
 def save_map(laid: TileMap, path: str) -> None:
     check_output(path)
     if writing.suffix_of(path) == ".png":
-        image = _render(laid)
+        from tilewright._formats.tiled_picture import draw_map
+
+        image = draw_map(laid)
         with replacing(path) as file:
             image.save(file, "png")
         return
-    data = _map_data(laid, Path(path).absolute().parent)
-    writing.write_lines(
-        path, [json.dumps(data) if writing.suffix_of(path) == ".tmj" else _xml(data)]
-    )
+    write = _json if writing.suffix_of(path) == ".tmj" else _xml
+    try:
+        text = write(laid, _blank_map(laid.tileset, path), _tileset(laid.tileset, path))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    writing.write_lines(path, [text])
 
 
-def _map_data(laid: TileMap, folder: Path) -> dict[str, Any]:
-    size = {"width": len(laid.tiles[0]), "height": len(laid.tiles)}
-    layer = {"id": 1, "name": "Ground", "type": "tilelayer", "x": 0, "y": 0, **size}
-    layer |= {"opacity": 1, "visible": True, "data": [gid for row in laid.tiles for gid in row]}
-    return {
-        "type": "map",
-        "version": "1.8",
-        "orientation": "orthogonal",
-        "renderorder": "right-down",
-        **size,
-        "tilewidth": laid.tileset._tile_size[0],
-        "tileheight": laid.tileset._tile_size[1],
+def _blank_map(tileset: Tileset, path: str) -> Node:
+    model = tileset._source.map
+    blank: Node
+    if isinstance(model, Element):
+        blank = Element("map", model.attrib)
+        blank.extend([copy.deepcopy(child) for child in model if child.tag not in _CONTENTS])
+    else:
+        blank = {key: copy.deepcopy(value) for key, value in model.items() if key not in _CONTENTS}
+    tiled_paths.move_references(blank, tileset._source.folder, path)
+    return blank
+
+
+def _tileset(tileset: Tileset, path: str) -> Node:
+    """Refer to the tileset's file. One that was embedded in a map is embedded again, whole."""
+    own = tileset._source.tileset
+    if isinstance(own, Path):
+        files = [image for image in tileset._look.sources if isinstance(image, Path)]
+        return {"source": tiled_paths.reference(own, path, files)}
+    own = copy.deepcopy(own)
+    tiled_paths.move_references(own, tileset._source.folder, path)
+    return own
+
+
+def _map_fields(laid: TileMap) -> dict[str, Any]:
+    layout = laid.tileset._layout
+    fields = {
+        "orientation": layout.orientation,
+        "renderorder": layout.render_order,
+        **_size(laid),
+        "tilewidth": layout.cell_size[0],
+        "tileheight": layout.cell_size[1],
+        "infinite": False,
         "nextlayerid": 2,
         "nextobjectid": 1,
-        "tilesets": [{"firstgid": 1, **_tileset_data(laid.tileset, folder)}],
-        "layers": [layer],
     }
+    if layout.is_staggered:
+        fields |= {"staggeraxis": layout.stagger_axis, "staggerindex": layout.stagger_index}
+    return fields
 
 
-def _tileset_data(tileset: Tileset, folder: Path) -> dict[str, Any]:
-    """Refer to the tileset's file. One that was embedded in a map is embedded again, as art."""
-
-    def relative(path: str | Path) -> str:
-        try:
-            return Path(
-                os.path.relpath(os.path.realpath(path), os.path.realpath(folder))
-            ).as_posix()
-        except ValueError:  # It is on another drive.
-            return Path(path).as_posix()
-
-    if tileset._file is not None:
-        return {"source": relative(tileset._file)}
-    width, height = tileset._tile_size
-    data: dict[str, Any] = {"name": tileset.name, "tilewidth": width, "tileheight": height}
-    if tileset._sheet is not None:
-        return data | tileset._sheet | {"image": relative(str(tileset._sheet["image"]))}
-    data["tiles"] = [{"id": k, "image": relative(art.image)} for k, art in tileset._images.items()]
-    for tile, art in zip(data["tiles"], tileset._images.values(), strict=True):
-        if art.box:
-            left, top, right, bottom = art.box
-            tile |= {"x": left, "y": top, "width": right - left, "height": bottom - top}
-    return data
+def _size(laid: TileMap) -> dict[str, int]:
+    return {"width": len(laid.tiles[0]), "height": len(laid.tiles)}
 
 
-def _xml(data: dict[str, Any]) -> str:
-    image_keys = {"image": "source", "transparentcolor": "trans"}
-    image_keys |= {"imagewidth": "width", "imageheight": "height"}
+def _json(laid: TileMap, blank: Node, tileset: Node) -> str:
+    if isinstance(tileset, Element) and tileset.find(".//image/data") is not None:
+        raise InputError("the tileset has an embedded image, which JSON cannot hold: save as .tmx")
+    blank, tileset = (to_json(n) if isinstance(n, Element) else n for n in (blank, tileset))
+    layer = {"id": 1, "name": "Ground", "type": "tilelayer", "x": 0, "y": 0, **_size(laid)}
+    layer |= {"opacity": 1, "visible": True, "data": [gid for row in laid.tiles for gid in row]}
+    contents = {"tilesets": [tileset | {"firstgid": 1}], "layers": [layer]}
+    return json.dumps({"type": "map", "version": "1.8"} | blank | _map_fields(laid) | contents)
 
-    def element(tag: str, fields: dict[str, Any]) -> Element:
-        plain = {k: str(v) for k, v in fields.items() if not isinstance(v, list) and k != "type"}
-        image = {name: plain.pop(key) for key, name in image_keys.items() if key in plain}
-        node = Element(tag, plain)
-        if image:
-            SubElement(
-                node, "image", image | ({"trans": image["trans"][1:]} if "trans" in image else {})
-            )
-        node.extend(element("tile", tile) for tile in fields.get("tiles", []))
-        return node
 
-    (layer,), width = data["layers"], data["width"]
-    root = element("map", data)
-    root.append(element("tileset", data["tilesets"][0]))
-    root.append(element("layer", {key: layer[key] for key in ("id", "name", "width", "height")}))
-    rows = (layer["data"][start : start + width] for start in range(0, len(layer["data"]), width))
-    csv = ",\n".join(",".join(map(str, row)) for row in rows)
+def _xml(laid: TileMap, blank: Node, tileset: Node) -> str:
+    try:
+        root = blank if isinstance(blank, Element) else to_xml("map", blank)
+        root.append(tileset if isinstance(tileset, Element) else to_xml("tileset", tileset))
+    except (InputError, KeyError, TypeError, AttributeError) as error:
+        cause = error if isinstance(error, InputError) else "the JSON is not as Tiled writes it"
+        raise InputError(f"{cause}: save as .tmj") from None
+    root.attrib = {"version": "1.8"} | root.attrib | to_xml("map", _map_fields(laid)).attrib
+    root[-1].attrib = {"firstgid": "1"} | root[-1].attrib | {"firstgid": "1"}
+    root.append(to_xml("layer", {"id": 1, "name": "Ground", **_size(laid)}))
+    csv = ",\n".join(",".join(map(str, row)) for row in laid.tiles)
     SubElement(root[-1], "data", encoding="csv").text = f"\n{csv}\n"
     indent(root, " ")
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode")
-
-
-def _render(laid: TileMap) -> Any:
-    import numpy as np
-    from PIL import Image
-
-    tileset, (width, height) = laid.tileset, laid.tileset._tile_size
-    size = width * len(laid.tiles[0]), height * len(laid.tiles)
-    if not 0 < size[0] * size[1] <= MAX_PIXELS:
-        raise InputError(
-            f"the picture would be {size[0]}x{size[1]}; the limit is {MAX_PIXELS:,} pixels"
-        )
-
-    @cache
-    def picture(path: str) -> Any:
-        try:
-            image = open_image(path, MAX_PIXELS)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        if key := (tileset._sheet or {}).get("transparentcolor"):
-            pixels = np.array(image)
-            pixels[(pixels[..., :3] == tuple(bytes.fromhex(str(key)[1:])[-3:])).all(axis=-1)] = 0
-            return Image.fromarray(pixels)
-        return image
-
-    def art(tile: int) -> Any:
-        if tileset._sheet is not None:
-            sheet = picture(str(tileset._sheet["image"]))
-            margin, spacing = int(tileset._sheet["margin"]), int(tileset._sheet["spacing"])
-            row, col = divmod(tile, max(1, (sheet.width - margin + spacing) // (width + spacing)))
-            left, top = margin + col * (width + spacing), margin + row * (height + spacing)
-            if top + height <= sheet.height and left + width <= sheet.width:
-                return sheet.crop((left, top, left + width, top + height))
-        elif tile in tileset._images:
-            return picture(str(tileset._images[tile].image)).crop(tileset._images[tile].box)
-        raise InputError(f"the tileset's art has no tile {tile}")
-
-    @cache
-    def stamp(gid: int) -> Any:
-        image, ways = art((gid & ID_BITS) - 1), Image.Transpose
-        for bit, way in (
-            (FLIP_DIAGONAL, ways.TRANSPOSE),
-            (FLIP_ACROSS, ways.FLIP_LEFT_RIGHT),
-            (FLIP_DOWN, ways.FLIP_TOP_BOTTOM),
-        ):
-            image = image.transpose(way) if gid & bit else image
-        return image
-
-    canvas = Image.new("RGBA", size)
-    for row, gids in enumerate(laid.tiles):
-        for col, gid in enumerate(gids):
-            # Tiled stands a smaller tile on the bottom left of its cell.
-            canvas.paste(stamp(gid), (col * width, (row + 1) * height - stamp(gid).height))
-    return canvas
+    text = tostring(root, "unicode")
+    if stray := re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]", text):
+        raise InputError(f"XML cannot hold the character {quote(stray[0])}: save as .tmj")
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + text
