@@ -256,6 +256,26 @@ def test_an_earlier_fingerprint_is_accepted_but_not_written(tmp_path, monkeypatc
     assert count(b"new", [b"other", b"old"]) == count(b"new", [], time_limit=0) == 73712
 
 
+@pytest.mark.parametrize("make", [os.symlink, os.link, shutil.copy])
+def test_what_lies_in_the_place_of_the_lock_is_left(cli, make):
+    Path("notes").write_text("mine")
+    make("notes", "c.json.lock")
+    status, out, err = cli("count", "queens", "--checkpoint", "c.json")
+    assert (status, out) == (2, "") and "c.json.lock is in the way" in err
+    assert Path("notes").read_text() == Path("c.json.lock").read_text() == "mine"
+
+
+def test_a_link_that_appears_as_the_lock_is_taken_is_not_followed(cli, monkeypatch):
+    def late(lock, acquire=checkpoint.filelock.FileLock.acquire, **settings):
+        os.symlink("notes", "c.json.lock")
+        return acquire(lock, **settings)
+
+    Path("notes").write_text("mine")
+    monkeypatch.setattr(checkpoint.filelock.FileLock, "acquire", late)
+    status, _, err = cli("count", "queens", "--checkpoint", "c.json")
+    assert (status, Path("notes").read_text()) == (2, "mine") and "cannot lock" in err
+
+
 def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

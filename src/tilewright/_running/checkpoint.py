@@ -40,6 +40,10 @@ class Checkpoint(Generic[AnyPart]):
             return
         check_writable(self._path)
         lock = filelock.FileLock(f"{os.path.realpath(self._path)}.lock")
+        with suppress(OSError):
+            # A lock is emptied and then removed, so it must not be a link, or somebody's data.
+            if os.lstat(lock.lock_file).st_size:
+                raise self._unwritable(f"cannot lock {self._path}: {lock.lock_file} is in the way")
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
@@ -104,7 +108,7 @@ class Checkpoint(Generic[AnyPart]):
         if body.pop("checksum", None) != _checksum(body):
             raise self._refusal("it is damaged: its checksum is wrong")
         stored = body.get("fingerprint")
-        earlier = map(_digest, self._job.earlier_fingerprints())
+        earlier = (_digest(each) for each in self._job.earlier_fingerprints())
         if stored != self._fingerprint and stored not in earlier:
             raise self._refusal("it is the checkpoint of another problem, or of other settings")
         try:
