@@ -1,8 +1,9 @@
 # Every target sets up its own virtual environment; only Python 3.11+ and make are needed.
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST_INSTALL := .venv-lowest/bin/uv pip install --quiet --native-tls --python .venv-lowest
 
-.PHONY: demo pictures test lint bench clean
+.PHONY: demo pictures test test-lowest lint bench clean
 
 demo: .venv/.base
 	$(BIN)/tilewright solve pentominoes-6x10
@@ -21,6 +22,11 @@ pictures: .venv/.base
 test: .venv/.dev
 	$(BIN)/pytest
 
+# The tests, with every direct dependency at the lowest version that pyproject.toml allows.
+# Two versions of Numba would overwrite each other's cache, so this one has its own.
+test-lowest: .venv-lowest/.dev
+	NUMBA_CACHE_DIR="$(CURDIR)/.venv-lowest/kernels" .venv-lowest/bin/pytest $(ARGS)
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -32,7 +38,7 @@ bench: .venv/.bench
 	$(BIN)/python -m bench $(ARGS)
 
 clean:
-	rm -rf .venv build dist
+	rm -rf .venv .venv-lowest build dist
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -41,4 +47,12 @@ clean:
 
 .venv/.dev .venv/.bench: .venv/.%: .venv/.base
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+# The tools of the tests have no floors, so they come second, and may not move what is there.
+.venv-lowest/.dev: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
+	$(LOWEST_INSTALL) --resolution lowest-direct --editable ".[cluster,cpsat,web]"
+	$(LOWEST_INSTALL) --editable ".[dev]"
 	touch $@
