@@ -107,8 +107,8 @@ class Checkpoint(Generic[AnyPart]):
             raise self._refusal(f"its format, version {version}, needs a later tilewright")
         if body.pop("checksum", None) != _checksum(body):
             raise self._refusal("it is damaged: its checksum is wrong")
-        stored = body.get("fingerprint")
-        earlier = (_digest(each) for each in self._job.earlier_fingerprints())
+        stored = str(body.get("fingerprint"))
+        earlier = map(_digest, self._job.earlier_fingerprints())
         if stored != self._fingerprint and stored not in earlier:
             raise self._refusal("it is the checkpoint of another problem, or of other settings")
         try:

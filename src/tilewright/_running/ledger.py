@@ -62,6 +62,13 @@ class Job(ABC, Generic[AnyPart]):
     def advance(self, part: AnyPart, shift: Shift) -> tuple[int, list[AnyPart]]:
         """Work on a part. Return what was found, and the parts that remain. Any thread may."""
 
+    def work_shift(self, part: AnyPart, shift: Shift) -> tuple[int, list[AnyPart]]:
+        """Advance, or hand the part back whole. An error in a future would keep its tables."""
+        try:
+            return self.advance(part, shift)
+        except NoResultError:
+            return 0, [part]
+
     @abstractmethod
     def divide(self, part: AnyPart) -> list[AnyPart]:
         """Split a part for an idle worker, if that takes no work; or else return it alone."""

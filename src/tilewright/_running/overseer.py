@@ -7,8 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
+from tilewright._errors import InputError, Stopped
 from tilewright._running.control import POLL_SECONDS, Control
-from tilewright._running.ledger import AnyPart, Job, Ledger, NoResultError, Shift
+from tilewright._running.ledger import AnyPart, Job, Ledger, Shift
 
 if TYPE_CHECKING:
     from tilewright._running.checkpoint import Checkpoint
@@ -38,7 +39,7 @@ class _Threads:
 
     def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Shift]:
         shift = Shift(seconds)
-        return self._pool.submit(self._job.advance, part, shift), shift
+        return self._pool.submit(self._job.work_shift, part, shift), shift
 
     def wait(self, futures: Collection[Any]) -> Collection[Any]:
         return wait(futures, POLL_SECONDS, FIRST_COMPLETED).done
@@ -103,7 +104,11 @@ class Overseer(Generic[AnyPart]):
             if time.monotonic() > self._next_save:
                 self._save()
             self._control.check(self.count, self._fraction_done)
-            self._collect(workers)
+            try:
+                self._collect(workers)
+            except Stopped as stop:
+                stop.count = self._control.recount(self.count)
+                raise
 
     def _waiting(self) -> list[AnyPart]:
         begun = {part for part, _ in self._shifts.values()}
@@ -132,8 +137,7 @@ class Overseer(Generic[AnyPart]):
     def _collect(self, workers: Workers) -> None:
         for future in workers.wait(list(self._shifts)):
             part, _ = self._shifts.pop(future)
-            with suppress(NoResultError):
-                self.ledger = self.ledger.settled(part, *future.result())
+            self.ledger = self.ledger.settled(part, *future.result())
 
     def _fraction_done(self) -> float:
         under_way = sum(part.share * shift.done for part, shift in self._shifts.values())
@@ -149,8 +153,9 @@ class Overseer(Generic[AnyPart]):
             for _, shift in self._shifts.values():
                 shift.cancelled = True
             end = time.monotonic() + _PARTING_SECONDS
-            while self.workers and self._shifts and time.monotonic() < end:
-                self._collect(self.workers)
+            with suppress(InputError, Stopped):  # The first cause of the end is the one to tell.
+                while self.workers and self._shifts and time.monotonic() < end:
+                    self._collect(self.workers)
         finally:
             try:
                 self._save()
