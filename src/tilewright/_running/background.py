@@ -17,16 +17,21 @@ def call_aside(
     """Call a function in another thread and wait for it. If interrupted, let it finish alone."""
     future: Future[_Result] = Future()
 
-    def call() -> None:
+    # An error refers to both frames. If they referred to it, the cycle would keep all they hold.
+    def call(future: Future[_Result]) -> None:
         try:
             future.set_result(function())
         except BaseException as error:
             future.set_exception(error)
+            del future
 
-    threading.Thread(target=call, name="tilewright-aside", daemon=True).start()
-    while not wait([future], POLL_SECONDS).done:
-        while_waiting()
-    return future.result()
+    threading.Thread(target=call, args=[future], name="tilewright-aside", daemon=True).start()
+    try:
+        while not wait([future], POLL_SECONDS).done:
+            while_waiting()
+        return future.result()
+    finally:
+        del future
 
 
 def oversee(function: Callable[[Shift], _Result], control: Control) -> _Result:

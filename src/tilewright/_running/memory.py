@@ -10,6 +10,7 @@ from tilewright._running import cgroups
 _SAFE_SHARE = 0.6  # of what is free
 _RESERVE = 0.25  # of a limit, for what the tables' own accounts miss
 _UNITS = "BKMGT"
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 def read_memory_size(size: int | str) -> int:
@@ -28,8 +29,22 @@ def return_freed_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
+def use_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each keeps up to 64 MB that it cannot return.
+
+    This changes the whole process, so it is for our own programs, not for the library.
+    """
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def table_budget(limit: int | None) -> int:
-    """A limit is for the whole process, but the tables always get a twentieth of it."""
+    """The share of the room that a sweep may count on."""
+    return int((_SAFE_SHARE if limit is None else 1 - _RESERVE) * model_budget(limit))
+
+
+def model_budget(limit: int | None) -> int:
+    """A limit is for the whole process, but a run always gets a twentieth of it."""
     import psutil
 
     if limit is not None:
@@ -39,6 +54,4 @@ def table_budget(limit: int | None) -> int:
     free = min(psutil.virtual_memory().available, cgroups.free_memory(held.rss))
     if hasattr(process, "rlimit") and (space := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
         free = min(free, space - held.vms)
-    if limit is None:
-        return int(_SAFE_SHARE * free)
-    return int((1 - _RESERVE) * min(free, max(limit - held.rss, limit // 20)))
+    return int(free if limit is None else min(free, max(limit - held.rss, limit // 20)))

@@ -14,6 +14,7 @@ from contextlib import aclosing
 
 from starlette.types import Receive, Send
 
+from tilewright._running.memory import return_freed_memory
 from tilewright._web import limits
 from tilewright._web.fields import Json
 from tilewright._web.jobs import Action, Job, failure
@@ -75,6 +76,8 @@ def _start(action: Action, job: Job, running: set[Job]) -> Future[Json]:
         outcome = job.outcome(action.work)
         running.discard(job)
         finished.set_result(outcome)
+        if not running:
+            return_freed_memory()
 
     running.add(job)
     threading.Thread(target=run, name="tilewright-job", daemon=True).start()

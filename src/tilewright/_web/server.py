@@ -7,6 +7,7 @@ from types import FrameType
 import uvicorn
 
 from tilewright._errors import InputError
+from tilewright._running.memory import use_one_heap
 from tilewright._web import limits
 from tilewright._web.app import make_app
 from tilewright._web.runner import Runner
@@ -38,6 +39,7 @@ class PageServer(uvicorn.Server):
         )
 
     def serve_until_stopped(self) -> None:
+        use_one_heap()
         self.runner.kernels.start()
         with self._listener:
             self.run([self._listener])

@@ -1,6 +1,8 @@
 """A sweep that may turn out too slow, or too large."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +13,8 @@ from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
 from tilewright._running.background import WarmUp
 from tilewright._running.dice import Dice
-from tilewright._running.ledger import Shift
+from tilewright._running.ledger import NoResultError, Shift
+from tilewright._running.memory import return_freed_memory
 from tilewright._solve.memo.factors import factors
 from tilewright._solve.memo.order import best_order
 from tilewright._solve.memo.residue import Residue
@@ -22,6 +25,7 @@ from tilewright._solve.plan import Plan, Subproblem
 _SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _MOST_MOVES = 1 << 19  # that are traced at once
 _TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
+_BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
 
 
@@ -81,6 +85,26 @@ def attempt_sweep(
 
     With `keep` it can be drawn from, and only the memory and the patience decide how it ends.
     """
+    began, result = time.monotonic(), None
+    # The error is dropped and raised anew, because its traceback holds all the tables.
+    with suppress(NoResultError):
+        result = _attempt(plan, clues, shift, memory, threads, patience, keep)
+    if time.monotonic() - began > _BRIEF_SECONDS:
+        return_freed_memory()
+    if result is None:
+        raise NoResultError
+    return result
+
+
+def _attempt(
+    plan: Plan,
+    clues: Subproblem,
+    shift: Shift,
+    memory: int,
+    threads: int,
+    patience: float,
+    keep: bool,
+) -> Attempt:
     entries = len(plan.tables.entry_item)
     if _SETUP_WORK * entries > patience or (memory := memory - _SETUP_BYTES * entries) < 0:
         return Attempt()
@@ -110,7 +134,7 @@ def attempt_sweep(
     except MemoryError:
         is_worth_it = _HALVING_COST * likely_work() < patience
         return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
-    return Attempt(sweep.count, _residue=residue, _sweep=sweep)
+    return Attempt(sweep.count, _residue=residue, _sweep=sweep if keep else None)
 
 
 def _exercise() -> None:
