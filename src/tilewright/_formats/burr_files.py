@@ -1,33 +1,53 @@
 """Reading the .xmpuzzle files of BurrTools, on its cube grid."""
 
+import codecs
 import gzip
 import itertools
 import math
+import os
 import re
 import zlib
 from typing import Any
 
 import numpy as np
-from defusedxml import ElementTree
 
 from tilewright._errors import InputError, quote, whole_number
+from tilewright._formats.documents import parse_xml
 from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell
+from tilewright._kernels.layout import Ints
 from tilewright._tiling.board import MAX_CELLS, Board
 from tilewright._tiling.pieces import MAX_PIECES, Piece, read_count
 from tilewright._tiling.puzzle import TilingPuzzle
 
 _MAX_BYTES = 64 << 20
+_SAMPLE_BYTES = 4096
 _COLORS = 64
 _GRIDS = ("cube", "triangular prism", "sphere", "rhombic", "tetrahedron-octahedron")
 _REMARK = "assemblies are counted, with no check that they come apart"
+_UNREADABLE = (OSError, EOFError, zlib.error, ValueError)
+
+_START = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<puzzle[\s>/]", re.DOTALL)
+# BurrTools writes and reads these, raw or as references, though XML forbids them.
+_CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
+_REFERENCES = re.compile("&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]|x0*(?:[0-8bcef]|1[0-9a-f]));", re.I)
+# Saved solutions can pass the limits of XML: they nest a level for each piece that comes out.
+_UNUSED = re.compile(
+    r"<solutions>.*?(?:</solutions\s*>|\Z)|<!--.*?(?:-->|\Z)|(<!\[CDATA\[.*?(?:]]>|\Z))", re.DOTALL
+)
+
+
+def is_xmpuzzle(path: str) -> bool:
+    """Tell by its content. A pipe is never one, since looking would use it up."""
+    try:
+        return os.path.isfile(path) and bool(_START.match(_decode(_read(path, _SAMPLE_BYTES))))
+    except _UNREADABLE:
+        return False
 
 
 def read_xmpuzzle(path: str, problem: int | None) -> TilingPuzzle:
     try:
-        if not (text := _text(path)):
-            raise InputError("the file is empty")
-        root = ElementTree.fromstring(text)
+        root = _root(path)
         for node in root.iterfind("gridType"):
             if kind := _number(node, "type", 0):
                 name = _GRIDS[kind] if kind < len(_GRIDS) else f"type {kind}"
@@ -36,31 +56,42 @@ def read_xmpuzzle(path: str, problem: int | None) -> TilingPuzzle:
         if not problems:
             raise InputError("it has no problem to solve")
         number = 1 if problem is None else whole_number(problem, "the problem", 1, len(problems))
-        puzzle = _puzzle(problems[number - 1], root.findall("shapes/voxel"))
-    except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
+        puzzle = _puzzle(problems[number - 1], root)
+    except _UNREADABLE as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    others = f"this is problem 1 of {len(problems)}; --problem chooses another"
-    puzzle._remarks = (_REMARK, others) if problem is None and problems[1:] else (_REMARK,)
+    if problem is None and problems[1:]:
+        puzzle._remarks += (f"this is problem 1 of {len(problems)}; --problem chooses another",)
     return puzzle
 
 
-def _text(path: str) -> str:
-    with open(path, "rb") as file:
-        data = (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file).read(
-            _MAX_BYTES + 1
-        )
-    if len(data) > _MAX_BYTES:
+def _root(path: str) -> Any:
+    if len(data := _read(path, _MAX_BYTES + 1)) > _MAX_BYTES:
         raise InputError(f"it holds more than the limit of {_MAX_BYTES >> 20} MiB")
+    if not (text := _decode(data).lstrip()):
+        raise InputError("the file is empty")
+    text = _UNUSED.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    root = parse_xml(_REFERENCES.sub(" ", text.translate(_CONTROLS)))
+    if root.tag != "puzzle":
+        raise InputError(f"a BurrTools file starts with <puzzle>, not {quote(f'<{root.tag}>')}")
+    if (version := _number(root, "version", 2)) not in (1, 2):
+        raise InputError(f"it is of version {version}, and only 1 and 2 can be read")
+    return root
+
+
+def _read(path: str, size: int) -> bytes:
+    with open(path, "rb") as file:
+        return (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file).read(size)
+
+
+def _decode(data: bytes) -> str:
     try:
-        return data.decode(
-            "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        ).lstrip()
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:  # Old files are Latin-1, and do not say so.
-        return data.decode("latin-1").lstrip()
+        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
 
 
 def _number(node: Any, key: str, default: int | None = None) -> int:
-    text = node.get(key, "" if default is None else str(default))
+    text = node.get(key) or ("" if default is None else str(default))
     if not re.fullmatch("[0-9]{1,18}", text.strip()):
         raise InputError(f"<{node.tag}> needs a whole number as {key}, not {quote(text)}")
     return int(text)
@@ -71,6 +102,8 @@ def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
     number = _number(node, "id")
     if number >= len(voxels):
         raise InputError(f"<{node.tag}> refers to shape {number}, which is not in the file")
+    if kind := _number(voxels[number], "type", 0):
+        raise InputError(f"shape {number} is of type {kind}, and only type 0 can be read")
     box, text = (
         [_number(voxels[number], axis) for axis in "zyx"],
         (voxels[number].text or "").strip(),
@@ -87,45 +120,72 @@ def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
     return {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
 
 
-def _puzzle(problem: Any, voxels: list[Any]) -> TilingPuzzle:
-    result = problem.find("result")
+def _puzzle(problem: Any, root: Any) -> TilingPuzzle:
+    voxels, results = root.findall("shapes/voxel"), problem.findall("result")
+    if results[1:]:
+        raise InputError("the problem has more than one <result>")
     if (
-        result is None
-        or _number(result, "id") >= len(voxels)
-        or not (space := _cells(voxels, result))
+        not results
+        or _number(results[0], "id") >= len(voxels)
+        or not (space := _cells(voxels, results[0]))
     ):
         raise InputError("the problem has no result shape")
     optional = {cell for cell, (mark, _) in space.items() if mark == "+"}
-    board = Board(CUBE, space, optional, {cell: color for cell, (_, color) in space.items()})
+    colors = {cell: color for cell, (_, color) in space.items()}
 
+    remarks = [_REMARK]
+    pieces = _pieces(problem.findall("shapes/shape"), voxels, remarks)
+    pairs = problem.findall("bitmap/pair")
+    has_colors = bool(pairs) or root.find("colors/color") is not None
+    if not has_colors and any(colors.values()):
+        remarks.append("the file defines no colors, so any cell of a piece fits any of the result")
+    fits = _fits(pairs) if has_colors else None
+    volume_varies = any(piece.least < piece.most for piece in pieces)
+    most_holes = _number(problem, "maxHoles") if volume_varies and problem.get("maxHoles") else None
+    puzzle = object.__new__(TilingPuzzle)
+    puzzle._set_up(Board(CUBE, space, optional, colors), pieces, (), fits, most_holes)
+    if most_holes == 0 and not len(puzzle._placements):
+        # Nothing can be laid, and nothing may stay empty, so the cells are as good as required.
+        puzzle._set_up(Board(CUBE, space, set(), colors), pieces, (), fits)
+    puzzle._remarks = tuple(remarks)
+    return puzzle
+
+
+def _pieces(parts: list[Any], voxels: list[Any], remarks: list[str]) -> list[Piece]:
     pieces: dict[str, Piece] = {}
-    parts = problem.findall("shapes/shape")
     for part in parts[: whole_number(len(parts), "the number of pieces", 1, MAX_PIECES)]:
-        colors = {c: color for c, (mark, color) in _cells(voxels, part).items() if mark == "#"}
-        number, count = _number(part, "id"), _number(part, "count", 1)
-        if not colors:
-            raise InputError(f"shape {number} is a piece, but has no cells")
-        ranged = "count" not in part.attrib and {"min", "max"} <= part.attrib.keys()
-        least, most = read_count((_number(part, "min"), _number(part, "max")) if ranged else count)
-        name = (
-            "".join(filter(str.isprintable, voxels[number].get("name", "")))[:60]
-            or f"S{number + 1}"
-        )
+        cells, number = _cells(voxels, part), _number(part, "id")
+        name = "".join(filter(str.isprintable, voxels[number].get("name", ""))).strip()[:60]
+        name = name or f"S{number + 1}"
         while name in pieces:
             name += "'"
+        where = f"piece {quote(name)} (shape {number})"
+        if not cells:
+            raise InputError(f"{where} has no cells")
+        if any(mark == "+" for mark, _ in cells.values()):
+            raise InputError(f"{where} has a variable cell `+`, which only the result may have")
+        ranged = not part.get("count") and part.get("min") and part.get("max")
+        count = (
+            (_number(part, "min"), _number(part, "max")) if ranged else _number(part, "count", 1)
+        )
+        if not ranged and (part.get("min") or part.get("max")):
+            remarks.append(f"{where} has the count {count}: a range needs min, max and no count")
+        try:
+            least, most = read_count(count)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        colors = {cell: color for cell, (_, color) in cells.items()}
         pieces[name] = Piece(name, tuple(colors), least, most, True, False, colors)
+    return list(pieces.values())
 
+
+def _fits(pairs: list[Any]) -> Ints:
+    """Tell for each color of a piece, and each of the result, whether they go together."""
     fits = np.zeros((_COLORS, _COLORS), dtype=bool)
     fits[0] = fits[:, 0] = True
-    for pair in problem.iterfind("bitmap/pair"):
+    for pair in pairs:
         colors_of = (
             whole_number(_number(pair, key), key, 0, _COLORS - 2) for key in ("piece", "result")
         )
         fits[tuple(color + 1 for color in colors_of)] = True
-    volume_varies = any(piece.least < piece.most for piece in pieces.values())
-    capped = volume_varies and "maxHoles" in problem.attrib
-    puzzle = object.__new__(TilingPuzzle)
-    puzzle._set_up(
-        board, list(pieces.values()), (), fits, _number(problem, "maxHoles") if capped else None
-    )
-    return puzzle
+    return fits
