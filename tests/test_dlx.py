@@ -11,7 +11,7 @@ from oracle import solved_cases
 
 import tilewright as tw
 from tilewright._formats.dlx_reader import read_dlx
-from tilewright._formats.dlx_writer import dlx_lines
+from tilewright._formats.dlx_writer import dlx_lines, knuth_note
 from tilewright._formats.writing import write_lines
 
 SAMPLE = Path(__file__).parent / "samples" / "v1.dlx"
@@ -60,7 +60,7 @@ def test_files_as_people_save_them(encoding, ending, tmp_path):
         (b"a | x\na x:", "line 2: the color of item 'x' is empty"),
         (b"a\na | why", "line 2: .* comments need their own line"),
         (b"a | x\na x:R|7", "line 2: .* needs a space"),
-        (b"a\n\ncaf\xe9", "line 3: this is not UTF-8"),
+        (b"a\n\ncaf\xe9", "line 3: .* is not declared"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
     ],
 )
@@ -124,6 +124,89 @@ def test_too_many_colors_for_knuth_leave_the_old_file(tmp_path):
     with pytest.raises(tw.InputError, match="item 'x' has 100 colors"):
         tw.save(problem, tmp_path / "out.dlx", knuth=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize(
+    ("bounds", "written", "count"),
+    [
+        ((0, 10**7), "0:3|a", 8),
+        ((2, 10**18), "2:3|a", 4),
+        ((10**7, 10**7), "4|a", 0),
+        ((1, 10**7 - 1), "1:9999999|a", 7),
+    ],
+)
+def test_bounds_for_knuth_have_seven_digits_at_most(bounds, written, count):
+    problem = tw.Problem({"a": bounds})
+    for _ in range(3):
+        problem.add("a")
+    lines = list(dlx_lines(problem, knuth=True))
+    assert lines[-4:] == [written, "a", "a", "a"]
+    assert tw.count(read_dlx(lines, "text")) == count
+    assert (knuth_note(problem, knuth=False) is None) == (bounds[1] < 10**7)
+
+
+def test_a_bound_that_cannot_be_cut_is_refused(monkeypatch):
+    monkeypatch.setattr("tilewright._formats.knuth_limits.MAX_BOUND", 2)
+    with pytest.raises(tw.InputError, match="item 'a' needs a bound of 3"):
+        list(dlx_lines(read_dlx(["0:9|a", "a", "a", "a"], "text"), knuth=True))
+
+
+def test_costs_for_knuth_add_up_within_64_bits():
+    def lines(items):
+        problem = tw.Problem(range(items))
+        for item in range(items):
+            problem.add([item], cost=10**18)
+        return list(dlx_lines(problem, knuth=True))
+
+    assert len(lines(18)) == 19
+    with pytest.raises(tw.InputError, match="64 bits"):
+        lines(19)
+
+
+@pytest.mark.parametrize(
+    ("items", "bounds", "program"),
+    [(9000, 2, None), (10_001, 2, "DLX3"), (9000, (10, 20), "DLX3"), (10_001, 1, None)],
+)
+def test_a_problem_past_knuths_constants_says_which_to_raise(items, bounds, program):
+    problem = tw.Problem({f"i{k:05}": bounds for k in range(items)})
+    note, lines = knuth_note(problem, knuth=True), list(dlx_lines(problem, knuth=True))
+    if program is None:
+        assert (note, len(lines)) == (None, 1)
+    else:
+        columns = int(note.partition(f"{program} with max_cols at ")[2])
+        assert columns > items and 9 * columns > len(lines[1])
+        assert note in lines[0]
+
+
+def test_comments_for_knuth_fit_his_buffer():
+    assert max(map(len, dlx_lines(tw.Problem(["x" * 10**5]), knuth=True))) < 90_000
+
+
+# Only the first and third options agree. In Latin-1, 0x85 and 0xA0 would be white space.
+HIGH_BYTES = b"a\xe9 a\xe8 | x\xff\na\xe9 x\xff:\x85\na\xe8 x\xff:\xa0\na\xe8 x\xff:\x85\n"
+
+
+def test_bytes_that_are_not_utf8_are_kept_apart_and_shown(cli):
+    Path("p.dlx").write_bytes(HIGH_BYTES)
+    assert cli("solve", "p.dlx", "--all")[1].splitlines() == [
+        r"option 0: a\xe9 x\xff:\x85",
+        r"option 2: a\xe8 x\xff:\x85",
+        r"colors: x\xff:\x85",
+    ]
+    assert json.loads(cli("solve", "p.dlx", "--json")[1])["colors"] == {r"x\xff": r"\x85"}
+
+
+@pytest.mark.parametrize("flags", [[], ["--knuth"]])
+def test_bytes_that_are_not_utf8_can_be_exported(cli, flags):
+    Path("p.dlx").write_bytes(HIGH_BYTES)
+    Path("again.dlx").write_text(cli("export", "p.dlx", *flags)[1], encoding="utf-8")
+    assert [found.options for found in tw.solutions(tw.load("again.dlx"))] == [(0, 2)]
+
+
+def test_other_kinds_of_file_must_be_utf8(tmp_path):
+    (tmp_path / "p.toml").write_bytes(b'board = "2x2"\n# caf\xe9')
+    with pytest.raises(tw.InputError, match=r"line 2: this is not UTF-8 text \(byte 0xE9\)"):
+        tw.load(tmp_path / "p.toml")
 
 
 def test_writing_keeps_links_and_permissions(tmp_path):

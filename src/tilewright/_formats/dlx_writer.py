@@ -8,12 +8,15 @@ from typing import Any
 
 from tilewright._cover.problem import Problem
 from tilewright._errors import InputError, quote
+from tilewright._formats import knuth_limits
 from tilewright._formats.writing import printable
 
 _KNUTH_NAME_BYTES = 8
+_KNUTH_COMMENT = 2000  # characters; his programs refuse a long line even if it is a comment
 _KNUTH_COLORS = [
     c for c in string.ascii_letters + string.digits + string.punctuation if c not in ":|"
 ]
+_NOTE = "| Note: "
 _DIGITS = string.digits + string.ascii_lowercase
 
 
@@ -28,7 +31,7 @@ class _Extra:
 
 
 def dlx_lines(problem: Problem, knuth: bool = False) -> Iterator[str]:
-    """Spell out a problem. With `knuth`, names fit in 8 bytes and colors in one."""
+    """Spell out a problem. With `knuth`, names, colors and bounds fit his programs."""
     primary: dict[Any, tuple[int, int]] = dict(problem.primary)
     secondary = list(problem.secondary)
     # The format has no clues and no empty options, so extra items say the same.
@@ -43,14 +46,22 @@ def dlx_lines(problem: Problem, knuth: bool = False) -> Iterator[str]:
     unused = _Extra("unused", "is all that a forbidden or empty option holds")
     if forbidden or problem._ignored:
         secondary.append(unused)
-    if knuth and problem._costs and any(bounds != (1, 1) for bounds in primary.values()):
-        raise InputError("none of Knuth's programs reads both costs and multiplicities")
+    cut = knuth_limits.cut_bounds(problem) if knuth else {}
+    primary.update(cut)
+    if knuth:
+        knuth_limits.check_costs(problem, primary)
 
     names = _spellings([*primary, *secondary], _KNUTH_NAME_BYTES if knuth else None, _codes())
     colors = _color_spellings(problem, knuth)
-    yield from _legend(names, colors)
     declared = [_bounds_prefix(*bounds) + names[item] for item, bounds in primary.items()]
-    yield " ".join(declared + ["|"] * bool(secondary) + [names[item] for item in secondary])
+    item_line = " ".join(declared + ["|"] * bool(secondary) + [names[item] for item in secondary])
+    if knuth and (needs := knuth_limits.size_note(problem, primary, len(secondary), item_line)):
+        yield f"{_NOTE}{needs}"
+    yield from (line[:_KNUTH_COMMENT] if knuth else line for line in _legend(names, colors))
+    for item in cut:
+        least, most = problem.primary[item]
+        yield f"| {names[item]} had the bounds {least}:{most}, which give the same solutions"
+    yield item_line
     for name, option in problem.options.items():
         if name in forbidden or not option.items:
             yield names[unused]
@@ -68,10 +79,24 @@ def dlx_lines(problem: Problem, knuth: bool = False) -> Iterator[str]:
         yield " ".join(tokens)
 
 
+def knuth_note(problem: Problem, knuth: bool) -> str | None:
+    """Say why Knuth's programs, as published, would not read what `dlx_lines` writes."""
+    if knuth:
+        first = next(dlx_lines(problem, knuth))
+        return first.removeprefix(_NOTE) if first.startswith(_NOTE) else None
+    if exceeds_knuth_limits(problem):
+        return (
+            "Knuth's programs cannot read names, colors or bounds this long; --knuth shortens them"
+        )
+    return None
+
+
 def exceeds_knuth_limits(problem: Problem) -> bool:
     items = itertools.chain(problem.primary, problem.secondary)
-    return not all(_fits(_text(item), _KNUTH_NAME_BYTES) for item in items) or not all(
-        _fits(_text(color), 1) for color in problem._colors[1:]
+    return (
+        not all(_fits(_text(item), _KNUTH_NAME_BYTES) for item in items)
+        or not all(_fits(_text(color), 1) for color in problem._colors[1:])
+        or any(most > knuth_limits.MAX_BOUND for _, most in problem.primary.values())
     )
 
 

@@ -27,23 +27,33 @@ def display_name(source: str) -> str:
     return "standard input" if source == STANDARD_INPUT else source
 
 
-def read_lines(source: str, limit: int = MAX_FILE_BYTES) -> list[str]:
-    """Read a text file, or standard input, as lines without their endings."""
+def read_lines(source: str, limit: int = MAX_FILE_BYTES, errors: str = "strict") -> list[str]:
+    """Read a text file, or standard input, as lines without their endings.
+
+    With `errors="surrogateescape"`, bytes that are not UTF-8 are kept, each as its own character.
+    """
     name = display_name(source)
     try:
         if source == STANDARD_INPUT:
             if sys.stdin is None:
                 raise InputError("standard input is closed")
-            text = _read_text(sys.stdin.buffer, name, limit)
+            text = _read_text(sys.stdin.buffer, name, limit, errors)
         else:
             with open(source, "rb") as file:
                 status = os.fstat(file.fileno())
                 if stat.S_ISREG(status.st_mode) and status.st_size > limit:
                     raise _too_large(name, limit)
-                text = _read_text(file, name, limit)
+                text = _read_text(file, name, limit, errors)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror or error}") from None
     return split_lines(text)
+
+
+def require_utf8(lines: list[str], name: str) -> None:
+    """Refuse the bytes that `read_lines` kept, once the file turns out to be of a strict kind."""
+    for number, line in enumerate(lines, 1):
+        if not line.isascii() and (kept := re.search("[\udc80-\udcff]", line)):
+            raise _not_text(name, number, "utf-8", ord(kept[0]) & 0xFF)
 
 
 def split_lines(text: str) -> list[str]:
@@ -55,7 +65,7 @@ def split_lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def _read_text(file: BinaryIO, name: str, limit: int) -> str:
+def _read_text(file: BinaryIO, name: str, limit: int, errors: str) -> str:
     data = bytearray(file.read(_SAMPLE_BYTES))
     encoding = _encoding(bytes(data), name)
     more = len(data) == _SAMPLE_BYTES  # Reading on after the end would block at a terminal.
@@ -64,13 +74,10 @@ def _read_text(file: BinaryIO, name: str, limit: int) -> str:
         if len(data) > limit:
             raise _too_large(name, limit)
     try:
-        return data.decode(encoding)
+        return data.decode(encoding, errors if encoding == "utf-8" else "strict")
     except UnicodeDecodeError as error:
         line = len(split_lines(data[: error.start].decode(encoding, "replace")))
-        raise InputError(
-            f"{name}, line {line}: this is not {encoding.upper()} text "
-            f"(byte 0x{data[error.start]:02X}); save the file as UTF-8"
-        ) from None
+        raise _not_text(name, line, encoding, data[error.start]) from None
 
 
 def _encoding(start: bytes, name: str) -> str:
@@ -84,6 +91,13 @@ def _encoding(start: bytes, name: str) -> str:
     if b"\0\0\0" not in start and max(even, odd) > 8 * min(even, odd) + len(start) // 16:
         return "utf-16-le" if odd > even else "utf-16-be"
     raise InputError(f"{name}: this is not a text file")
+
+
+def _not_text(name: str, line: int, encoding: str, byte: int) -> InputError:
+    return InputError(
+        f"{name}, line {line}: this is not {encoding.upper()} text "
+        f"(byte 0x{byte:02X}); save the file as UTF-8"
+    )
 
 
 def _too_large(name: str, limit: int) -> InputError:

@@ -10,6 +10,9 @@ from tilewright._cover.solution import Solution
 from tilewright._formats.writing import is_json, printable
 
 _REMEMBERED_LINES = 1 << 16
+# A DLX file may hold bytes that are not UTF-8. Many readers of JSON would refuse or merge the
+# lone surrogates that stand for them.
+_BYTES = {0xDC00 + byte: f"\\x{byte:x}" for byte in range(128, 256)}
 
 
 def wants_json(path: str) -> bool:
@@ -28,12 +31,16 @@ def solution_lines(found: Iterable[Solution], as_json: bool) -> Iterator[str]:
 
 
 def _solution_json(solution: Solution) -> str:
-    colors = solution.colors
-    keyed = {item if isinstance(item, str) else repr(item): color for item, color in colors.items()}
+    colors = {i: _shown(c) if isinstance(c, str) else c for i, c in solution.colors.items()}
+    keyed = {_shown(i) if isinstance(i, str) else repr(i): c for i, c in colors.items()}
     if len(keyed) < len(colors):  # Such as the items 1 and "1".
         keyed = {repr(item): color for item, color in colors.items()}
     fields = {"options": solution.options, "colors": keyed, "cost": solution.cost}
     return json.dumps(fields, default=_plain)
+
+
+def _shown(text: str) -> str:
+    return text if text.isascii() else text.translate(_BYTES)
 
 
 def _plain(value: Any) -> Any:
@@ -47,12 +54,13 @@ def _describer(problem: Problem) -> Callable[[Solution], str]:
     def line(name: Any) -> str:
         option = problem.options[name]
         tokens = (f"{i}:{option.colors[i]}" if i in option.colors else f"{i}" for i in option.items)
-        return printable(f"option {name}: {' '.join(tokens)}")
+        return printable(_shown(f"option {name}: {' '.join(tokens)}"))
 
     def describe(solution: Solution) -> str:
         lines = [line(name) for name in solution.options] or ["no options"]
         if colors := solution.colors:
-            lines.append(printable("colors: " + " ".join(f"{i}:{c}" for i, c in colors.items())))
+            pairs = " ".join(f"{i}:{c}" for i, c in colors.items())
+            lines.append(printable(_shown(f"colors: {pairs}")))
         if problem._costs:
             lines.append(f"cost: {solution.cost}")
         return "\n".join(lines)
