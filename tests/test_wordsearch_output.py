@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,12 +13,27 @@ from pypdf import PdfReader
 import tilewright as tw
 from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
 from tilewright._draw.marks import Polygon, Text
+from tilewright._wordsearch.effort import Effort
 from tilewright._wordsearch.pages import Printer
 
 
 @pytest.fixture
 def run(cli):
     return lambda words, *flags: cli("wordsearch", "--words", words, "--seed", 1, *flags)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """A clock that only the steps of making a word search move, each by a millisecond."""
+    now, spend = [0.0], Effort.spend
+
+    def tick(effort, work=0):
+        now[0] += 0.001
+        spend(effort, work)
+
+    monkeypatch.setattr(Effort, "spend", tick)
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    return lambda: now[0]
 
 
 def test_json_from_files(cli):
@@ -57,14 +73,47 @@ def test_text_with_its_key(run):
     ("words", "flags", "status", "verdict"),
     [
         ("CAT,DOG,HEN,FLY", ["--size", "3x3"], 1, "impossible"),
-        (",".join(NAMES), ["--size", "11x11", "--time-limit", 0.2], 3, "stopped"),
+        (",".join(NAMES), ["--size", "11x11", "--time-limit", 1], 3, "stopped"),
     ],
 )
-def test_a_failure_names_a_size_that_works(run, words, flags, status, verdict):
+def test_a_failure_names_a_size_that_works(run, clock, words, flags, status, verdict):
     result = run(words, *flags, "-o", "out.pdf")
     assert (*result[:2], Path("out.pdf").exists()) == (status, "", False)
     size = re.search(rf"{verdict}.*--size (\d+x\d+) works", result[2])[1]
     assert run(words, "--size", size)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        (["--size", 11], 3, "time limit of 1 s, with no puzzle yet; --size"),
+        (["--size", 2], 1, "impossible"),
+        (["--copies", 1000], 3, "time limit of 1 s, after making"),
+        (["--size", "smallest"], 0, "not proved smallest"),
+        (["--size", "smallest", "--copies", 1000], 3, "time limit of 1 s, after making"),
+    ],
+)
+def test_the_time_limit_is_for_the_whole_command(run, clock, flags, status, message):
+    result = run(",".join(NAMES), "--time-limit", 1, *flags)
+    assert (result[0], message in result[2]) == (status, True)
+    assert clock() < 1.01
+
+
+def test_the_smallest_size_leaves_time_for_the_other_copies(run, clock):
+    flags = ["--size", "smallest", "--copies", 2, "--time-limit", 1, "--json"]
+    status, out, err = run(",".join(NAMES), *flags)
+    assert (status, len(out.splitlines()), "not proved" in err) == (0, 2, True)
+
+
+def test_no_time_to_find_a_size_is_not_taken_for_no_size(run, clock):
+    status, _, err = run(",".join(NAMES), "--size", 11, "--time-limit", 0)
+    assert (status, "no size was found to work in the time" in err) == (3, True)
+    assert clock() < 0.01
+
+
+def test_an_empty_file_is_named(cli):
+    Path("words.txt").touch()
+    assert "words.txt: there are no words" in cli("wordsearch", "words.txt")[2]
 
 
 def test_csv_keeps_formulas_inert(run):

@@ -1,7 +1,7 @@
 """The command `wordsearch`."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,10 +9,12 @@ import tilewright as tw
 from tilewright._cli import options, status
 from tilewright._cli.terminal import announce_compiling, say
 from tilewright._errors import whole_number
-from tilewright._formats.reading import read_lines
+from tilewright._formats.reading import display_name, read_lines
 from tilewright._running.atomic import check_writable
 
-_DEFAULT_SECONDS = 30
+if TYPE_CHECKING:
+    from tilewright._wordsearch.book import Book
+
 _LIST_BYTES = 4 << 20
 
 
@@ -72,11 +74,14 @@ def wordsearch(
     """Make a word search in which every word can be found exactly once.
 
     WORDFILE has one entry a line, or entries between commas, semicolons or tabs; - is standard
-    input. Each puzzle gets 30 seconds, or 10 for --size smallest, unless --time-limit is given.
+    input.
+
+    --time-limit is for all the copies together, and includes the search for a size that works.
+    Without it, each puzzle gets 30 seconds, or 10 for --size smallest.
     """
     from tilewright._formats import wordsearch_files as files
     from tilewright._running.dice import choose_seed
-    from tilewright._wordsearch.book import different_puzzles
+    from tilewright._wordsearch.book import Book
     from tilewright._wordsearch.word_list import doubts, split_entries
 
     if level and directions:
@@ -86,6 +91,8 @@ def wordsearch(
         files.check_output(output, copies)
         check_writable(output)
     entries = split_entries(_word_text(wordfile, words))
+    if not entries and words is None:
+        raise tw.InputError(f"{display_name(wordfile or '-')}: there are no words")
     puzzle = tw.WordSearch(
         entries,
         mask=None if mask is None else _read(mask),
@@ -97,25 +104,16 @@ def wordsearch(
         say(f"note: {note}")
     if seed is None:
         say(f"note: the seed is {(seed := choose_seed())}")
-    if time_limit is None and not puzzle._wants_smallest:
-        time_limit = _DEFAULT_SECONDS
 
     announce_compiling()
+    book = Book(puzzle, seed, time_limit, method=method, threads=threads, memory_limit=memory_limit)
     try:
-        made = different_puzzles(
-            puzzle,
-            copies,
-            seed,
-            method=method,
-            threads=threads,
-            time_limit=time_limit,
-            memory_limit=memory_limit,
-        )
+        made = book.puzzles(copies)
     except tw.Stopped as stop:
-        say(f"{stop}{'' if stop.count else _advice(puzzle, seed)}")
+        say(f"{stop}{'' if stop.count else _advice(puzzle, book)}")
         return status.STOPPED
     if not made:
-        say(f"impossible: no grid of {puzzle._size_text} meets every rule{_advice(puzzle, seed)}")
+        say(f"impossible: no grid of {puzzle._size_text} meets every rule{_advice(puzzle, book)}")
         return status.IMPOSSIBLE
     if made[0].proved_smallest is not None:
         side = len(made[0].grid)
@@ -146,13 +144,17 @@ def _word_text(wordfile: str | None, words: str | None) -> str:
     return _read(wordfile or "-") if words is None else words
 
 
-def _advice(puzzle: "tw.WordSearch", seed: int) -> str:
-    if size := puzzle.working_size(seed):
-        return "; --size {}x{} works".format(*size)
+def _advice(puzzle: "tw.WordSearch", book: "Book") -> str:
+    try:
+        if size := book.working_size():
+            return "; --size {}x{} works".format(*size)
+        outcome = "no other size was found to work, so"
+    except tw.Stopped:
+        outcome = "no size was found to work in the time, so allow more time or room, or"
     causes = (
         "--message" if puzzle._lexicon.in_message else "--alphabet, --avoid and very short words"
     )
-    return f"; no other size was found to work, so check {causes}"
+    return f"; {outcome} check {causes}"
 
 
 def _print(made: list["tw.WordGrid"], show: str) -> None:

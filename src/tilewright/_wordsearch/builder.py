@@ -164,6 +164,7 @@ def _spread(field: Field, number: int, effort: Effort) -> Ints:
     rows, cols = np.divmod(drawn, field.width)
     nearest, picked = np.full(len(drawn), np.inf), []
     for start in range(0, len(drawn), tries):
+        effort.spend()  # For thousands of words this loop takes a while, so it heeds the clock.
         best = start + int(np.argmax(nearest[start : start + tries]))
         picked.append(best)
         nearest = np.minimum(nearest, (rows - rows[best]) ** 2 + (cols - cols[best]) ** 2)

@@ -89,11 +89,14 @@ class Maker:
         raise AssertionError
 
     def comfortable_field(self) -> Field:
+        return self.square(self._comfortable_side())
+
+    def _comfortable_side(self) -> int:
         lexicon = self._lexicon
         density = _DENSITY if len(lexicon.words) < _LONG_LIST else _LONG_LIST_DENSITY
         cells = self._letters / density + len(lexicon.message)
         side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, *map(len, lexicon.words))
-        return self.square(min(side, MAX_SIDE))
+        return min(side, MAX_SIDE)
 
     def comfortable(self, effort: Effort) -> Built | None:
         """Find a puzzle with room to spare. None means that even a far larger grid has none."""
@@ -101,7 +104,7 @@ class Maker:
             built := self._with_whole_message(self._snug_field(), effort)
         ):
             return built
-        *roomier, last = self._growing(self.comfortable_field().rows)
+        *roomier, last = self._growing(self._comfortable_side())
         for field in map(self.square, roomier):
             if built := self._try_briefly(field, effort):
                 return built
@@ -121,16 +124,28 @@ class Maker:
         return Smallest(best, proved=True)
 
     def working_size(self, rows: int, cols: int, effort: Effort) -> tuple[int, int] | None:
-        """Look for a grid, not much larger than one that failed, in which a puzzle comes easily."""
-        longest = max(map(len, self._lexicon.words))
+        """Look for a grid, not much larger than one that failed, in which a puzzle comes easily.
+
+        A roomy one is quick to find, so that comes first, and stands if the time runs out.
+        """
+        longest, comfortable = max(map(len, self._lexicon.words)), self._comfortable_side()
         nearby = [(rows + 1, cols), (rows, cols + 1), (rows + 1, cols + 1), (rows + 2, cols + 2)]
-        nearby += [(max(rows, longest),) * 2, (self.comfortable_field().rows,) * 2]
-        nearby += [(side, side) for side in self._growing(self.comfortable_field().rows)]
-        for size in sorted(set(nearby) - {(rows, cols)}, key=lambda size: (math.prod(size), size)):
+        nearby += [(side, side) for side in (max(rows, longest), *self._growing(comfortable))]
+        sizes = sorted(set(nearby) - {(rows, cols)}, key=lambda size: (math.prod(size), size))
+        tight = [size for size in sizes if math.prod(size) < comfortable**2]
+
+        def works(size: tuple[int, int]) -> bool:
+            effort.spend()
             field = Field(np.ones(size, dtype=bool), self._directions)
-            if max(size) <= MAX_SIDE and self._try_briefly(field, effort.afresh()):
-                return size
-        return None
+            return max(size) <= MAX_SIDE and bool(self._try_briefly(field, effort.afresh()))
+
+        roomy = next(filter(works, sizes[len(tight) :]), None)
+        try:
+            return next(filter(works, tight), roomy)
+        except Stopped:
+            if roomy is None:
+                raise
+            return roomy
 
     def _snug_field(self) -> Field:
         """Choose a near square in which the words are likely to leave just the message."""

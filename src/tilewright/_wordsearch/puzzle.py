@@ -30,8 +30,7 @@ from tilewright._wordsearch.maker import MAX_SIDE, Maker
 from tilewright._wordsearch.word_list import split_entries
 
 SMALLEST_SECONDS = 10
-
-_SUGGESTING_SECONDS = 10
+SUGGESTING_SECONDS = 10
 
 
 class WordSearch(Puzzle[WordGrid]):
@@ -96,11 +95,14 @@ class WordSearch(Puzzle[WordGrid]):
 
         None if no such size turns up within about ten seconds.
         """
-        field = self._field or self._maker.comfortable_field()
-        effort = _begin(Control(1, _SUGGESTING_SECONDS, None), seed)
         with suppress(Stopped):
-            return self._maker.working_size(field.rows, field.cols, effort)
+            return self._working_size(seed, SUGGESTING_SECONDS)
         return None
+
+    def _working_size(self, seed: int | None, seconds: float) -> tuple[int, int] | None:
+        field = self._field or self._maker.comfortable_field()
+        effort = _begin(Control(1, seconds, None), seed)
+        return self._maker.working_size(field.rows, field.cols, effort)
 
     def __repr__(self) -> str:
         return f"<WordSearch: {quote(', '.join(self._lexicon.typed))}>"
