@@ -128,7 +128,7 @@ def test_every_way_in(make):
         (lambda: tw.Shape([(0, 0), (1, 0.5)]), "cell 1 is"),
         (lambda: tw.Shape([(0, 0, 2)], "triangle"), "h must be 0 or 1"),
         (lambda: tw.Shape(np.array([[1, 1], [1, 0]])), "picture or a list of cells"),
-        (lambda: tw.Shape([[1, 1], [1, 1]]), "use Shape.from_array"),
+        (lambda: tw.Shape([[1, 1, 0], [1, 2, 0]]), r"is \[row, col\]"),
         (lambda: tw.Shape("#").symmetries[1]((1, 2, 3)), "2 coordinates"),
         (lambda: tw.Shape.from_array([[0, 2, 1]]), r"2 at \[0, 1\]"),
         (lambda: tw.Shape.from_label("s2x3-eg"), "'g' at character 7"),

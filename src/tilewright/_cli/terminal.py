@@ -22,6 +22,14 @@ def say(message: str) -> None:
         print(f"tilewright: {printable(message)}", file=sys.stderr, flush=True)
 
 
+def say_note(note: str) -> None:
+    """A note may go on with the lines of a picture."""
+    first, *others = note.split("\n")
+    say(f"note: {first}")
+    with suppress(OSError):
+        sys.stderr.writelines(f"{printable(line)}\n" for line in others)
+
+
 def rounded(number: float) -> str:
     """Keep two digits."""
     text = f"{Decimal(number):.1e}"

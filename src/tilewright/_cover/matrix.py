@@ -1,5 +1,6 @@
 """Reading a matrix of 0s and 1s."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,8 @@ from tilewright._errors import InputError, quote
 
 def matrix_rows(matrix: Any) -> tuple[int, Iterator[list[int]]]:
     """Return the number of columns, and for each row the columns that hold a 1."""
+    if hasattr(matrix, "tocsr"):
+        return _sparse_rows(matrix)
     try:
         table = np.asarray(matrix)
     except ValueError:
@@ -21,9 +24,25 @@ def matrix_rows(matrix: Any) -> tuple[int, Iterator[list[int]]]:
     wrong = (table != 0) & (table != 1)
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
-        value = quote(table[row].tolist()[column])
-        raise InputError(f"row {row}, column {column} of the matrix is {value}, not 0 or 1")
+        raise _not_binary(row, column, table[row].tolist()[column])
     return table.shape[1], (np.flatnonzero(row).tolist() for row in table)
+
+
+def _sparse_rows(matrix: Any) -> tuple[int, Iterator[list[int]]]:
+    if matrix.ndim != 2:
+        raise InputError(f"a matrix has 2 dimensions, but this has {matrix.ndim}")
+    table = matrix.tocsr(copy=True)
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    for entry in np.flatnonzero(table.data != 1)[:1]:
+        row = np.searchsorted(table.indptr, entry, "right") - 1
+        raise _not_binary(row, table.indices[entry], table.data[entry].item())
+    rows = itertools.pairwise(table.indptr.tolist())
+    return table.shape[1], (table.indices[start:end].tolist() for start, end in rows)
+
+
+def _not_binary(row: Any, column: Any, value: object) -> InputError:
+    return InputError(f"row {row}, column {column} of the matrix is {quote(value)}, not 0 or 1")
 
 
 def _raggedness(rows: Any) -> str:

@@ -73,6 +73,7 @@ class Problem:
         self._colors: list[Any] = [None]
         self._color_numbers: dict[tuple[type, Any], int] = {}
         self._cached_tables: Tables | None = None
+        self._remarks: list[str] = []  # on how its file was read
 
     @classmethod
     def from_options(
@@ -107,7 +108,8 @@ class Problem:
     def from_matrix(cls, matrix: Any, *, secondary: Iterable[int] = ()) -> "Problem":
         """Build a problem from a matrix of 0s and 1s: rows are options, columns are items.
 
-        Both are named by their index. The columns listed in `secondary` are optional.
+        Both are named by their index. The columns listed in `secondary` are optional. The matrix
+        is nested lists, an array, or a sparse matrix of SciPy.
         """
         columns, rows = matrix_rows(matrix)
         optional = {
@@ -214,7 +216,7 @@ class Problem:
     def notes(self) -> list[str]:
         """What its author should know: ignored options, and plain reasons for no solution."""
         ignored = [self._name(position) for position in self._ignored]
-        return notes_on(self, ignored, self._tables().holders.tolist())
+        return self._remarks + notes_on(self, ignored, self._tables().holders.tolist())
 
     def __repr__(self) -> str:
         return (
@@ -328,14 +330,15 @@ class Problem:
         except TypeError:
             raise InputError("its name is not hashable") from None
         if taken:
-            raise InputError("an earlier option has the same name")
+            raise InputError("an earlier option has the same name, or its position as its name")
 
     def _find(self, name: Any) -> int | None:
         if name in self._positions:
             return self._positions[name]
-        if isinstance(name, (int, np.integer)) and 0 <= name < len(self._option_start) - 1:
-            return None if name in self._names else int(name)
-        return None
+        # Names are compared as a dict's keys are, so 0.0 and False are both the name 0.
+        position = hash(name)
+        is_position = 0 <= position < len(self._option_start) - 1 and name == position
+        return position if is_position and position not in self._names else None
 
     def _position(self, name: Any) -> int:
         try:

@@ -36,6 +36,13 @@ class Panel:
         return self.caption[: _LONGEST_CAPTION - 1] + "…" if too_long else self.caption
 
 
+def check_sheet(panels: int, cells: int) -> None:
+    if panels > MAX_PANELS:
+        raise InputError(f"the limit for a sheet is {MAX_PANELS:,} pictures")
+    if cells > MAX_DRAWN_CELLS:
+        raise InputError(f"the limit for a sheet is {MAX_DRAWN_CELLS:,} cells")
+
+
 def sheet_pages(
     panels: Sequence[Panel], title: str, paged: bool, together: int | None = None
 ) -> list[Page]:
@@ -45,11 +52,7 @@ def sheet_pages(
     """
     if not panels:
         raise InputError("there is nothing to draw")
-    if len(panels) > MAX_PANELS:
-        raise InputError(f"the limit for a sheet is {MAX_PANELS:,} pictures")
-    if sum(len(piece) for panel in panels for piece in panel.pieces) > MAX_DRAWN_CELLS:
-        raise InputError(f"the limit for a sheet is {MAX_DRAWN_CELLS:,} cells")
-
+    check_sheet(len(panels), sum(len(piece) for panel in panels for piece in panel.pieces))
     views = [View(panel.grid, panel.pieces) for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)

@@ -35,7 +35,7 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
     rotate, flip: whether tiles may be turned, and turned over.
     border: the color that must show all around the board.
     wrap: True, "horizontal" or "vertical", to make opposite edges of the board meet.
-    match: "same", or "complement" if A meets a and 3 meets -3.
+    match: "same", or "complement" if A meets a, 3 meets -3 and owl-head meets owl-tail.
     pins: a dict of `(row, col)` -> the tile there, as it lies.
     """
 
@@ -83,12 +83,27 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
                 raise InputError(f"the limit is {MAX_PLACEMENTS:,} cells times ways to lay a tile")
         if not self._supply:
             raise InputError("there are no tiles")
+        self._halves = edge_tiles.halves(itertools.chain(*self._tile_of))
         self._uses_all = self._supply.total() == len(self._cells)
         self._pins = self._read_pins({} if pins is None else pins)
 
     @property
     def notes(self) -> list[str]:
-        """Plain reasons why there is no solution."""
+        """Colors that may not meet as they were meant to, and plain reasons for no solution."""
+        return self._doubts() + self._obstacles()
+
+    def _doubts(self) -> list[str]:
+        if self._halves and not self._complements:
+            color, (_, other) = next(iter(self._halves.items()))
+            meets = f"{quote(color)} meets only itself"
+            return [f'{meets}; for it to meet {quote(other)}, set match = "complement"']
+        colors = list(dict.fromkeys(itertools.chain(*self._tile_of)))
+        met = {self._seam_color(color, 1) for color in colors}
+        if met.isdisjoint(self._seam_color(color, 3) for color in colors) and self._cells[1:]:
+            return ["no color has a complement: A meets a, 3 meets -3, owl-head meets owl-tail"]
+        return []
+
+    def _obstacles(self) -> list[str]:
         if self._supply.total() < len(self._cells):
             return [
                 f"there are {plural(self._supply.total(), 'tile')} for {len(self._cells):,} cells"
@@ -145,7 +160,11 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
         return cell[side % 2] == rim and not self._wraps[side % 2]
 
     def _seam_color(self, color: str, side: int) -> str:
-        return edge_tiles.signed(color, side in (1, 2)) if self._complements else color
+        if not self._complements:
+            return color
+        if color in self._halves:
+            return self._halves[color][side in (1, 2)]
+        return edge_tiles.signed(color, side in (1, 2))
 
     def _seam_colors(self, edges: Edges) -> Edges:
         return tuple(self._seam_color(color, side) for side, color in enumerate(edges))
@@ -197,11 +216,20 @@ class EdgePuzzle(CoverPuzzle[EdgeTiling]):
             used[self._tile_of[edges]] += 1
         return used <= self._supply
 
+    def _footprint(self) -> tuple[int, int]:
+        options = len(self._tile_of) * len(self._cells)
+        return 300 * options, 6 * options
+
     def _term(self, up_to: str | None) -> Term:
         if self._supply.total() < len(self._cells):
             return Term(Problem(["a tile that is missing"])._tables())
         keep = partial(self._least_images, up_to == "symmetry") if up_to else None
-        return Term(self._problem._tables(), keep)
+        return Term(self._problem._tables(), keep, rule=self._rule)
+
+    def _rule(self) -> list[bytes]:
+        """The problem lacks the edges on the rim, and the names by which layouts are ranked."""
+        settings = self._rows, self._cols, self._wraps, self._border, self._complements
+        return [repr((settings, self._tile_of, dict(self._supply), self._pins)).encode()]
 
     def _layout(self, options: Iterable[int]) -> Layout:
         lying = [self._problem._name(option)[1] for option in options]

@@ -1,7 +1,7 @@
 """Square tiles as the colors of their top, right, bottom and left edges."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ Edges = tuple[str, ...]
 Layout = tuple[tuple[Edges, ...], ...]
 
 SIDES = ("top", "right", "bottom", "left")
+_HALVES = [("head", other) for other in ("tail", "body", "feet")]
+_HALVES += [("heads", "tails"), ("top", "bottom"), ("upper", "lower"), ("up", "down"), ("+", "-")]
+_HALVES += [("left", "right"), ("front", "back"), ("in", "out"), ("male", "female")]
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class EdgeTiling:
     def __str__(self) -> str:
         from tilewright._edges.tiling_picture import tiling_text
 
-        return tiling_text(self).plain
+        return tiling_text(self)
 
     def _repr_svg_(self) -> str | None:
         from tilewright._draw.backend import inline_svg
@@ -48,6 +51,8 @@ def read_edges(value: Any) -> Edges:
     parts = value
     if isinstance(value, str):
         parts = re.findall(r"[^\s,]+" if re.search(r"[\s,]", value.strip()) else r"\S", value)
+        if len(parts) != 4:  # The names may hold spaces themselves.
+            parts = [part.strip() for part in value.split(",")]
     if not isinstance(parts, (list, tuple)) or len(parts) != 4:
         raise InputError(f"{quote(value)} is not four colors: top, right, bottom and left")
     return tuple(map(read_color, parts))
@@ -58,6 +63,34 @@ def signed(color: str, negate: bool) -> str:
     if re.fullmatch("[-+]?[0-9]+", color):
         return str(-int(color) if negate else int(color))
     return color.swapcase() if negate else color
+
+
+def halves(colors: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Pair colors such as `owl-head` and `owl-tail`: give each its own spelling and its partner's.
+
+    Colors that already have a complement by their case or sign are left to that.
+    """
+    present, meanings = dict.fromkeys(colors), {}
+    numbers = {signed(color, False) for color in present}
+    for color in present:
+        if signed(color, True) == color or signed(color, True) not in numbers:
+            meanings[color] = list(_half_meanings(color))
+    first = {meaning: color for color in reversed(meanings) for meaning in meanings[color]}
+    return {
+        color: (first[stem, pair, half], first[stem, pair, 1 - half])
+        for color, own in meanings.items()
+        for stem, pair, half in reversed(own)
+        if (stem, pair, 1 - half) in first
+    }
+
+
+def _half_meanings(color: str) -> Iterator[tuple[str, int, int]]:
+    text = color.casefold()
+    for pair, words in enumerate(_HALVES):
+        for half, word in enumerate(words):
+            for stem in (text.removesuffix(word), text.removeprefix(word)):
+                if stem != text:
+                    yield stem.strip("-_. "), pair, half
 
 
 def turned(edges: Edges) -> Edges:

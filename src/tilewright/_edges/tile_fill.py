@@ -63,10 +63,10 @@ class TileFill(Puzzle[TileMap]):
         if pins is not None and not isinstance(pins, Mapping):
             raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
         self._tileset, self._terrain = tileset._owner(wangset), tileset._set_named(wangset)
-        self._sides = read_size(size, MAX_SIDE)
-        self._squares = self._tileset._layout.squares(self._sides)
+        self._size = read_size(size, MAX_SIDE)
+        self._squares = self._tileset._layout.squares(self._size)
         self._pins = {
-            read_position(c, *self._sides): self._pinned(g) for c, g in (pins or {}).items()
+            read_position(c, *self._size): self._pinned(g) for c, g in (pins or {}).items()
         }
         self._variants: dict[Pattern, list[Variant]] = {}
         for variant in self._tileset._variants(self._terrain):
@@ -75,7 +75,7 @@ class TileFill(Puzzle[TileMap]):
     @property
     def notes(self) -> list[str]:
         """A plain reason why there is no map, if one shows."""
-        if not self._variants and len(self._pins) < self._sides[0] * self._sides[1]:
+        if not self._variants and len(self._pins) < self._size[0] * self._size[1]:
             return [f"{quote(self._terrain.name)} has no tile with a probability above 0"]
         reach = range(-_EXPLAINED_REACH, _EXPLAINED_REACH + 1)
         centers = [*self._pins, (_EXPLAINED_REACH, _EXPLAINED_REACH)]
@@ -85,7 +85,7 @@ class TileFill(Puzzle[TileMap]):
         seams = {
             (y, x): [(2 * rows.item(y, x) + a, 2 * cols.item(y, x) + b) for a, b in steps]
             for y, x in sorted(near)
-            if 0 <= y < self._sides[0] and 0 <= x < self._sides[1]
+            if 0 <= y < self._size[0] and 0 <= x < self._size[1]
         }
         pinned = {cell: variant.pattern for cell, variant in self._pins.items()}
         if not (missing := missing_pattern(seams, list(self._variants), pinned, {})):
@@ -122,7 +122,7 @@ class TileFill(Puzzle[TileMap]):
         dice = Dice(seed, "fill")
         patterns = list(dict.fromkeys([*self._variants, *(v.pattern for v in self._pins.values())]))
         weights = [sum(v.weight for v in self._variants.get(pattern, ())) for pattern in patterns]
-        pins = np.full(self._sides, UNLAID)
+        pins = np.full(self._size, UNLAID)
         for cell, variant in self._pins.items():
             pins[cell] = patterns.index(variant.pattern)
         grid = np.full([each.max() + 1 for each in self._squares], OUTSIDE)
@@ -134,7 +134,7 @@ class TileFill(Puzzle[TileMap]):
             return None
 
         # Tiles of one pattern are interchangeable, so each cell draws its own.
-        laid, gids = terrain.laid[self._squares], np.zeros(self._sides, np.int64)
+        laid, gids = terrain.laid[self._squares], np.zeros(self._size, np.int64)
         for number, variants in enumerate(self._variants.values()):
             here, running = laid == number, np.cumsum([v.weight for v in variants])
             drawn = np.searchsorted(running[:-1], dice.fractions(here.sum()) * running[-1], "right")

@@ -83,6 +83,13 @@ class Tileset:
     _transformations: frozenset[str] = field(default=frozenset())
     _others: tuple["Tileset", ...] = ()  # the later ones of its map that have terrain sets
     _unread: tuple[str, ...] = ()  # for each of its map's that could not be read, the reason
+    _map_files: tuple[Path, ...] = ()  # its map's own, and those that the map refers to
+
+    @property
+    def _files(self) -> list[Path]:
+        """All that a map which is laid with it must not be written over."""
+        own = [self._source.tileset, *self._look.sources]
+        return [*self._map_files, *(file for file in own if isinstance(file, Path))]
 
     @property
     def wangsets(self) -> tuple[str, ...]:

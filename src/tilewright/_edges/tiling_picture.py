@@ -2,14 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
-from rich.text import Text as Styled
 
+from tilewright._draw.colors import Painter
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import INK, PALETTE, Line, Mark, Page, Polygon, Text, shaded
+from tilewright._edges.edge_tiles import halves
 from tilewright._errors import InputError
 
 if TYPE_CHECKING:
@@ -22,15 +24,14 @@ _NAMED = dict(zip(("blue", "orange", "green", "red", "purple"), PALETTE, strict=
 _NAMED |= {"yellow": PALETTE[6], "pink": PALETTE[7], "brown": PALETTE[8], "gray": PALETTE[11]}
 
 
-def _paints(tilings: Sequence["EdgeTiling"]) -> dict[str, str]:
+def _paints(colors: Collection[str]) -> dict[str, str]:
     """Give each color a paint. A color and its complement differ only in shade."""
-    colors = {c for tiling in tilings for row in tiling.edges for edges in row for c in edges}
-    hues = sorted({color.lower().lstrip("+-") for color in colors})
+    pairs = halves(sorted(colors))
+    hue_of = {c: min(pairs[c]) if c in pairs else c.lower().lstrip("+-") for c in colors}
+    hues = sorted(set(hue_of.values()))
     spare = itertools.cycle([p for p in PALETTE if p not in map(_NAMED.get, hues)])
     paint = {hue: _NAMED.get(hue) or next(spare) for hue in hues}
-    return {
-        c: paint[c] if c in paint else shaded(paint[c.lower().lstrip("+-")], 1.9) for c in colors
-    }
+    return {c: paint[c] if c in paint else shaded(paint[hue_of[c]], 1.9) for c in colors}
 
 
 def tiling_page(tilings: Sequence["EdgeTiling"]) -> Page:
@@ -38,7 +39,7 @@ def tiling_page(tilings: Sequence["EdgeTiling"]) -> Page:
     cols = max(len(tiling.edges[0]) for tiling in tilings)
     if len(tilings) * rows * cols > MAX_DRAWN_TILES:
         raise InputError(f"the limit for a picture is {MAX_DRAWN_TILES:,} tiles")
-    paints = _paints(tilings)
+    paints = _paints({c for each in tilings for row in each.edges for edges in row for c in edges})
     face, across = Typeface(paints), math.ceil(math.sqrt(len(tilings) * rows / cols))
     across = min(across, len(tilings))
     width, height = cols * _TILE + _GAP, rows * _TILE + _GAP
@@ -64,22 +65,24 @@ def tiling_page(tilings: Sequence["EdgeTiling"]) -> Page:
     return Page(_GAP + across * width, _GAP + down * height, fills + frames + labels)
 
 
-def tiling_text(tiling: "EdgeTiling") -> Styled:
-    paints = _paints([tiling])
-    width = max(map(cell_len, paints))
-
-    def part(color: str | None) -> Styled:
-        return Styled.assemble(
-            (color, paints[color]) if color else "", " " * (width - cell_len(color or ""))
-        )
-
-    rule = Styled("+" + ("-" * (3 * width + 2) + "+") * len(tiling.edges[0]))
+def tiling_text(tiling: "EdgeTiling", paint: Painter | None = None) -> str:
+    colors = frozenset(color for row in tiling.edges for edges in row for color in edges)
+    shown, gap = _padded(colors, paint)
+    rule = "+" + ("-" * (3 * len(gap) + 2) + "+") * len(tiling.edges[0])
     lines = [rule]
     for row in tiling.edges:
-        for slots in ((None, 0, None), (3, None, 1), (None, 2, None)):
-            cells = (
-                Styled(" ").join(part(None if k is None else e[k]) for k in slots) for e in row
-            )
-            lines.append(Styled("|").join([Styled(), *cells, Styled()]))
-        lines.append(rule)
-    return Styled("\n").join(lines)
+        lines += [
+            "|" + "".join([f"{gap} {shown[edges[0]]} {gap}|" for edges in row]),
+            "|" + "".join([f"{shown[edges[3]]} {gap} {shown[edges[1]]}|" for edges in row]),
+            "|" + "".join([f"{gap} {shown[edges[2]]} {gap}|" for edges in row]),
+            rule,
+        ]
+    return "\n".join(lines)
+
+
+@lru_cache(64)
+def _padded(colors: frozenset[str], paint: Painter | None) -> tuple[dict[str, str], str]:
+    """Give each color's text, and a blank, all of one width."""
+    paints, width = _paints(colors), max(map(cell_len, colors))
+    texts = {c: (paint(c, paints[c]) if paint else c) + " " * (width - cell_len(c)) for c in colors}
+    return texts, " " * width

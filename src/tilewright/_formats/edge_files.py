@@ -7,12 +7,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from tilewright._draw.colors import in_color
 from tilewright._edges.edge_puzzle import CountedTiles, EdgePuzzle
 from tilewright._edges.edge_tiles import EdgeTiling
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
 
 _SETTINGS = ("rotate", "flip", "border", "wrap", "match")
+_MOST_HEADINGS = 5
+# A header may give the columns in another order.
+_SIDE_NAMES = ("top up north n", "right east e", "bottom down south s", "left west w")
+_SIDE_WORDS = {word: side for side, words in enumerate(_SIDE_NAMES) for word in words.split()}
+_WORDS = re.compile(r"[^\W\d][\s,;]?[^\W\d]")
 _FOUR_NUMBERS = re.compile(r"\s*-?[0-9]{1,18}(?:[\s,;]+-?[0-9]{1,18}){3}[\s,;]*")
 
 
@@ -40,24 +46,32 @@ def _list(table: dict[str, Any], key: str) -> list[Any]:
 
 
 def looks_like_tile_list(lines: list[str]) -> bool:
-    """As DLX text, four numbers a line could only mean that each option holds every item."""
-    filled = [line for line in itertools.islice(lines, 2000) if line.strip()]
-    tiles = sum(bool(_FOUR_NUMBERS.fullmatch(line)) for line in filled)
-    items = set(filled[0].split()) if filled else set()
-    is_dlx = tiles < len(filled) and all(items.issuperset(line.split()) for line in filled)
-    return tiles >= max(1, 0.9 * len(filled)) and not is_dlx
+    rows = [line for _, line in itertools.islice(_rows(lines), 2000)]
+    return sum(bool(_FOUR_NUMBERS.fullmatch(row)) for row in rows) >= max(1, 0.9 * len(rows))
+
+
+def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Skip empty rows, and a title or a header above the numbers."""
+    numbered = ((k, line.replace('"', "")) for k, line in enumerate(lines, 1))
+    filled = (row for row in numbered if not re.fullmatch(r"[\s,;]*|\s*#.*", row[1]))
+    start = list(itertools.islice(filled, _MOST_HEADINGS))
+    yield from itertools.dropwhile(lambda row: _WORDS.search(row[1]), start)
+    yield from filled
 
 
 def read_tile_list(lines: list[str], name: str) -> EdgePuzzle:
     """Each tile is used once. The edges of color 0 make the frame, which gives the board's size."""
-    tiles = []
-    for number, line in enumerate(lines, 1):
-        if _FOUR_NUMBERS.fullmatch(line):
-            tiles.append([int(color) for color in re.findall("-?[0-9]+", line)])
-        elif line.strip():
+    tiles, rows = [], list(_rows(lines))
+    for number, line in rows:
+        if not _FOUR_NUMBERS.fullmatch(line):
             raise InputError(
                 f"{name}, line {number}: a tile is four numbers: top right bottom left"
             )
+        tiles.append([int(color) for color in re.findall("-?[0-9]+", line)])
+    for line in lines[: rows[0][0] - 1]:
+        sides = [_SIDE_WORDS.get(word) for word in re.findall("[a-z]+", line.lower())]
+        if set(sides) == {0, 1, 2, 3} and len(sides) == 4:
+            tiles = [[tile[sides.index(side)] for side in range(4)] for tile in tiles]
     frame = sum(tile.count(0) for tile in tiles)
     sizes = [
         (r, len(tiles) // r) for r in range(1, math.isqrt(len(tiles)) + 1) if len(tiles) % r == 0
@@ -81,7 +95,7 @@ def tiling_lines(
 
     if as_json:
         return (json.dumps(vars(tiling)) for tiling in tilings)
-    return writing.paragraphs(map(tiling_text, tilings), colored)
+    return writing.paragraphs(tiling_text(t, in_color if colored else None) for t in tilings)
 
 
 def save_tilings(tilings: Iterable[EdgeTiling], path: str) -> None:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from tilewright._draw.sheet import MAX_PANELS, sheet_pages
+from tilewright._draw.sheet import MAX_PANELS, check_sheet, sheet_pages
 from tilewright._errors import InputError, quote
 from tilewright._formats import writing
 from tilewright._formats.reading import STANDARD_INPUT, display_name, read_lines
@@ -74,6 +74,7 @@ def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str
     """Draw shapes with their labels: by default, of the loosest kind that tells them apart."""
     # One more than the limit is enough to be refused.
     drawn = list(itertools.islice(shapes, MAX_PANELS + 1))
+    check_sheet(len(drawn), sum(map(len, drawn)))
     kind = kind or _telling_kind(drawn)
     title = title and f"{title}: {len(drawn):,}"
     panels = [shape._panel(kind) for shape in drawn]

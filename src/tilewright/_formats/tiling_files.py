@@ -1,11 +1,10 @@
 """Tiling puzzles from TOML, and their solutions to files."""
 
-import itertools
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tilewright._draw.sheet import MAX_PANELS
+from tilewright._draw.colors import in_color
 from tilewright._errors import InputError, check_keys, quote
 from tilewright._formats import writing
 from tilewright._tiling.answer import Tiling
@@ -28,16 +27,15 @@ def tiling_lines(tilings: Iterable[Tiling], as_json: bool, colored: bool = False
 
     if as_json:
         return (json.dumps(vars(tiling), default=vars) for tiling in tilings)
-    return writing.paragraphs(map(tiling_text, tilings), colored)
+    return writing.paragraphs(tiling_text(t, in_color if colored else None) for t in tilings)
 
 
 def save_tilings(tilings: Iterable[Tiling], path: str) -> None:
     if not writing.is_picture(path):
         writing.write_lines(path, tiling_lines(tilings, writing.is_json_not_picture(path)))
         return
-    from tilewright._tiling.pictures import tiling_pages
+    from tilewright._tiling.pictures import that_fit, tiling_pages
 
-    # One more than the limit is enough to be refused.
-    drawn = list(itertools.islice(tilings, MAX_PANELS + 1))
+    drawn = that_fit(tilings)
     paged = writing.suffix_of(path) == ".pdf" and len(drawn) > 1
     writing.write_picture(path, tiling_pages(drawn, paged))

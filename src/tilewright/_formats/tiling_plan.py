@@ -4,20 +4,20 @@ A `TilingPuzzle` forgets which pieces came from a set and which rules were left 
 A plan keeps that, so that a file can be edited and written again.
 """
 
+import itertools
 import math
 import re
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tilewright._errors import InputError, check_keys
+from tilewright._formats.documents import parse_toml
 from tilewright._formats.tiling_files import tiling_puzzle
 from tilewright._grids.grid import CUBE, Grid
 from tilewright._grids.symmetry import Cell
 from tilewright._polyforms.cell_input import cells_from_list
 from tilewright._tiling.answer import PlacedPiece
-from tilewright._tiling.board import read_board
 from tilewright._tiling.pieces import Piece, read_count, read_pieces
 from tilewright._tiling.puzzle import TilingPuzzle
 
@@ -80,7 +80,7 @@ class TilingPlan:
     def members(self) -> list[list[DrawnPiece]]:
         """For each set, list the drawn pieces that would mean the same."""
         usual = self.usual
-        sets = [read_pieces(name, self.grid, usual) for name in self.sets]
+        sets = [read_pieces([name], self.grid, usual) for name in self.sets]
         # A member's name depends on the other pieces, which may not be finished yet.
         names = [piece.name for members in sets for piece in members]
         with suppress(InputError):
@@ -140,7 +140,7 @@ def has_comments(lines: list[str]) -> bool:
 
 def plan_of_toml(lines: list[str], puzzle: TilingPuzzle) -> TilingPlan:
     """Read a file again that has given this puzzle, and so is known to be sound."""
-    table, (board, pieces, *_) = tomllib.loads("\n".join(lines)), puzzle._given
+    table, (board, pieces, *_) = parse_toml("\n".join(lines)), puzzle._given
     grid, listed = board.grid, table.get("pieces", [])
     entries = [*(listed if isinstance(listed, list) else [listed]), *table.get("piece", [])]
     tables = [e if isinstance(e, dict) else {} for e in entries if not isinstance(e, str)]
@@ -152,7 +152,8 @@ def plan_of_toml(lines: list[str], puzzle: TilingPuzzle) -> TilingPlan:
     drawn = zip(pieces[len(pieces) - len(tables) :], tables, strict=True)
     return TilingPlan(
         grid,
-        *read_board(table["board"], table.get("optional", ()), grid),
+        set(board.cells),
+        set(itertools.compress(board.cells, board.optional)),
         sets=[entry for entry in entries if isinstance(entry, str)],
         drawn=[DrawnPiece(piece.name, piece.cells, Rules.of(own)) for piece, own in drawn],
         rules=Rules.of(table),

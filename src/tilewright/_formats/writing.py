@@ -2,15 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
 from tilewright._draw.marks import Page
 from tilewright._errors import InputError
 from tilewright._running.atomic import replacing
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 
 def write_lines(path: str, lines: Iterable[str]) -> None:
@@ -44,17 +40,9 @@ def is_json_not_picture(path: str) -> bool:
     return not is_picture(path) and is_json(path, message)
 
 
-def paragraphs(texts: Iterable["Text"], colored: bool) -> Iterator[str]:
-    """Put blank lines between styled texts, and keep their colors only for a terminal."""
-    from rich.console import Console
-
-    console = Console(soft_wrap=True)
-    for number, text in enumerate(texts):
-        if colored:
-            with console.capture() as capture:
-                console.print(text, end="")
-        lines = (capture.get() if colored else text.plain).split("\n")
-        yield "\n" * (number > 0) + "\n".join(line.rstrip() for line in lines)
+def paragraphs(texts: Iterable[str]) -> Iterator[str]:
+    """Put blank lines between texts."""
+    return ("\n" * (number > 0) + text for number, text in enumerate(texts))
 
 
 def printable(text: str) -> str:

@@ -50,6 +50,11 @@ class Grid:
         sizes = {"free": size, "one-sided": size // 2, "fixed": 1}
         return self.symmetries[: sizes[choice(kind, "the kind", KINDS)]]
 
+    @property
+    def is_rectangular(self) -> bool:
+        """Whether its cells stand in plain rows and columns, as in a table."""
+        return self is SQUARE or self is CUBE
+
     def origin_of(self, cell: Cell) -> int:
         return cell[-1] if len(self.origins) > 1 else 0
 

@@ -1,19 +1,37 @@
-"""Reading the size of a rectangle, and a cell in it."""
+"""Reading the size of a rectangle or a box, and a cell in it."""
 
+import operator
 import re
+import unicodedata
 from typing import Any
 
 from tilewright._errors import InputError, quote, whole_number
 
-_SIZE = re.compile(r"\s*([0-9]{1,30})\s*(?:[x×*]\s*([0-9]{1,30})\s*)?", re.IGNORECASE)
+_SIZE = re.compile(r"\s*[0-9]{1,30}(\s*([x×✕✖⨯х*]|by)\s*[0-9]{1,30}){1,2}\s*", re.IGNORECASE)
+_LONGEST = 200  # characters
+
+
+def sides_of(value: Any) -> list[int] | None:
+    """Read "6x10", "3 * 4 * 5" or `(6, 10)`. Return None for anything that is not a size."""
+    if isinstance(value, str) and len(value) < _LONGEST:
+        text = unicodedata.normalize("NFKC", value)
+        return list(map(int, re.findall("[0-9]+", text))) if _SIZE.fullmatch(text) else None
+    if isinstance(value, (tuple, list)) and 2 <= len(value) <= 3:
+        return list(map(operator.index, value)) if all(map(_is_whole, value)) else None
+    return None
+
+
+def _is_whole(value: Any) -> bool:
+    return hasattr(value, "__index__") and not hasattr(value, "__len__")
 
 
 def read_size(size: Any, most: int) -> tuple[int, int]:
-    """Read a side, `(rows, cols)` or "12x20"."""
+    """Read the size of a rectangle, or the side of a square."""
     if isinstance(size, str):
-        if not (match := _SIZE.fullmatch(size)):
+        sides = sides_of(size) or sides_of(f"{size}x{size}")
+        if not sides or len(sides) != 2:
             raise InputError(f"the size must be like 15 or 12x20, not {quote(size)}")
-        size = int(match[1]), int(match[2] or match[1])
+        size = sides
     rows, cols = size if isinstance(size, (tuple, list)) and len(size) == 2 else (size, size)
     return whole_number(rows, "the rows", 1, most), whole_number(cols, "the columns", 1, most)
 

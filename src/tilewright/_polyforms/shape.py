@@ -7,7 +7,7 @@ from tilewright._draw.sheet import Panel, sheet_pages
 from tilewright._errors import InputError, quote
 from tilewright._grids import regions
 from tilewright._grids.grid import SQUARE, Grid, grid_named
-from tilewright._grids.pictures import parse_picture, write_picture
+from tilewright._grids.pictures import write_picture
 from tilewright._grids.symmetry import Cell, Symmetry
 from tilewright._polyforms import cell_input, label_format, names
 
@@ -18,7 +18,7 @@ class Shape:
     A shape has no position: its cells are slid up against 0. It does have an orientation, so two
     shapes are equal only if one is a translate of the other. `label` sees through orientation.
 
-    `cells` is a list of coordinates, a NumPy array or a text picture.
+    `cells` is a list of coordinates, rows of 0s and 1s, a text picture or a size such as "2x3".
     """
 
     __slots__ = ("_cells", "_grid", "_labels")
@@ -29,12 +29,7 @@ class Shape:
 
     def __init__(self, cells: Iterable[Iterable[int]] | str, grid: str = "square") -> None:
         on = grid_named(grid)
-        if isinstance(cells, str):
-            self._fill(parse_picture(cells, on), on)
-        elif hasattr(cells, "ndim"):
-            self._fill(cell_input.cells_from_any_array(cells, on), on)
-        else:
-            self._fill(cell_input.cells_from_list(cells, on), on)
+        self._fill(cell_input.read_cells(cells, on), on)
 
     @classmethod
     def parse(cls, picture: str, grid: str = "square") -> "Shape":

@@ -1,6 +1,6 @@
 """What a puzzle hands the engines: the problems whose solutions are its answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,13 +19,15 @@ class Term:
     `keep` takes rows of options, padded in front with -1, and returns those that do. If it keeps
     one of each class, `stand_in` may turn any rows into the kept ones of their classes. `cases` say
     how a search can count with less effort: each is some options to exclude, and how many times
-    the solutions without them count. All must survive pickling.
+    the solutions without them count. `rule` gives all else on which `keep` depends, for a
+    checkpoint's fingerprint. All must survive pickling.
     """
 
     tables: Tables
     keep: Callable[[Ints], Ints] | None = None
     stand_in: Callable[[Ints], Ints] | None = None
     cases: Sequence[tuple[Int32s, int]] = ((NO_OPTIONS, 1),)
+    rule: Callable[[], Iterable[bytes]] = tuple
 
     def count_of(self, batch: Batch) -> int:
         return len(self.keep(batch.rows())) if self.keep and batch.found else batch.found
@@ -37,4 +39,4 @@ class Formula:
 
     terms: Sequence[Term]
     divisor: int = 1
-    up_to: str | None = None  # It tells apart filters that a fingerprint cannot see into.
+    up_to: str | None = None

@@ -23,13 +23,13 @@ class Tiling:
     def __str__(self) -> str:
         from tilewright._tiling.pictures import tiling_text
 
-        return tiling_text(self).plain
+        return tiling_text(self)
 
     def _repr_svg_(self) -> str | None:
         from tilewright._draw.backend import inline_svg
-        from tilewright._tiling.pictures import tiling_pages
+        from tilewright._tiling.pictures import that_fit, tiling_pages
 
         try:
-            return inline_svg(tiling_pages([self], paged=False)[0])
+            return inline_svg(tiling_pages(that_fit([self]), paged=False)[0])
         except InputError:  # It is too large to draw, and a notebook falls back to the repr.
             return None

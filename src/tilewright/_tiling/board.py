@@ -1,19 +1,17 @@
 """The board: its cells in search order, and its symmetries."""
 
-import itertools
 import math
-import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tilewright._errors import InputError, quote
 from tilewright._grids.grid import Grid
-from tilewright._grids.pictures import parse_picture
+from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell, Symmetry
 from tilewright._kernels.layout import Ints
-from tilewright._polyforms.cell_input import cells_from_list
+from tilewright._polyforms.cell_input import cells_from_list, read_cells
 
 MAX_CELLS = 100_000
 MAX_ENTRIES = 30_000_000
@@ -21,29 +19,12 @@ MAX_BOX = 20_000_000
 
 OFF_BOARD = -1
 
-_SIZE = re.compile(r"\s*[0-9]{1,30}(\s*[x×]\s*[0-9]{1,30}){1,2}\s*", re.IGNORECASE)
-
-
-def size_of(board: Any) -> list[int] | None:
-    """Read "6x10" or "3x4x5". A picture such as "1x1" could be meant as one too, but is a size."""
-    is_size = isinstance(board, str) and _SIZE.fullmatch(board)
-    return list(map(int, re.findall("[0-9]+", board))) if is_size else None
-
 
 def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:
     """Return all the cells, and those that may stay empty."""
     may_be_empty = cells_from_list(optional, grid)
-    if sides := size_of(board):
-        if len(sides) != grid.dimensions:
-            raise InputError(f"a size on the {grid.name} grid has {grid.dimensions} sides")
-        sides += [len(grid.origins)] * (len(grid.coordinates) - len(sides))
-        _check_size(math.prod(sides))
-        cells = set(itertools.product(*map(range, sides))) if all(sides) else set()
-    elif isinstance(board, str):
-        cells = set(parse_picture(board.replace("?", "#"), grid))
-        may_be_empty |= cells - set(parse_picture(board.replace("?", "."), grid))
-    else:
-        cells = cells_from_list(board, grid)
+    _check_size(math.prod(sides_of(board) or ()))
+    cells = set(read_cells(board, grid, may_be_empty))
     _check_size(len(cells := cells | may_be_empty))
     if not cells:
         raise InputError("it has no cells")
@@ -63,6 +44,18 @@ def check_entries(entries: int) -> None:
 def transformed(coordinates: Ints, symmetry: Symmetry) -> Ints:
     rows = np.array(symmetry._rows)
     return np.asarray(coordinates @ rows[:, :-1].T + rows[:, -1])
+
+
+class Laying(NamedTuple):
+    """The places of one orientation of a piece, in a form that takes little memory."""
+
+    numbers: Ints  # place in the board's box -> its cell
+    starts: Ints
+    offsets: Ints
+
+    def cells(self) -> Ints:
+        """A row for each place."""
+        return np.asarray(self.numbers[self.starts[:, None] + self.offsets])
 
 
 class Board:
@@ -87,15 +80,15 @@ class Board:
         self._numbers = np.full(box, OFF_BOARD, np.int32)
         self._numbers[tuple((self.points - self._low).T)] = np.arange(len(points))
 
-    def _find(self, points: Ints) -> Ints:
+    def find(self, points: Ints) -> Ints:
         """Number the cells whose coordinates lie along the last axis."""
         within = points - self._low
         inside = ((within >= 0) & (within < self._numbers.shape)).all(axis=-1)
         places = np.moveaxis(within * inside[..., None], -1, 0)
         return np.where(inside, self._numbers[tuple(places)], OFF_BOARD)
 
-    def lay(self, points: Ints) -> Ints:
-        """Slide some cells to every place where all are on the board; give a row for each."""
+    def lay(self, points: Ints) -> "Laying":
+        """Slide some cells to every place where all are on the board."""
         sliding, box = slice(self.grid.dimensions), np.array(self._numbers.shape)
         points = points.copy()
         points[:, sliding] -= points[:, sliding].min(axis=0)
@@ -108,8 +101,7 @@ class Board:
         for first in range(0, len(offsets), 16):
             some = numbers[starts[:, None] + offsets[first : first + 16]]
             starts = starts[(some != OFF_BOARD).all(axis=1)]
-        check_entries(len(starts) * len(offsets))
-        return np.asarray(numbers[starts[:, None] + offsets])
+        return Laying(numbers, starts.astype(np.int32), offsets)
 
     def symmetries(self) -> list[tuple[Symmetry, Ints]]:
         """List each symmetry of the grid that fits the board, with where it takes each cell."""
@@ -117,7 +109,7 @@ class Board:
         for symmetry in self.grid.symmetries:
             points = transformed(self.points, symmetry)
             points[:, sliding] += self._low[sliding] - points[:, sliding].min(axis=0)
-            image = self._find(points)
+            image = self.find(points)
             kinds = (self.optional, self.colors)
             if image.min() >= 0 and all((kind[image] == kind).all() for kind in kinds):
                 found.append((symmetry, image))

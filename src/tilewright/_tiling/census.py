@@ -1,6 +1,6 @@
 """The problems that count and list tilings, with the board's symmetry used to cut the search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -22,7 +22,9 @@ class Census:
     def __init__(self, placements: Placements, placed: list[int]) -> None:
         self._placements, self._placed = placements, placed
         self._symmetries: list[Action] | None = None
-        self.is_huge = placements.marks.size * len(placements.board.grid.symmetries) > _HUGE
+        self.is_huge = (
+            len(placements) * placements.width * len(placements.board.grid.symmetries) > _HUGE
+        )
 
     def symmetries(self, check: Callable[[], object] = lambda: None) -> list[Action]:
         """Work them out, once. `check` is called between steps, and may raise to give up."""
@@ -56,7 +58,8 @@ class Census:
         if len(group) < 2:
             return Term(tables)
         keep, stand_in = partial(symmetry.only_least, *rule), partial(symmetry.least_images, *rule)
-        return Term(tables, keep, stand_in)
+        images = [action.placement for action in group]
+        return Term(tables, keep, stand_in, rule=partial(_rule, self._placements, images))
 
     def term_for_one(self) -> Term:
         """Any tiling can be moved to a leader. In a huge puzzle, finding those does not pay."""
@@ -102,7 +105,8 @@ class Census:
             return Term(tables)
         # An orbit may have several copies of a piece, and the problem counts it as one.
         members = np.vstack([groups, np.full(groups.shape[1], PAD)])
-        return Term(tables, partial(_in_bounds, placements, members))
+        keep = partial(_in_bounds, placements, members)
+        return Term(tables, keep, rule=partial(_rule, placements, [members]))
 
 
 def _others(usable: Ints) -> Int32s:
@@ -111,3 +115,8 @@ def _others(usable: Ints) -> Int32s:
 
 def _in_bounds(placements: Placements, members: Ints, rows: Ints) -> Ints:
     return np.asarray(rows[placements.in_bounds(members[rows].reshape(len(rows), -1))])
+
+
+def _rule(placements: Placements, arrays: list[Ints]) -> Iterator[bytes]:
+    for array in (placements.piece, placements.bounds, *arrays):
+        yield np.asarray(array, "<i8").tobytes()

@@ -3,13 +3,17 @@
 import numpy as np
 
 from tilewright._errors import plural, quote
-from tilewright._tiling.placements import PAD, Placements
+from tilewright._tiling.as_read import as_read
+from tilewright._tiling.placements import Placements
 
 _MOST_STEPS, _MOST_BITS = 20_000, 4_000_000  # for the sums that are tried
 
 
 def obstacle(placements: Placements) -> str | None:
-    return _area(placements) or _stranded(placements) or _parity(placements)
+    """The first two are the usual signs of a misread shape, so they show what was read."""
+    if reason := _area(placements) or _stranded(placements):
+        return "\n".join([reason, *as_read(placements.board, placements.pieces)])
+    return _parity(placements)
 
 
 def _sums(steps: list[tuple[set[int], int, int]]) -> int | None:
@@ -44,12 +48,14 @@ def _area(placements: Placements) -> str | None:
 
 
 def _stranded(placements: Placements) -> str | None:
-    board, laid = placements.board, set(np.unique(placements.piece).tolist())
+    board = placements.board
     for number, piece in enumerate(placements.pieces):
-        if piece.least and number not in laid:
+        if piece.least and not placements.counts[number]:
             return f"piece {quote(piece.name)} fits nowhere"
     unreached = ~board.optional
-    unreached[placements.cells[placements.cells != PAD]] = False
+    for number in range(len(placements.pieces)):
+        for cells in placements.cells_of(number) if unreached.any() else ():
+            unreached[cells] = False
     if unreached.any():
         return f"no piece can cover cell {list(board.cells[unreached.argmax()])}"
     return None
@@ -66,12 +72,14 @@ def _parity(placements: Placements) -> str | None:
         weights[: board.grid.dimensions] = 0
     if any(np.dot(step, weights) % 2 == 0 for step in sides):
         return None  # The grid has no checkerboard.
-    dark = np.append(board.points @ weights % 2, 0)
+    dark = board.points @ weights % 2
     darks, lights = int(dark.sum()), len(board.cells) - int(dark.sum())
-    covered, base = dark[placements.cells].sum(axis=1), len(board.cells) + 1
+    base = len(board.cells) + 1
     steps, area, surplus = [], 0, 0
     for number, piece in enumerate(placements.pieces):
-        size, own = len(piece.cells), np.unique(covered[placements.piece == number]).tolist()
+        size, own = len(piece.cells), set[int]()
+        for cells in placements.cells_of(number):
+            own.update(np.flatnonzero(np.bincount(dark[cells].sum(axis=1))).tolist())
         most = min(piece.most, len(board.cells) // size)
         # In one number: a placement's dark cells, and above them its light ones.
         steps.append(({count + base * (size - count) for count in own}, piece.least, most))

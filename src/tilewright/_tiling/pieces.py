@@ -11,8 +11,10 @@ from typing import Any
 from tilewright._errors import InputError, check_keys, quote, suggestion, whole_number
 from tilewright._grids.grid import CUBE, SQUARE, Grid
 from tilewright._grids.pictures import parse_picture
+from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell, Symmetry
 from tilewright._polyforms import names
+from tilewright._polyforms.cell_input import binary_depth
 from tilewright._polyforms.families import FAMILIES, MAX_SIZE
 from tilewright._polyforms.listing import shapes
 from tilewright._polyforms.shape import Shape
@@ -69,11 +71,8 @@ def read_switch(value: Any, what: str) -> bool:
     return value
 
 
-def read_pieces(given: Any, grid: Grid, usual: Piece) -> list[Piece]:
+def read_pieces(entries: Iterable[Any], grid: Grid, usual: Piece) -> list[Piece]:
     """Read set names, shapes and tables. `usual` has the rules that a table does not give."""
-    entries = [given] if isinstance(given, (str, Mapping, Shape)) else given
-    if not isinstance(entries, Iterable):
-        raise InputError(f"the pieces must be a set's name or a list, not {quote(given)}")
     from_sets: list[Piece] = []
     drawn: list[Piece] = []
     for entry in entries:
@@ -114,8 +113,7 @@ def _drawn_piece(entry: Any, number: int, grid: Grid, usual: Piece) -> Piece:
 
 def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
     if not isinstance(shape, Shape):
-        is_flat = isinstance(shape, (list, tuple)) and all(_is_pair(cell) for cell in shape)
-        shape = Shape(shape, "square" if grid is CUBE and is_flat else grid.name)
+        shape = Shape(shape, grid_of_shape(shape, grid).name)
     if shape._grid is SQUARE and grid is CUBE:
         return tuple((*cell, 0) for cell in shape.cells)
     if shape._grid is not grid:
@@ -125,8 +123,17 @@ def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
     return tuple(shape.cells)
 
 
+def grid_of_shape(shape: Any, grid: Grid) -> Grid:
+    """A piece for a box may be given flat."""
+    if sides := sides_of(shape):
+        is_flat = len(sides) == 2
+    else:
+        is_flat = isinstance(shape, (list, tuple)) and all(_is_pair(cell) for cell in shape)
+    return SQUARE if grid is CUBE and is_flat else grid
+
+
 def _is_pair(cell: Any) -> bool:
-    return isinstance(cell, (list, tuple)) and len(cell) == 2
+    return isinstance(cell, (list, tuple)) and len(cell) == 2 and not binary_depth(cell)
 
 
 def set_grid(name: str) -> Grid:
@@ -151,6 +158,8 @@ def _named_set(name: str, grid: Grid, usual: Piece) -> list[Piece]:
 def _members(name: str) -> list[tuple[str, Shape]]:
     if name == "soma":
         return [(letter, Shape(picture, "cube")) for letter, picture in names.SOMA.items()]
+    if sides := sides_of(name):
+        return [("x".join(map(str, sides)), Shape(name, "cube" if sides[2:] else "square"))]
     prefix, rest = re.fullmatch(r"(?:(one-sided|fixed|free) )?(.*)", name).groups()  # type: ignore[union-attr]
     numbered = re.fullmatch(r"(\w+) ([0-9]{1,9})", rest)
     if numbered and numbered[1] in FAMILIES:

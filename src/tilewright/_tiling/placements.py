@@ -4,13 +4,17 @@ A cell is an item, secondary if it may stay empty. A piece is an item with its c
 unless it may be used any number of times.
 """
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from tilewright._cover.tables import Tables
+from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
-from tilewright._tiling.board import Board, check_entries, transformed
+from tilewright._tiling.board import Board, Laying, check_entries, transformed
 from tilewright._tiling.pieces import ANY_NUMBER, Piece
 
 PAD = -1
@@ -30,8 +34,8 @@ class Placements:
         self, board: Board, pieces: list[Piece], fits: Ints | None, most_holes: int | None
     ) -> None:
         self.board, self.pieces = board, _with_tight_counts(board, pieces)
-        self._entries = 0
-        marks = [self._lay(p, fits) for p in self.pieces]
+        self.entries = 0
+        self._layings = [list(self._lay(piece, fits)) for piece in self.pieces]
         optional = np.flatnonzero(board.optional)
         spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
         holes = min(spare, len(optional) if most_holes is None else most_holes)
@@ -39,21 +43,54 @@ class Placements:
             3 * holes <= len(optional) or most_holes is not None
         )
         self.bounds = [(piece.least, piece.most) for piece in self.pieces]
+        self._sizes = [len(piece.cells) for piece in self.pieces]
+        self.counts = [sum(len(laying.starts) for laying, _ in own) for own in self._layings]
         if self.has_holes:
-            marks.append(optional[: len(optional) * (holes > 0), None] << COLOR_BITS)
+            one = np.zeros(1, np.int32)
+            laying = Laying(optional, np.arange(len(optional) * (holes > 0)), one)
+            self._layings.append([(laying, one)])
+            self._sizes.append(1)
+            self.counts.append(len(laying.starts))
             self.bounds.append((0, max(holes, 0)))
-
-        width = max(part.shape[1] for part in marks)
-        check_entries(width * sum(map(len, marks)) // 2)
-        # A mark is a cell together with the color of the piece there.
-        self.marks = np.full((sum(map(len, marks)), width), PAD, np.int32)
-        self.piece = np.repeat(np.arange(len(marks)), [len(part) for part in marks])
-        for number, part in enumerate(marks):
-            self.marks[self.piece == number, width - part.shape[1] :] = part
-        self.cells = self.marks >> COLOR_BITS
+        self.width = max(self._sizes)
+        check_entries(self.width * len(self) // 2)
 
     def __len__(self) -> int:
-        return len(self.piece)
+        return sum(self.counts)
+
+    def cells_of(self, piece: int) -> Iterator[Ints]:
+        """Yield a piece's placements an orientation at a time, as unsorted rows of cells."""
+        return (laying.cells() for laying, _ in self._layings[piece])
+
+    def find(self, piece: int, cells: set[Cell]) -> int | None:
+        """Give the number of the piece's placement on just these cells, if there is one."""
+        if len(cells) != self._sizes[piece]:
+            return None
+        wanted, before = np.sort(self.board.find(np.array([*cells]))), sum(self.counts[:piece])
+        for rows in self.cells_of(piece):
+            for row in np.flatnonzero((np.sort(rows, axis=1) == wanted).all(axis=1)):
+                return before + int(row)
+            before += len(rows)
+        return None
+
+    # These three are most of the memory, so they wait until a run has made sure of it.
+    @cached_property
+    def marks(self) -> Ints:
+        """Like `cells`, but a mark is a cell together with the color of the piece there."""
+        marks, row = np.full((len(self), self.width), PAD, np.int32), 0
+        for laying, colors in itertools.chain(*self._layings):
+            part = np.sort(laying.cells() << COLOR_BITS | colors, axis=1)
+            marks[row : row + len(part), self.width - len(colors) :] = part
+            row += len(part)
+        return marks
+
+    @cached_property
+    def cells(self) -> Ints:
+        return self.marks >> COLOR_BITS
+
+    @cached_property
+    def piece(self) -> Ints:
+        return np.repeat(np.arange(len(self.counts)), self.counts)
 
     def tables(self, groups: Ints | None = None) -> tuple[Tables, Ints]:
         """Make the problem. Also return the item of each cell and then of each piece, or PAD.
@@ -74,8 +111,7 @@ class Placements:
 
         is_primary = np.concatenate([~board.optional | self.has_holes, np.ones(len(lower), bool)])
         # An option needs a primary item, which a board with optional cells may not supply.
-        sizes = [len(piece.cells) for piece in self.pieces] + [1] * self.has_holes
-        unbounded = (lower == 0) & (upper >= count // np.array(sizes)) & is_primary.all()
+        unbounded = (lower == 0) & (upper >= count // np.array(self._sizes)) & is_primary.all()
         is_item = np.concatenate([np.ones(count, bool), ~unbounded])
         order = np.concatenate(
             [np.flatnonzero(is_item & kind) for kind in (is_primary, ~is_primary)]
@@ -111,11 +147,11 @@ class Placements:
         lower, upper = np.array(self.bounds).T
         return np.asarray(((lower <= uses) & (uses <= upper)).all(axis=1))
 
-    def _lay(self, piece: Piece, fits: Ints | None) -> Ints:
+    def _lay(self, piece: Piece, fits: Ints | None) -> Iterator[tuple[Laying, Ints]]:
+        """Yield each orientation's places, and the colors of its cells."""
         board, sliding = self.board, slice(self.board.grid.dimensions)
-        rows = [np.zeros((0, len(piece.cells)), np.int64)]
         if not piece.most or len(piece.cells) > len(board.cells):
-            return rows[0]
+            return
         points, colors = (
             np.array(piece.cells),
             np.array([piece.colors.get(c, 0) for c in piece.cells]),
@@ -128,13 +164,14 @@ class Placements:
             if (key := (moved[order].tobytes(), colors[order].tobytes())) in seen:
                 continue
             seen.add(key)
-            cells = board.lay(moved)
+            laying = board.lay(moved)
+            check_entries(len(laying.starts) * len(colors))
             if fits is not None:
-                cells = cells[fits[colors, board.colors[cells]].all(axis=1)]
-            rows.append(np.sort(cells << COLOR_BITS | colors, axis=1))
-            self._entries += cells.size
-            check_entries(self._entries)
-        return np.concatenate(rows)
+                suits = fits[colors, board.colors[laying.cells()]].all(axis=1)
+                laying = laying._replace(starts=laying.starts[suits])
+            self.entries += len(laying.starts) * len(colors)
+            check_entries(self.entries)
+            yield laying, colors
 
 
 def _with_tight_counts(board: Board, pieces: list[Piece]) -> list[Piece]:

@@ -11,19 +11,22 @@ import numpy as np
 
 from tilewright._cover.problem import Problem
 from tilewright._errors import InputError, Stopped, check_keys, plural, quote, suggestion
-from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._grids.grid import CUBE
+from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._polyforms.cell_input import cells_from_list
+from tilewright._polyforms.shape import Shape
 from tilewright._running.control import Control
 from tilewright._solve.counting import count_formula
 from tilewright._solve.puzzle import CoverPuzzle
 from tilewright._solve.searcher import Batch
 from tilewright._solve.terms import Formula, Term
 from tilewright._tiling.answer import PlacedPiece, Tiling
-from tilewright._tiling.board import Board, read_board, size_of
+from tilewright._tiling.board import Board, read_board
 from tilewright._tiling.census import Census
+from tilewright._tiling.notation import doubts, in_one_notation
 from tilewright._tiling.obstacles import obstacle
-from tilewright._tiling.pieces import Piece, read_count, read_pieces, read_switch, set_grid
+from tilewright._tiling.pieces import MAX_PIECES, Piece, read_count, read_pieces, read_switch
 from tilewright._tiling.placements import PAD, Placements
 
 _FLIP_TRIAL_SECONDS = 2
@@ -32,7 +35,8 @@ _FLIP_TRIAL_SECONDS = 2
 class TilingPuzzle(CoverPuzzle[Tiling]):
     """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
 
-    board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, or cells.
+    board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, rows of 0s and
+        1s, or cells. A piece's shape takes the same forms.
     pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
         with a "shape" and perhaps its own "name", "count", "rotate" and "flip".
     grid: "square", "hex", "triangle" or "cube". By default, that of the size or the named set.
@@ -57,7 +61,11 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
         flip: bool | None = None,
         placed: Iterable[Mapping[str, Any]] = (),
     ) -> None:
-        on = _likely_grid(board, pieces) if grid is None else grid_named(grid)
+        pieces = [pieces] if isinstance(pieces, (str, Mapping, Shape)) else pieces
+        if not isinstance(pieces, Iterable):
+            raise InputError(f"the pieces must be a set's name or a list, not {quote(pieces)}")
+        pieces = list(itertools.islice(pieces, MAX_PIECES + 1))
+        board, pieces, on = in_one_notation(board, pieces, grid)
         try:
             area = Board(on, *read_board(board, optional, on), {})
         except InputError as error:
@@ -65,6 +73,7 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
         may_flip = on is not CUBE if flip is None else read_switch(flip, "flip")
         usual = Piece("", (), *read_count(count), read_switch(rotate, "rotate"), may_flip)
         self._set_up(area, read_pieces(pieces, on, usual), placed)
+        self._remarks = tuple(doubts(board, pieces, on))
 
     def _set_up(
         self,
@@ -78,18 +87,15 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
             raise InputError(f"the placed pieces must be a list of tables, not {quote(placed)}")
         self._given = board, pieces, list(placed), fits, most_holes
         self._placements = Placements(board, pieces, fits, most_holes)
-        self._placed = [self._find(entry, k) for k, entry in enumerate(self._given[2], 1)]
-        cells = self._placements.cells[self._placed]
-        numbers, uses = np.unique(cells[cells != PAD], return_counts=True)
-        for cell in numbers[uses > 1][:1]:
-            raise InputError(f"two placed pieces cover cell {list(board.cells[cell])}")
+        covered: set[Cell] = set()
+        self._placed = [self._find(entry, k, covered) for k, entry in enumerate(self._given[2], 1)]
         self._known_pieces: dict[int, PlacedPiece] = {}
         self._obstacle = obstacle(self._placements)
         self._census = Census(self._placements, self._placed)
 
     @property
     def notes(self) -> list[str]:
-        """A plain reason why there is no solution, if there is one."""
+        """Shapes that could be read in another way, and a plain reason for no solution."""
         return [*self._remarks, *filter(None, [self._obstacle])]
 
     def __repr__(self) -> str:
@@ -97,7 +103,7 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
         cells = plural(len(board.cells), f"{board.grid.name} cell")
         return f"<TilingPuzzle: {plural(len(pieces), 'piece')} on {cells}>"
 
-    def _find(self, entry: Any, number: int) -> int:
+    def _find(self, entry: Any, number: int, covered: set[Cell]) -> int:
         placements, where = self._placements, f"placed piece {number}"
         check_keys(entry, where, ["name", "cells"], [])
         names = [piece.name for piece in placements.pieces]
@@ -107,10 +113,12 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
             cells = cells_from_list(entry["cells"], placements.board.grid)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        for option in np.flatnonzero(placements.piece == names.index(name)).tolist():
-            if set(self._piece_at(option).cells) == cells:
-                return int(option)
-        raise InputError(f"{where}: {quote(name)} cannot lie on those cells of the board")
+        if (option := placements.find(names.index(name), cells)) is None:
+            raise InputError(f"{where}: {quote(name)} cannot lie on those cells of the board")
+        if covered & cells:
+            raise InputError(f"two placed pieces cover cell {list(min(covered & cells))}")
+        covered |= cells
+        return option
 
     def _piece_at(self, option: int) -> PlacedPiece:
         placements = self._placements
@@ -118,6 +126,10 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
             placements.board.cells[k] for k in placements.cells[option].tolist() if k != PAD
         )
         return PlacedPiece(placements.pieces[placements.piece[option]].name, tuple(cells))
+
+    def _footprint(self) -> tuple[int, int]:
+        entries = 0 if self._obstacle else len(self._placements) * (self._placements.width + 1)
+        return 16 * entries, entries
 
     def _plain_term(self) -> Term | None:
         """The problem, if it is too plain for symmetry: impossible, or with nothing to lay."""
@@ -207,11 +219,3 @@ class TilingPuzzle(CoverPuzzle[Tiling]):
             problem.add([names[k] for k in entries.tolist()])
         problem.force(*self._placed)
         return problem
-
-
-def _likely_grid(board: Any, pieces: Any) -> Grid:
-    first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
-    entries = pieces if isinstance(pieces, (list, tuple)) else [pieces]
-    grids = [set_grid(e) if isinstance(e, str) else getattr(e, "_grid", SQUARE) for e in entries]
-    solid = len(size_of(board) or (first if isinstance(first, (list, tuple)) else ())) == 3
-    return next((grid for grid in grids if grid is not SQUARE), CUBE if solid else SQUARE)

@@ -3,12 +3,12 @@
 import json
 import math
 import re
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 
 import tilewright as tw
 from tilewright._errors import InputError, choice, quote
+from tilewright._formats.documents import parse_toml
 from tilewright._formats.examples import EXAMPLES
 from tilewright._formats.puzzle_toml import looks_like_toml, read_toml
 from tilewright._formats.reading import read_lines
@@ -20,7 +20,8 @@ from tilewright._formats.tiling_plan import (
 )
 from tilewright._formats.tiling_writer import board_size, tiling_toml
 from tilewright._formats.writing import printable, suffix_of
-from tilewright._tiling.board import read_board, size_of
+from tilewright._grids.sizes import sides_of
+from tilewright._tiling.board import read_board
 from tilewright._tiling.pictures import _PAINTS
 from tilewright._web import limits, tiling_form, transfer
 from tilewright._web.drawings import thumbnails
@@ -71,7 +72,7 @@ def _examples() -> dict[str, list[str]]:
 def _example(job: Job) -> Json:
     examples = _examples()
     name = choice(job.request.get("name"), "the example", examples)
-    return {"puzzle": tiling_form.plan_form(_toml_plan(examples[name], name))}
+    return {"puzzle": tiling_form.plan_form(_toml_plan(examples[name], name)[0])}
 
 
 def _open(job: Job) -> Json:
@@ -100,15 +101,16 @@ def _read_text(path: Path, suffix: str) -> tuple[TilingPlan, list[str]]:
     if suffix != ".toml" and not looks_like_toml(lines):
         raise InputError(_ONLY_TILINGS)
     notes = ["its comments will not be in a saved copy"] * has_comments(lines)
-    return _toml_plan(lines, str(path)), notes
+    plan, doubts = _toml_plan(lines, str(path))
+    return plan, doubts + notes
 
 
-def _toml_plan(lines: list[str], name: str) -> TilingPlan:
+def _toml_plan(lines: list[str], name: str) -> tuple[TilingPlan, list[str]]:
     _check_before_laying(_table(lines))
     puzzle = read_toml(lines, name)
     if not isinstance(puzzle, tw.TilingPuzzle):
         raise InputError(_ONLY_TILINGS)
-    return plan_of_toml(lines, puzzle)
+    return plan_of_toml(lines, puzzle), list(puzzle._remarks)
 
 
 def _check_before_laying(table: Json) -> None:
@@ -119,7 +121,7 @@ def _check_before_laying(table: Json) -> None:
         value if isinstance(value, list) else [value]
         for value in (table.get(key, []) for key in ("board", "pieces", "piece", "optional"))
     )
-    if sides := size_of(table.get("board")):
+    if sides := sides_of(table.get("board")):
         cells = math.prod(sides)
     else:
         cells = sum(len(_MARK.findall(part)) if isinstance(part, str) else 1 for part in board)
@@ -129,8 +131,8 @@ def _check_before_laying(table: Json) -> None:
 
 
 def _table(lines: list[str]) -> Json:
-    with suppress(ValueError, RecursionError):  # The library has the better message.
-        return tomllib.loads("\n".join(lines))
+    with suppress(InputError):  # It comes up again, with the file's name.
+        return parse_toml("\n".join(lines))
     return {}
 
 
@@ -150,7 +152,7 @@ def _save(job: Job) -> Json:
 def _board(job: Job) -> Json:
     grid, size = get_grid(job.request), get(job.request, "size", str)
     with about("size"):
-        if not size_of(size):
+        if not sides_of(size):
             example = "3x4x5" if grid.dimensions == 3 else "6x10"
             raise InputError(f"a size is like {example}, not {quote(size)}")
         cells, _ = read_board(size, (), grid)
@@ -165,7 +167,7 @@ def _check(job: Job) -> Json:
     answer: Json = _piece_pictures(plan) | {"problem": None, "obstacle": None}
     answer["size"] = board_size(plan.slid_home()) if plan.board else None
     try:
-        for note in tiling_form.checked_puzzle(plan).notes:
+        for note in tiling_form.brief_notes(tiling_form.checked_puzzle(plan)):
             cells = [json.loads(cell) for cell in re.findall(r"cover cell (\[[-0-9, ]+\])$", note)]
             answer["obstacle"] = {"message": note, "cells": cells}
     except FieldError as error:

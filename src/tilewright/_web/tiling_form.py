@@ -90,6 +90,11 @@ def checked_puzzle(plan: TilingPlan) -> TilingPuzzle:
         return plan.puzzle()
 
 
+def brief_notes(puzzle: TilingPuzzle) -> list[str]:
+    """Leave out how the board and the pieces were read, since the page shows them."""
+    return [note.partition("\n")[0] for note in puzzle.notes if note not in puzzle._remarks]
+
+
 def plan_form(plan: TilingPlan) -> Json:
     return {
         "grid": plan.grid.name,

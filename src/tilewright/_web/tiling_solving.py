@@ -72,7 +72,7 @@ def _count(job: Job) -> Json:
 
 def _reasons(puzzle: tw.TilingPuzzle) -> list[str]:
     hint = "it would work if the pieces could be flipped"
-    return puzzle.notes + [hint] * puzzle._would_work_with_flips()
+    return tiling_form.brief_notes(puzzle) + [hint] * puzzle._would_work_with_flips()
 
 
 def _read_tiling(request: Json) -> tw.Tiling:
