@@ -11,9 +11,11 @@ from bench import (
     costs,
     hard,
     instances,
+    limits,
     long_runs,
     methods,
     search,
+    serve_memory,
     shapes,
     sudokus,
     tiles,
@@ -27,6 +29,7 @@ PARTS = (
     "sudokus",
     "threads",
     "costs",
+    "limits",
     "methods",
     "memory",
     "estimates",
@@ -90,6 +93,9 @@ def main() -> None:
             search.threads(given or instances.generate(folder, long=True), settings.repeats)
         if "costs" in parts:
             costs.run(folder)
+        if "limits" in parts:
+            limits.run(folder)
+            serve_memory.run()
         repeats, limit = settings.repeats, settings.time_limit
         if "methods" in parts:
             methods.compare(given or instances.large(folder), settings.program, repeats, limit)

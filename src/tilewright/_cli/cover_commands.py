@@ -1,6 +1,7 @@
 """The commands `solve`, `count`, `export` and `examples`."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -18,27 +19,41 @@ from tilewright._cli.results import (
     show_estimate,
     show_records,
 )
-from tilewright._cli.terminal import announce_compiling, progress_bar, say
+from tilewright._cli.terminal import announce_compiling, progress_bar, say, say_note
 from tilewright._errors import suggestion
 from tilewright._formats.examples import EXAMPLES
+from tilewright._formats.reading import MAX_FILE_BYTES
 from tilewright._formats.writing import is_json_not_picture, is_picture
 from tilewright._running.atomic import check_writable
 from tilewright._running.dice import choose_seed
 
+_READING_BYTES = 4  # for each byte of a file
 
-def _load(puzzle: str, number: int | None, force: tuple[int, ...], forbid: tuple[int, ...]) -> Any:
+
+def _load(
+    puzzle: str,
+    number: int | None,
+    force: tuple[int, ...],
+    forbid: tuple[int, ...],
+    memory_limit: str | None = None,
+) -> Any:
+    from tilewright._running.control import Control
+
+    if os.path.isfile(puzzle) and (size := os.path.getsize(puzzle)) <= MAX_FILE_BYTES:
+        Control(1, None, None, memory_limit=memory_limit).make_room(_READING_BYTES * size)
     problem = tw.load(puzzle, problem=number)
     if isinstance(problem, tw.Tileset):
         raise tw.InputError(f"{puzzle}: this is a tileset; `tilewright fill` lays a map from it")
     if isinstance(problem, tw.Problem):
-        problem.force(*force)
-        problem.forbid(*forbid)
+        names = dict(enumerate(problem.options)) if force or forbid else {}
+        problem.force(*[names.get(position, position) for position in force])
+        problem.forbid(*[names.get(position, position) for position in forbid])
     elif force or forbid:
         raise tw.InputError(
             "--force and --forbid are for DLX files; pin or place pieces in the puzzle"
         )
     for note in problem.notes:
-        say(f"note: {note}")
+        say_note(note)
     return problem
 
 
@@ -99,12 +114,12 @@ def solve(
         say(f"note: the seed is {settings['seed']}")
     if limit is None and not every:
         limit = 2 if unique else 1
-    problem = _load(puzzle, number, force, forbid)
+    problem = _load(puzzle, number, force, forbid, settings["memory_limit"])
     is_plain = isinstance(problem, tw.Problem)
     files: Any = tiling_files if isinstance(problem, tw.TilingPuzzle) else edge_files
     if output is not None:
         as_json = (solution_text.wants_json if is_plain else is_json_not_picture)(output) or as_json
-        check_writable(output)
+        check_writable(output, [puzzle])
 
     with progress_bar() as bar, ExitStack() as stack:
         settings["progress"] = flushing(bar)
@@ -156,7 +171,7 @@ def count(
 
     PUZZLE is a file (DLX, TOML or BurrTools), - for standard input, or an example's name.
     """
-    problem = _load(puzzle, number, force, forbid)
+    problem = _load(puzzle, number, force, forbid, settings["memory_limit"])
     if estimate:
         if checkpoint is not None or cluster is not None:
             raise click.UsageError("--estimate takes no --checkpoint or --cluster.")
@@ -191,6 +206,7 @@ def export(
     problem = problem if isinstance(problem, tw.Problem) else problem._problem
     result: dict[str, Any] = {"options": len(problem.options)}
     if output is not None:
+        check_writable(output, [puzzle])
         tw.save(problem, output, knuth=knuth)
         result["file"] = output
     elif as_json:

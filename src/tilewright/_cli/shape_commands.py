@@ -44,7 +44,7 @@ def label(
     """
     from tilewright._formats import shape_files
 
-    as_json = _wants_json(output) or as_json
+    as_json = _wants_json(output, sources) or as_json
     found = [shape for source in sources for shape in shape_files.read_shapes(source, grid)]
     if output is not None and is_picture(output):
         shape_files.write_sheet(found, output, kind)
@@ -123,12 +123,12 @@ def shapes(
         show_records(lines, output, None)
 
 
-def _wants_json(output: str | None) -> bool:
+def _wants_json(output: str | None, sources: Iterable[str] = ()) -> bool:
     from tilewright._formats import shape_files
 
     if output is None:
         return False
-    check_writable(output)
+    check_writable(output, sources)
     return not is_picture(output) and shape_files.wants_json(output)
 
 

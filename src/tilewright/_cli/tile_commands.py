@@ -54,6 +54,8 @@ def edges(
     if check:
         return status.IMPOSSIBLE if repair.removals else status.DONE
     if output is not None:
+        if len(sources) > 1 or not tile_files.holds_as_much(output, show, tiles[0]):
+            check_writable(output, sources)
         tile_files.save_repair(repair, output, show, seed, tiles[0])
     report = tile_files.repair_report(repair, with_tiles=output is None)
     show_records(tile_files.repair_json(repair) if as_json else report, None, None)
@@ -100,10 +102,12 @@ def fill(
     from tilewright._formats import tiled_writer
     from tilewright._formats.tiled_reader import read_tileset
 
-    if output is not None:
-        tiled_writer.check_output(output)
-        check_writable(output)
     tiles = read_tileset(tileset)
+    if output is not None:
+        tiled_writer.check_output(output, tiles)
+        check_writable(output, [tileset])
+    for reason in tiles._unread:
+        say(f"note: skipped a tileset: {reason}")
     puzzle = tw.TileFill(tiles, size, wangset=wangset, pins=_pins(pin))
     if wangset is None and len(tiles.wangsets) > 1:
         first, *others = map(repr, tiles.wangsets)

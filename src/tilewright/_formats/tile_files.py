@@ -5,6 +5,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, BinaryIO
 
@@ -120,6 +121,19 @@ def _tile_lines(repair: TileRepair) -> Iterator[str]:
     for number, rows in enumerate(repair.after):
         yield from [""] * (number > 0)
         yield from rows
+
+
+def holds_as_much(path: str, show: str | None, source: TileFile) -> bool:
+    """Tell whether a repair, saved over the file that it came from, would lose only its cells."""
+    if show == "floor" or writing.suffix_of(path).startswith(".json"):
+        return False
+    if source.image is None or not _is_png(path):
+        return source.image is None and not writing.is_picture(path)
+    from PIL import Image
+
+    with suppress(OSError), Image.open(path) as image:
+        return not image.mode.startswith("I") and getattr(image, "n_frames", 1) == 1
+    return True
 
 
 def save_repair(

@@ -103,6 +103,8 @@ def _tilesets_of_map(path: str, document: Node, members: list[Node]) -> Tileset:
     if not (usable := [tileset for tileset in tilesets if tileset]):
         lack = "no tileset of the map has a terrain set" if members else "the map has no tileset"
         raise InputError(failures[0] if failures else lack)
+    files = (Path(path).absolute(), *(tiled_paths.follow(folder, to) for to in references))
+    usable = [replace(tileset, _map_files=files) for tileset in usable]
     return replace(usable[0], _others=tuple(usable[1:]), _unread=tuple(failures))
 
 

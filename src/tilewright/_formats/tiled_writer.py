@@ -12,7 +12,7 @@ from tilewright._edges.tileset import Node, Tileset
 from tilewright._errors import InputError, quote
 from tilewright._formats import tiled_paths, writing
 from tilewright._formats.tiled_forms import to_json, to_xml
-from tilewright._running.atomic import replacing
+from tilewright._running.atomic import check_writable, replacing
 
 # What a new map does not take from the one it is modeled on. The editor's settings name the file
 # to which that one is exported.
@@ -20,13 +20,14 @@ _CONTENTS = {"tilesets", "layers", "editorsettings"}
 _CONTENTS |= {"tileset", "layer", "objectgroup", "imagelayer", "group"}
 
 
-def check_output(path: str) -> None:
+def check_output(path: str, tileset: Tileset) -> None:
     if writing.suffix_of(path) not in (".tmx", ".tmj", ".png"):
         raise InputError(f"{path}: a map is saved as .tmx, .tmj or .png")
+    check_writable(path, tileset._files)
 
 
 def save_map(laid: TileMap, path: str) -> None:
-    check_output(path)
+    check_output(path, laid.tileset)
     if writing.suffix_of(path) == ".png":
         from tilewright._formats.tiled_picture import draw_map
 

@@ -3,7 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -38,14 +39,24 @@ def replacing(path: str) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def check_writable(path: str) -> None:
-    """Refuse a hopeless path before any long work is spent on it."""
+def check_writable(path: str, inputs: Iterable[str | os.PathLike[str] | None] = ()) -> None:
+    """Refuse a hopeless path, or one of the inputs, before any long work is spent on it."""
+    if any(_is_same_file(source, path) for source in filter(None, inputs)):
+        raise InputError(f"cannot write {path}: it is an input, and what it holds would be lost")
     folder = os.path.dirname(os.path.realpath(path))
     if os.path.isdir(path):
         raise InputError(f"cannot write {path}: it is a folder")
     if not os.path.exists(path) and not os.access(folder, os.W_OK):
         cause = "is not writable" if os.path.isdir(folder) else "does not exist"
         raise InputError(f"cannot write {path}: its folder {cause}")
+
+
+def _is_same_file(source: str | os.PathLike[str], path: str) -> bool:
+    try:
+        read = os.fstat(0) if source == "-" else os.stat(source)
+        return stat.S_ISREG(read.st_mode) and os.path.samestat(read, os.stat(path))
+    except (OSError, ValueError):
+        return False
 
 
 def path_text(path: str | os.PathLike[str]) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from tilewright._errors import InputError, Stopped, choice, plural, quote, whole_number
 from tilewright._running.atomic import path_text
 from tilewright._running.cores import usable_cores
-from tilewright._running.memory import read_memory_size
+from tilewright._running.memory import model_budget, read_memory_size
 
 METHODS = ("auto", "search", "memo", "cpsat")
 MAX_THREADS = 1024
@@ -22,6 +22,8 @@ POLL_SECONDS = 0.02
 
 _REPORT_SECONDS = 0.1
 _ALMOST_DONE = 0.999
+_SHARED_BYTES, _THREAD_BYTES = 18, 10  # that a search takes for each entry
+_NEGLIGIBLE_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,19 @@ class Control:
     def set_long_run(self, checkpoint: str | os.PathLike[str] | None, cluster: Any) -> None:
         self.checkpoint = None if checkpoint is None else path_text(checkpoint)
         self.cluster = cluster
+
+    def make_room(self, model_bytes: int, entries: int = 0) -> None:
+        """Refuse a problem that would not fit, or else keep to as many threads as do."""
+        least = model_bytes + entries * (_SHARED_BYTES + _THREAD_BYTES)
+        if least + entries * _THREAD_BYTES * (self.threads - 1) < _NEGLIGIBLE_BYTES:
+            return
+        spare = max(model_budget(self.memory_limit), _NEGLIGIBLE_BYTES) - least
+        if spare < 0:
+            limit = self.memory_limit
+            room = "is free" if limit is None else f"the memory limit of {limit >> 20:,}M leaves"
+            need = f"about {least >> 20:,}M more memory"
+            raise Stopped(f"stopped: the problem needs {need}, which is more than {room}")
+        self.threads = min(self.threads, 1 + spare // max(1, entries * _THREAD_BYTES))
 
     def start(self) -> None:
         if self._part:

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -200,6 +200,15 @@ class CoverJob(Job[CoverPart]):
         return found, [replace(other, wait=wait) for other in parts]
 
     def fingerprint(self) -> Iterator[bytes]:
+        yield from self._problems()
+        for term in self._terms:
+            yield from term.rule() if term.keep else ()
+
+    def earlier_fingerprints(self) -> list[Iterable[bytes]]:
+        """The first release left out the filters' rules."""
+        return [self._problems()]
+
+    def _problems(self) -> Iterator[bytes]:
         yield f"exact cover / {self.divisor}, up to {self._up_to}".encode()
         for term in self._terms:
             tables = term.tables

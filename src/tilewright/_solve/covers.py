@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+import numpy as np
 
 from tilewright._cover.problem import Problem
 from tilewright._cover.solution import Solution, solutions_of
@@ -11,7 +13,8 @@ from tilewright._errors import Stopped
 from tilewright._running.background import call_aside
 from tilewright._running.control import Control
 from tilewright._solve import cpsat
-from tilewright._solve.cheapest import Podium, branch_and_bound, without_common_cost
+from tilewright._solve.cheapest import Podium, without_common_cost
+from tilewright._solve.cheapest_parts import CheapestByParts
 from tilewright._solve.puzzle import CoverPuzzle
 from tilewright._solve.search import LARGE_ENTRIES
 from tilewright._solve.searcher import Batch
@@ -23,6 +26,10 @@ _FEW_BYTES = 1 << 16  # of solutions
 class Covers(CoverPuzzle[Solution]):
     def __init__(self, problem: Problem) -> None:
         self._problem, self._listed = problem, 0
+
+    def _footprint(self) -> tuple[int, int]:
+        entries = len(self._problem._entry_item)
+        return (0 if self._problem._cached_tables else 8 * entries), entries
 
     def _term(self, up_to: str | None) -> Term:
         is_large = len(self._problem._entry_item) > LARGE_ENTRIES
@@ -49,15 +56,19 @@ class Covers(CoverPuzzle[Solution]):
         if not self._problem._costs:
             return super()._cheapest(control, seed, size, up_to)
         tables = self._term(None).tables
-        costs = [self._problem._costs.get(k, 0) for k in range(tables.options)]
-        podium = Podium(without_common_cost(tables, costs), size)
+        costs, given = np.zeros(tables.options, np.int64), self._problem._costs
+        costs[np.fromiter(given, np.int64)] = np.fromiter(given.values(), np.int64)
+        best: Podium | CheapestByParts
+        if control.method == "cpsat":
+            best = Podium(without_common_cost(tables, costs.tolist()), size)
+            find = partial(cpsat.cheapest, tables, best, control, seed)
+        else:
+            best = CheapestByParts(tables, costs, size)
+            find = partial(best.find, control)
         try:
-            if control.method == "cpsat":
-                cpsat.cheapest(tables, podium, control, seed)
-            else:
-                branch_and_bound(tables, podium, control)
+            find()
         except Stopped as stop:
-            stop.best = list(self._answers(podium.solutions()))
+            stop.best = list(self._answers(best.solutions()))
             raise
-        control.finish(len(podium))
-        return list(self._answers(podium.solutions()))
+        control.finish((found := best.solutions()).found)
+        return list(self._answers(found))

@@ -29,6 +29,10 @@ class Puzzle(ABC, Generic[Answer]):
     ) -> Generator[Answer, None, None]:
         """Yield every answer, up to a limit."""
 
+    def _footprint(self) -> tuple[int, int]:
+        """The bytes that its model has yet to take, and the entries of its problem, at a guess."""
+        return 0, 0
+
     def _solve(self, control: Control, seed: int | None) -> Answer | None:
         """Return an answer, or None if it is proved that there is none."""
         found = list(self._solutions(control, seed, 1, None))

@@ -45,7 +45,7 @@ def search(
         found += batch.found
         yield batch
         if searcher.finished or found >= limit:
-            control.finish(found)
+            control.finish(min(found, limit))
             return
         control.check(found, lambda: 1 - searcher.share_left())
 
@@ -60,4 +60,4 @@ def search(
             control.check(found, lambda: 1 - crew.share_left())
     finally:
         crew.close()
-    control.finish(found)
+    control.finish(min(found, limit))

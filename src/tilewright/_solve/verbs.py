@@ -230,4 +230,5 @@ def _check(
             raise InputError(
                 f"only a tiling or an edge-matching puzzle can be solved up to {up_to}"
             )
+    control.make_room(*puzzle._footprint())
     return _Run(puzzle, control, seed, up_to)
