@@ -4,6 +4,7 @@ import itertools
 import random
 import shlex
 import statistics
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from bench.solvers import Outcome, Timing, timed
 from tilewright._formats import examples
 
 _SEEDS = 5
+_SIZES = (10_000, 100_000, 1_000_000)
 _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
 
 
@@ -131,3 +133,35 @@ def cheapest(folder: Path, limit: float) -> None:
         costs = [o.count for o in outcomes if isinstance(o, Timing)]
         times = [o if isinstance(o, str) else f"{o.seconds:.2f}" for o in outcomes]
         table.row(name, table.checked(name, costs) if costs else "", *times)
+    _cheapest_growth()
+
+
+def _long_problem(form: str, size: int) -> tuple[tw.Problem, int]:
+    """Give each item two options. Also return the least cost, by a plain calculation."""
+    rng = random.Random(1)
+    pairs = [(rng.randrange(10**18), rng.randrange(10**18)) for _ in range(size)]
+    covers = {"one shared item": 1, "a quota of half": size // 2}.get(form, 0)
+    problem = tw.Problem(dict.fromkeys(range(size), 1) | ({-1: covers} if covers else {}))
+    least = before = 0
+    for item, (first, second) in enumerate(pairs):
+        is_link = form == "a chain" and item > 0
+        problem.add([item], cost=first)
+        problem.add([item] + [item - 1] * is_link + [-1] * bool(covers), cost=second)
+        least, before = min(least + first, (before if is_link else least) + second), least
+    if covers:
+        least = sum(a for a, _ in pairs) + sum(sorted(b - a for a, b in pairs)[:covers])
+    return problem, least
+
+
+def _cheapest_growth() -> None:
+    title = "The 3 cheapest of N items with two options each: CPU seconds"
+    table.heading(title, ["joined by", *(f"N = {size:,}" for size in _SIZES)])
+    for form in ("nothing", "a chain", "one shared item", "a quota of half"):
+        times = []
+        for size in _SIZES:
+            problem, least = _long_problem(form, size)
+            start = time.process_time()
+            found = tw.cheapest(problem, 3)
+            times.append(f"{time.process_time() - start:.2f}")
+            table.checked(form, [found[0].cost, least])
+        table.row(form, *times)

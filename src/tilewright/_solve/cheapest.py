@@ -3,20 +3,14 @@
 import bisect
 import math
 from collections.abc import Generator, Iterator
-from functools import partial
 
 import numpy as np
 
-from tilewright._cover.problem import Problem
 from tilewright._cover.tables import Tables
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search import state
-from tilewright._running.background import WarmUp, oversee
-from tilewright._running.control import Control
-from tilewright._running.ledger import Shift
-from tilewright._solve import cpsat
 from tilewright._solve.plan import Plan
-from tilewright._solve.search import UNLIMITED, warm_up
+from tilewright._solve.search import UNLIMITED
 from tilewright._solve.searcher import SLICE_WORK, WORK_PER_SECOND, Batch, Searcher, give_clues
 
 _SAVED_PRICES = 1 << 22
@@ -33,8 +27,8 @@ class Podium:
     """The cheapest solutions so far. Costs are exact here, whatever the search rounds."""
 
     def __init__(self, costs: list[int], size: int) -> None:
-        unit = math.gcd(*costs) or 1
-        self.costs, self.size = [cost // unit for cost in costs], size
+        self._unit = math.gcd(*costs) or 1
+        self.costs, self.size = [cost // self._unit for cost in costs], size
         self._best: list[tuple[int, list[int]]] = []
 
     def __len__(self) -> int:
@@ -53,9 +47,12 @@ class Podium:
         """The most that a solution may cost and still be an improvement."""
         return self._best[-1][0] - 1 if len(self._best) == self.size else math.inf
 
-    def solutions(self) -> Batch:
+    def ranked(self) -> list[tuple[int, Ints]]:
         best = self._best[: self.size]
-        return Batch.of([np.array(options, np.int32) for _, options in best])
+        return [(cost * self._unit, np.array(options, np.int32)) for cost, options in best]
+
+    def solutions(self) -> Batch:
+        return Batch.of([options for _, options in self.ranked()])
 
 
 def without_common_cost(tables: Tables, costs: list[int]) -> list[int]:
@@ -73,23 +70,17 @@ def without_common_cost(tables: Tables, costs: list[int]) -> list[int]:
     ]
 
 
-def branch_and_bound(tables: Tables, podium: Podium, control: Control) -> None:
-    warm_up()
-    _warm_up()
-    control.start()
-    control.advice = cpsat.ADVICE
-    oversee(partial(_search, tables, podium), control)
+def branch_and_bound(tables: Tables, podium: Podium) -> Iterator[tuple[bool, float]]:
+    """Bound, and list too. Where solutions are few, looking at all of them is the quicker way.
 
-
-def _search(tables: Tables, podium: Podium, shift: Shift) -> None:
-    """Bound, and list too. Where solutions are few, looking at all of them is the quicker way."""
+    Between slices, yield whether the first dive is over, and the share that is done.
+    """
     plan = Plan(tables, True, None)
     pricing, searcher = _pricing(tables, podium.costs), Searcher(plan)
     searcher.start(plan.root)
     cost, is_hopeful = np.append(pricing.cost, 0), True
-    for work in _bounding(plan, pricing, podium, shift):
-        shift.check()
-        shift.found = len(podium)
+    for work, done in _bounding(plan, pricing, podium):
+        yield work > 0, done
         while is_hopeful and searcher.work < work:
             rows = searcher.run(UNLIMITED).rows()
             sums = cost[rows].sum(axis=1)
@@ -102,12 +93,12 @@ def _search(tables: Tables, podium: Podium, shift: Shift) -> None:
             is_hopeful = searcher.work < _LISTING_WORK * (1 - searcher.share_left()) + SLICE_WORK
 
 
-def _bounding(plan: Plan, pricing: state.Pricing, podium: Podium, shift: Shift) -> Iterator[int]:
-    """Yield the work so far, between slices."""
+def _bounding(plan: Plan, pricing: state.Pricing, podium: Podium) -> Iterator[tuple[int, float]]:
+    """Yield the work so far and the share that is done, between slices."""
     from tilewright._kernels.search.bounding import bound_root, bound_slice
 
     probe, root_prices = plan.allocate_probe(), pricing.price.copy()
-    status = probe.status[0]
+    status, done = probe.status[0], 0.0
     steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(plan.tables.entry_item))))
 
     def start() -> float:
@@ -117,14 +108,14 @@ def _bounding(plan: Plan, pricing: state.Pricing, podium: Podium, shift: Shift) 
         root_prices[:] = pricing.price
         return bound
 
-    def run(ceiling: float, work: float) -> Generator[int, None, bool]:
+    def run(ceiling: float, work: float) -> Generator[tuple[int, float], None, bool]:
         """Return whether all was searched. Past so much work, stop once the podium is full."""
         end, outcome = status["work"] + work, state.RUNNING
         while outcome != state.EXHAUSTED and (status["work"] < end or podium.cutoff == math.inf):
             outcome = bound_slice(probe, pricing, float(min(ceiling, podium.cutoff)), SLICE_WORK)
             if outcome == state.FOUND:
                 podium.offer(probe.chosen[: status["taken"]])
-            yield int(status["work"]) - _OPENING_WORK
+            yield int(status["work"]) - _OPENING_WORK, done
         return outcome == state.EXHAUSTED
 
     start()
@@ -137,7 +128,7 @@ def _bounding(plan: Plan, pricing: state.Pricing, podium: Podium, shift: Shift) 
         yield from run(ceiling, math.inf)
         if podium.cutoff <= ceiling:
             return
-        shift.done = share
+        done = share
         start()
 
 
@@ -147,20 +138,18 @@ def _pricing(tables: Tables, costs: list[int]) -> state.Pricing:
     owner = np.repeat(np.arange(tables.options), np.diff(tables.option_start))
     is_needy = np.append(tables.lower > 0, np.zeros(items - tables.primaries, bool))
     owner, item = owner[is_needy[tables.entry_item]], tables.entry_item[is_needy[tables.entry_item]]
-    price = np.full(items, np.inf)
+    price = np.full(items + 1, np.inf)
     np.minimum.at(price, item, cost[owner] / np.bincount(owner, minlength=len(cost))[owner])
     levels = min(tables.options, _SAVED_PRICES // max(1, items))
     return state.Pricing(
+        entry_item=np.where(tables.entry_color, items, tables.entry_item).astype(np.uint32),
         cost=cost,
         reduced=np.zeros(tables.options),
         live=np.empty(tables.options, np.int32),
         price=np.where(price < np.inf, price, 0),
         best=np.zeros(items),
         direction=np.zeros(items),
-        covers=np.zeros(items, np.int32),
+        covers=np.zeros(items + 1, np.int32),
         saved=np.empty(levels * items),
         saved_levels=np.array([levels]),
     )
-
-
-_warm_up = WarmUp(lambda: _search(Problem()._tables(), Podium([], 1), Shift()))

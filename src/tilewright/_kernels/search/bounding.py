@@ -56,14 +56,14 @@ def _evaluate(probe: Probe, pricing: Pricing, live: int) -> tuple[float, float]:
         entries = range(matrix.option_start[option], matrix.option_start[option + 1])
         reduced = pricing.cost[option]
         for entry in entries:
-            reduced -= price[matrix.entry_item[entry]] * (matrix.entry_color[entry] == 0)
+            reduced -= price[pricing.entry_item[entry]]
         pricing.reduced[option] = reduced
         status.work += 10 + 3 * len(entries)
         if reduced < 0:
             bound += reduced
             size += pricing.cost[option] - reduced
             for entry in entries:
-                pricing.covers[matrix.entry_item[entry]] += matrix.entry_color[entry] == 0
+                pricing.covers[pricing.entry_item[entry]] += 1
     for item in range(status.items):
         least, most = max(0, sets.need[item]), max(0, min(sets.room[item], sets.size[item]))
         covers, pricing.covers[item] = pricing.covers[item], 0

@@ -164,6 +164,7 @@ class Dive(NamedTuple):
 class Pricing(NamedTuple):
     """What branch and bound needs beside a Probe. Costs and prices are floats."""
 
+    entry_item: Ints  # A colored entry has a spare item instead, whose price stays 0.
     cost: Ints  # option -> its cost
     reduced: Ints  # and that, less the prices of its items
     live: Ints  # a list of the live options

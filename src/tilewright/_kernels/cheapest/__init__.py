@@ -1,0 +1,1 @@
+"""Kernels that find the cheapest covers of narrow problems."""
