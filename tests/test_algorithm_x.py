@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from oracle import brute_force, random_case
 
@@ -38,10 +40,14 @@ def test_only_hooks_leave_the_compiled_engine(monkeypatch):
     class Plain(tw.AlgorithmXSolver):
         pass
 
-    monkeypatch.setattr("tilewright._solve.algorithm_x.solutions", lambda _: 1 / 0)
+    monkeypatch.setattr("tilewright._solve.algorithm_x.search", lambda *_: 1 / 0)
     assert len(list(Logged(*TWO_BY_TWO).solve())) == 4
     with pytest.raises(ZeroDivisionError):
         next(Plain(*TWO_BY_TWO).solve())
+    looked_at = Plain(*TWO_BY_TWO)
+    assert looked_at.R["x"].size == 2
+    with pytest.raises(ZeroDivisionError):
+        next(looked_at.solve())
 
 
 def test_deselection_follows_a_pruned_selection():
@@ -97,3 +103,105 @@ def test_hooks_are_not_limited_by_recursion():
 def test_an_unknown_requirement_names_the_action():
     with pytest.raises(tw.InputError, match="action 'go': item 'z' is not declared"):
         tw.AlgorithmXSolver(["x"], {"go": ["z"]})
+
+
+def textbook(required, actions):
+    """Meet the first of the requirements that have the fewest actions."""
+    if not required:
+        yield []
+        return
+    for action in min(([a for a in actions if r in actions[a]] for r in required), key=len):
+        met = set(actions[action])
+        rest = {other: needs for other, needs in actions.items() if met.isdisjoint(needs)}
+        for tail in textbook([r for r in required if r not in met], rest):
+            yield [action, *tail]
+
+
+@pytest.mark.parametrize("kind", [tw.AlgorithmXSolver, Logged])
+def test_solutions_and_their_actions_come_in_the_order_of_algorithm_x(kind):
+    for seed in range(80):
+        rng, size = random.Random(seed), seed % 13
+        required, optional = rng.sample(range(size), size), [size, size + 1, size + 2]
+        actions = {k: rng.sample(range(size + 3), rng.randint(1, 3)) for k in range(3 * size)}
+        solver = kind(required, actions, optional)
+        assert list(solver.solve()) == list(textbook(required, actions)), seed
+        assert solver.solution == []
+
+
+@pytest.mark.parametrize("kind", [tw.AlgorithmXSolver, Logged])
+def test_a_requirement_listed_twice_counts_once(kind):
+    actions = {"a": ["x", "o", "x", "o"], "b": ["y", "o"], "c": ["y", "y"]}
+    assert list(kind(["x", "y"], actions, ["o"]).solve()) == [["a", "c"]]
+
+
+def test_the_short_keywords_and_attributes():
+    actions = {"a": ["x", "o"], "b": ["x"]}
+    solver = tw.AlgorithmXSolver(R=["x"], A=actions, O=["o"])
+    assert [(r, cell.title, cell.size) for r, cell in solver.R.items()] == [
+        ("x", "x", 2),
+        ("o", "o", 1),
+    ]
+    assert isinstance(solver.R["x"], tw.DLXCell) and solver.matrix_root.next_x is solver.R["x"]
+    assert solver.A is actions and ({"o"}, [set()]) == (solver.O, solver.history)
+    named = tw.AlgorithmXSolver(requirements=["x"], actions=actions, optional=["o"])
+    assert list(solver.solve()) == list(named.solve()) == [["a"], ["b"]]
+    with pytest.raises(tw.InputError, match="one of `requirements` and `R`"):
+        tw.AlgorithmXSolver(["x"], actions, R=["x"])
+
+
+def test_history_has_a_set_for_each_level():
+    class Direct(Logged):
+        def _process_row_selection(self, action):
+            self.history[-1].add(action)
+            self.log.append(["".join(sorted(keys)) for keys in self.history])
+            if action == "c":
+                self._remember("b")
+
+    solver = Direct(*TWO_BY_TWO)
+    assert list(solver.solve()) == [["a", "c"], ["a", "d"], ["b", "d"]]
+    assert solver.log[:2] == [["", "a"], ["", "a", "ac"]] and solver.history == [set()]
+
+
+def test_select_and_deselect_are_hooks():
+    class Watching(Logged):
+        def select(self, node):
+            self.log.append(node.col_header.title)
+            super().select(node)
+
+        def deselect(self, node):
+            super().deselect(node)
+            self.log.append(node.row_header.title)
+
+    solver = Watching(["x"], {"a": ["x"], "b": ["x"]})
+    assert list(solver.solve()) == [["a"], ["b"]]
+    assert " ".join(solver.log) == "x +a -a a x +b -b b"
+
+
+def test_an_action_can_be_selected_ahead():
+    solver = tw.AlgorithmXSolver(*TWO_BY_TWO)
+    next(solver.solve())
+    solver.select(node := solver.R["y"].prev_y)
+    for _ in range(2):
+        assert list(solver.solve()) == [["d", "a"], ["d", "b"]]
+    solver.deselect(node)
+    assert len(list(solver.solve())) == 4
+
+
+@pytest.mark.parametrize("kind", [tw.AlgorithmXSolver, Logged])
+def test_a_subclass_may_have_its_own_uses_for_those_names(kind):
+    class Own(kind):
+        def __init__(self):
+            self.R, self.history = 9, ["before"]
+            super().__init__(*TWO_BY_TWO)
+            self.A, self.deselect = None, True
+
+        @property
+        def O(self):  # noqa: E743, N802
+            return "letter"
+
+        def select(self, row, col):
+            raise AssertionError
+
+    solver = Own()
+    assert ["".join(s) for s in solver.solve()] == ["ac", "ad", "bc", "bd"]
+    assert (solver.R, solver.A, solver.O, solver.history) == (9, None, "letter", ["before"])

@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "AlgorithmXSolver": "_solve.algorithm_x",
+    "DLXCell": "_solve.dancing_links",
     "EdgePuzzle": "_edges.edge_puzzle",
     "EdgeTiling": "_edges.edge_tiles",
     "Estimate": "_solve.estimating",
@@ -50,6 +51,7 @@ _HOMES = {
 
 __all__ = [
     "AlgorithmXSolver",
+    "DLXCell",
     "EdgePuzzle",
     "EdgeTiling",
     "Estimate",
@@ -105,6 +107,7 @@ if _TYPE_CHECKING:
     from tilewright._polyforms.shape import Shape
     from tilewright._running.control import Progress
     from tilewright._solve.algorithm_x import AlgorithmXSolver
+    from tilewright._solve.dancing_links import DLXCell
     from tilewright._solve.estimating import Estimate
     from tilewright._solve.verbs import (
         cheapest,

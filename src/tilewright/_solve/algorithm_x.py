@@ -1,14 +1,26 @@
 """`AlgorithmXSolver`: Algorithm X with hooks, in terms of requirements and actions."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+# ruff: noqa: E741, E743, N802, N803
+# The names R, A and O are those of the course whose programs this class runs.
+
+import inspect
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
 
 from tilewright._cover.ordering import in_order
 from tilewright._cover.problem import Problem
 from tilewright._errors import InputError, quote
-from tilewright._solve.verbs import solutions
+from tilewright._running.background import call_aside
+from tilewright._running.control import Control
+from tilewright._solve.dancing_links import DLXCell, Links
+from tilewright._solve.plan import Plan
+from tilewright._solve.search import UNLIMITED, search
+from tilewright._solve.searcher import Batch
 
 _HOOKS = (
     "_process_row_selection",
@@ -17,31 +29,37 @@ _HOOKS = (
     "_requirement_sort_criteria",
     "_action_sort_criteria",
 )
-
-
-class _Requirement(NamedTuple):
-    title: Any
-    size: int  # the actions that can still meet it
-
-
-class _Action(NamedTuple):
-    title: Any
+_MOVES = ("select", "deselect")
 
 
 @dataclass
 class _Level:
-    untried: Iterator[int]
-    selected: int | None = None
-    removed: list[int] = field(default_factory=list)  # the actions that the selection rules out
-    keys: list[Hashable] = field(default_factory=list)  # first remembered at this level
+    untried: Iterator[DLXCell]
+    selected: DLXCell | None = None
+
+
+def _replaceable(make: Callable[[Any], Any]) -> Any:
+    """Make an attribute that is worked out on first use, unless it has been set."""
+    name = make.__name__
+
+    def get(self: Any) -> Any:
+        if name not in vars(self):
+            put(self, make(self))
+        return vars(self)[name]
+
+    def put(self: Any, value: Any) -> None:
+        vars(self)[name] = value
+
+    return property(get, put, lambda self: vars(self).pop(name, None), make.__doc__)
 
 
 class AlgorithmXSolver:
     """Finds the sets of actions that meet each requirement exactly once.
 
     `actions` maps each action to the requirements that it meets. Those in `optional` are met
-    at most once. A subclass may override the hooks below, which makes the search run in Python;
-    with none overridden it runs on the compiled engine.
+    at most once. `R`, `A` and `O` are other names for these three. A subclass may override the
+    hooks below, which makes the search run in Python; with none overridden it runs on the
+    compiled engine, in the same order.
 
     While searching, `solution` lists the actions selected so far. A hook sets
     `solution_is_valid` to False to prune a selection or to reject a solution.
@@ -49,28 +67,73 @@ class AlgorithmXSolver:
 
     def __init__(
         self,
-        requirements: Iterable[Hashable],
-        actions: Mapping[Any, Iterable[Hashable]],
+        requirements: Iterable[Hashable] | None = None,
+        actions: Mapping[Any, Iterable[Hashable]] | None = None,
         optional: Iterable[Hashable] = (),
+        *,
+        R: Iterable[Hashable] | None = None,
+        A: Mapping[Any, Iterable[Hashable]] | None = None,
+        O: Iterable[Hashable] | None = None,
     ) -> None:
+        needed = _either(requirements, R, "requirements", "R")
+        actions = _either(actions, A, "actions", "A")
+        if O is not None:
+            optional = _either(_distinct(optional, "optional") or None, O, "optional", "O")
         if not isinstance(actions, Mapping):
             raise InputError(f"actions must be a dict of action -> requirements: {quote(actions)}")
         at_most_once = _distinct(optional, "the optional requirements")
-        required = [r for r in _distinct(requirements, "the requirements") if r not in at_most_once]
+        required = [r for r in _distinct(needed, "the requirements") if r not in at_most_once]
         # Subclasses add attributes of their own, so private ones are name-mangled.
         self.__problem = Problem(required, list(at_most_once))
-        self.__actions = list(actions)
+        self.__actions, self.__titles = actions, list(actions)
         for position, (action, met) in enumerate(actions.items()):
             try:
-                self.__problem.add(met)
+                self.__problem.add(list(_distinct(met, "its requirements")))
             except InputError as error:
                 cause = str(error).removeprefix(f"option {position}: ")
                 raise InputError(f"action {quote(action)}: {cause}") from None
+        self.__links: Links | None = None
         self.__levels: list[_Level] = []
-        self.__remembered: set[Hashable] = set()
+        self.__history: list[set[Hashable]] = [set()]
+        self.__is_listing = False
         self.solution: list[Any] = []
         self.solution_count = 0
         self.solution_is_valid = True
+
+    # A subclass may use these names for things of its own, so the search reads none of them.
+
+    @_replaceable
+    def R(self) -> dict[Any, DLXCell]:
+        """Each requirement, the optional ones last, with the header of its column."""
+        return dict(self.__matrix().columns)
+
+    @_replaceable
+    def A(self) -> Mapping[Any, Iterable[Hashable]]:
+        """The actions, as they were given."""
+        return self.__actions
+
+    @_replaceable
+    def O(self) -> set[Any]:
+        """The optional requirements."""
+        return set(self.__problem.secondary)
+
+    @_replaceable
+    def history(self) -> list[set[Hashable]]:
+        """The keys that are remembered before the search, and then at each of its levels."""
+        return self.__history
+
+    @_replaceable
+    def matrix_root(self) -> DLXCell:
+        """The cell whose row holds the headers of the columns that are not yet covered."""
+        return self.__matrix().root
+
+    @_replaceable
+    def col_headers(self) -> list[DLXCell]:
+        return list(self.__matrix().columns.values())
+
+    @_replaceable
+    def row_headers(self) -> dict[Any, DLXCell]:
+        return self.__matrix().rows
 
     def solve(self) -> Iterator[list[Any]]:
         """Yield each solution as a new list of actions, counting them in `solution_count`.
@@ -78,19 +141,37 @@ class AlgorithmXSolver:
         After an early `break` the hooks' state stays as it was at that solution. Its
         deselections are made when `solve` is next called.
         """
-        for level in reversed(self.__levels):
-            if level.selected is not None:
-                self.__deselect(level)
-        self.__levels, self.__remembered = [], set()
-        self.solution, self.solution_count, self.solution_is_valid = [], 0, True
-        if any(self.__overrides(hook) for hook in _HOOKS):
+        while self.__levels:
+            if (node := self.__levels[-1].selected) is not None:
+                self.__move("deselect")(node=node)
+            self.__leave_level()
+        self.solution_count, self.solution_is_valid = 0, True
+        has_givens = self.__links is not None and not self.__links.is_whole()
+        if not has_givens:
+            self.solution = []
+        if has_givens or any(map(self.__overrides, _HOOKS)) or any(map(self.__takes_node, _MOVES)):
             yield from self.__search_with_hooks()
             return
-        with closing(solutions(self.__problem)) as found:
-            for solution in found:
-                self.solution = [self.__actions[position] for position in solution.options]
+        self.__is_listing = True
+        with closing(_compiled_search(self.__problem)) as found:
+            for positions in found:
+                self.solution = [self.__titles[position] for position in positions]
                 self.solution_count += 1
                 yield list(self.solution)
+        self.solution = []
+
+    def select(self, node: DLXCell) -> None:
+        """Select the action in whose row a cell is. A call before `solve` makes it a given."""
+        if self.__is_listing:  # What a `break` left of the compiled search is no selection.
+            self.solution, self.__is_listing = [], False
+        node.select()
+        self.solution.append(node.row_header.title)
+        self._process_row_selection(node.row_header.title)
+
+    def deselect(self, node: DLXCell) -> None:
+        """Undo the latest `select`, which was of this cell."""
+        node.unselect()
+        self._process_row_deselection(self.solution.pop())
 
     def _process_row_selection(self, action: Any) -> None:
         """Called after an action is selected."""
@@ -101,100 +182,96 @@ class AlgorithmXSolver:
     def _process_solution(self) -> None:
         """Called when every requirement is met."""
 
-    def _requirement_sort_criteria(self, requirement: Any) -> Any:
+    def _requirement_sort_criteria(self, requirement: DLXCell) -> Any:
         """Return a key; the least is met next. The argument has `.title` and `.size`."""
         return requirement.size
 
-    def _action_sort_criteria(self, action: Any) -> Any:
+    def _action_sort_criteria(self, action: DLXCell) -> Any:
         """Return a key; the least is tried first. The argument has `.title`."""
         return 0
 
     def _remember(self, key: Hashable) -> None:
         """Prune the current selection if the key was already tried at this level or above."""
-        if key in self.__remembered:
+        if key in self.__history[-1]:
             self.solution_is_valid = False
         else:
-            self.__remembered.add(key)
-            if self.__levels:
-                self.__levels[-1].keys.append(key)
+            self.__history[-1].add(key)
+
+    def __matrix(self) -> Links:
+        if self.__links is None:
+            self.__links = Links(self.__problem, self.__titles)
+        return self.__links
 
     def __overrides(self, hook: str) -> bool:
         return getattr(getattr(self, hook), "__func__", None) is not vars(AlgorithmXSolver)[hook]
 
+    def __takes_node(self, move: str) -> bool:
+        """Tell an override from something else that a subclass happens to call by that name."""
+        try:
+            return self.__overrides(move) and bool(
+                inspect.signature(getattr(self, move)).bind(node=None)
+            )
+        except (TypeError, ValueError):
+            return False
+
+    def __move(self, move: str) -> Callable[..., None]:
+        ours = partial(vars(AlgorithmXSolver)[move], self)
+        return getattr(self, move) if self.__takes_node(move) else ours
+
     def __search_with_hooks(self) -> Iterator[list[Any]]:
-        links, levels = _Links(self.__problem), self.__levels
+        links, levels = self.__matrix(), self.__levels
+        select, deselect = map(self.__move, _MOVES)
         while True:
-            if self.solution_is_valid and links.unmet:
-                levels.append(_Level(self.__candidates(links)))
+            if self.solution_is_valid and (unmet := links.unmet()):
+                self.__enter_level(min(unmet, key=self._requirement_sort_criteria))
             elif self.solution_is_valid:
                 self._process_solution()
                 if self.solution_is_valid:
                     self.solution_count += 1
                     yield list(self.solution)
-            while levels and not self.__advance(levels[-1], links):
-                self.__remembered.difference_update(levels.pop().keys)
-            if not levels:
+            while levels:
+                level = levels[-1]
+                if level.selected is not None:
+                    node, level.selected = level.selected, None
+                    deselect(node=node)
+                    self.solution_is_valid = True
+                level.selected = next(level.untried, None)
+                if level.selected is not None:
+                    select(node=level.selected)
+                    break
+                self.__leave_level()
+            else:
                 return
 
-    def __candidates(self, links: "_Links") -> Iterator[int]:
-        def requirement_key(number: int) -> Any:
-            requirement = _Requirement(links.titles[number], len(links.holders[number]))
-            return self._requirement_sort_criteria(requirement)
+    def __enter_level(self, column: DLXCell) -> None:
+        cells = list(column._rest_of_column())
+        self.__levels.append(level := _Level(iter(())))
+        self.__history.append(self.__history[-1].copy())
+        cells.sort(key=lambda cell: self._action_sort_criteria(cell.row_header))
+        level.untried = iter(cells)
 
-        def action_key(position: int) -> Any:
-            return self._action_sort_criteria(_Action(self.__actions[position]))
-
-        requirement = min(sorted(links.unmet), key=requirement_key)
-        return iter(sorted(sorted(links.holders[requirement]), key=action_key))
-
-    def __advance(self, level: _Level, links: "_Links") -> bool:
-        """Move a level on to its next action, if it has one."""
-        if level.selected is not None:
-            links.restore(level.selected, level.removed)
-            self.__deselect(level)
-        level.selected = next(level.untried, None)
-        if level.selected is None:
-            return False
-        level.removed = links.select(level.selected)
-        self.solution.append(self.__actions[level.selected])
-        self._process_row_selection(self.solution[-1])
-        return True
-
-    def __deselect(self, level: _Level) -> None:
-        level.selected = None
-        self._process_row_deselection(self.solution.pop())
-        self.solution_is_valid = True
+    def __leave_level(self) -> None:
+        self.__levels.pop()
+        self.__history.pop()
 
 
-class _Links:
-    """Which actions can still meet which requirements, all by number."""
+def _compiled_search(problem: Problem) -> Generator[Sequence[int], None, None]:
+    """List the solutions, each with its options in the order in which a hook would see them."""
+    from tilewright._kernels.search.retrace import retrace
 
-    def __init__(self, problem: Problem) -> None:
-        self.titles = [*problem.primary, *problem.secondary]
-        numbers = {title: number for number, title in enumerate(self.titles)}
-        self._required = len(problem.primary)
-        self._meets = [[numbers[i] for i in option.items] for option in problem.options.values()]
-        self.unmet = set(range(self._required))
-        self.holders: list[set[int]] = [set() for _ in self.titles]
-        self._insert(range(len(self._meets)))
+    tables = problem._tables()
+    probe, owners = Plan(tables, False, None).allocate_probe(), np.empty(tables.items, np.int32)
+    with closing(search(tables, Control(None, None, None), None, UNLIMITED)) as batches:
+        for batch in batches:
+            numbers = np.frombuffer(batch.packed, np.int32).copy()
+            call_aside(partial(retrace, probe, numbers, len(numbers), owners))
+            yield from Batch(batch.found, numbers.tobytes()).positions()
 
-    def select(self, action: int) -> list[int]:
-        """Meet an action's requirements, and return the actions that this rules out."""
-        removed = list(set().union(*[self.holders[met] for met in self._meets[action]]))
-        for rival in removed:
-            for met in self._meets[rival]:
-                self.holders[met].remove(rival)
-        self.unmet.difference_update(self._meets[action])
-        return removed
 
-    def restore(self, action: int, removed: list[int]) -> None:
-        self._insert(removed)
-        self.unmet.update(met for met in self._meets[action] if met < self._required)
-
-    def _insert(self, actions: Iterable[int]) -> None:
-        for action in actions:
-            for met in self._meets[action]:
-                self.holders[met].add(action)
+def _either(value: Any, other: Any, name: str, other_name: str) -> Any:
+    if (value is None) == (other is None):
+        raise InputError(f"give one of `{name}` and `{other_name}`, which mean the same")
+    return other if value is None else value
 
 
 def _distinct(values: Iterable[Hashable], what: str) -> dict[Any, None]:
