@@ -179,6 +179,8 @@ def test_clues_go_by_position_among_named_rows(cli):
         (table(",") + "1,0\n", "line 7: it has 2 values, but line 1 has 7"),
         (table(",") + "1,0,2,0,0,0,0\n", "line 7: '2' in a matrix is neither 0 nor 1"),
         ("1,0,2,0,0,0,0\n" + table(","), "line 1"),
+        ("name,A,B\nr,NaN,1\ns,1,0\nt,0,1\n", "line 2: 'NaN' in a matrix"),
+        ("#N/A,0,0,0,0,0,1\n" + table(","), "line 1: '#N/A' in a matrix"),
         (table(",", "ABCDEFA"), "line 1: item 'A' is declared twice"),
         ('{"board": "4x4"}', "this is JSON"),
     ],

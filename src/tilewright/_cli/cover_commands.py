@@ -200,7 +200,7 @@ def export(
     output: str | None,
 ) -> None:
     """Write a puzzle as DLX text."""
-    from tilewright._formats.dlx_writer import dlx_lines, exceeds_knuth_limits
+    from tilewright._formats.dlx_writer import dlx_lines, knuth_note
 
     problem = _load(puzzle, number, force, forbid)
     problem = problem if isinstance(problem, tw.Problem) else problem._problem
@@ -215,8 +215,8 @@ def export(
         sys.stdout.writelines(f"{line}\n" for line in dlx_lines(problem, knuth))
     if as_json:
         print(json.dumps(result))
-    if not knuth and exceeds_knuth_limits(problem):
-        say("note: Knuth's programs cannot read names or colors this long; --knuth shortens them")
+    if note := knuth_note(problem, knuth):
+        say(f"note: {note}")
 
 
 @click.command()

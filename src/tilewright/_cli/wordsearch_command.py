@@ -89,7 +89,7 @@ def wordsearch(
     whole_number(copies, "the number of copies", 1, files.MAX_COPIES)
     if output is not None:
         files.check_output(output, copies)
-        check_writable(output)
+        check_writable(output, [wordfile or ("-" if words is None else None), mask, avoid, font])
     entries = split_entries(_word_text(wordfile, words))
     if not entries and words is None:
         raise tw.InputError(f"{display_name(wordfile or '-')}: there are no words")

@@ -18,7 +18,7 @@ _MOST_HEADINGS = 5
 # A header may give the columns in another order.
 _SIDE_NAMES = ("top up north n", "right east e", "bottom down south s", "left west w")
 _SIDE_WORDS = {word: side for side, words in enumerate(_SIDE_NAMES) for word in words.split()}
-_WORDS = re.compile(r"[^\W\d][\s,;]?[^\W\d]")
+_HEADING = re.compile(r"(?!(\D*+\d++){3}).*?[^\W\d][\s,;]?[^\W\d]")  # words, and few numbers
 _FOUR_NUMBERS = re.compile(r"\s*-?[0-9]{1,18}(?:[\s,;]+-?[0-9]{1,18}){3}[\s,;]*")
 
 
@@ -47,7 +47,7 @@ def _list(table: dict[str, Any], key: str) -> list[Any]:
 
 def looks_like_tile_list(lines: list[str]) -> bool:
     rows = [line for _, line in itertools.islice(_rows(lines), 2000)]
-    return sum(bool(_FOUR_NUMBERS.fullmatch(row)) for row in rows) >= max(1, 0.9 * len(rows))
+    return sum(bool(_FOUR_NUMBERS.fullmatch(row)) for row in rows) >= max(1, 0.7 * len(rows))
 
 
 def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -55,7 +55,7 @@ def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
     numbered = ((k, line.replace('"', "")) for k, line in enumerate(lines, 1))
     filled = (row for row in numbered if not re.fullmatch(r"[\s,;]*|\s*#.*", row[1]))
     start = list(itertools.islice(filled, _MOST_HEADINGS))
-    yield from itertools.dropwhile(lambda row: _WORDS.search(row[1]), start)
+    yield from itertools.dropwhile(lambda row: _HEADING.match(row[1]), start)
     yield from filled
 
 

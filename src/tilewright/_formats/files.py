@@ -71,7 +71,7 @@ def _read_text(lines: list[str], source: str, suffix: str) -> Any:
         return tiled_reader.read_tileset(source, lines)
     if puzzle := read_numbers(lines, name, may_be_tiles=suffix != ".dlx"):
         return puzzle
-    refuse_other_documents(lines, name)
+    refuse_other_documents(lines, name, suffix)
     return read_dlx(lines, name)
 
 

@@ -10,7 +10,8 @@ from tilewright._cover.problem import Problem
 from tilewright._errors import InputError, plural, quote
 
 _SAMPLE_LINES = 200
-_NUMBER = re.compile(r"([01])(?:[.,]0*(?:e[-+]?0+)?)?")  # as spreadsheets and NumPy write them
+_NUMBER = re.compile(r"([01])(?:[.,]0*)?(?:e[-+]?0+)?")  # as spreadsheets and NumPy write them
+_BLANK = re.compile(r"[\s,;]*|sep=.|[#|](?![A-Z/0]+[!?]?[,;\t]).*")  # but not #N/A
 _MARKS = {"1": 1, "x": 1, "true": 1, "0": 0, "": 0, "false": 0}
 _Row = tuple[int, list[str]]  # its line's number, and its fields
 
@@ -32,7 +33,7 @@ def read_matrix(lines: list[str], name: str) -> Problem:
 
 def _rows(lines: list[str]) -> Iterator[_Row]:
     numbered = ((k, line.strip(" []")) for k, line in enumerate(lines, 1))
-    filled = (row for row in numbered if not re.fullmatch(r"[\s,;]*|[#|].*|sep=.", row[1]))
+    filled = (row for row in numbered if not _BLANK.fullmatch(row[1]))
     start = list(itertools.islice(filled, _SAMPLE_LINES))
     # A row that ends in `],` is of a list in Python or JSON.
     counts = {d: sum(d in line.removesuffix("],") for _, line in start) for d in "\t;,"}
@@ -89,9 +90,12 @@ def _problem(above: list[_Row], rows: list[_Row]) -> Problem:
     if is_size and sorted(map(int, sizes)) not in ([len(items)], sorted([len(items), len(rows)])):
         shape = f"{plural(len(rows), 'row')} of {plural(len(items), 'column')}"
         raise InputError(f"line {top_line}: it gives {' '.join(sizes)}, but {shape} follow")
-    for number, fields in above:
-        if 2 * sum(_bit(field) is not None for field in fields if field) > max(width, 4):
-            _ones(number, fields[columns])  # It is no title, but a row with a mistake.
+    for number, fields in above[: -1 if is_size else None]:
+        digits = [field for field in fields[columns] if re.fullmatch("[0-9]{1,9}", field)]
+        is_numbering = all(int(b) - int(a) == 1 for a, b in itertools.pairwise(digits))
+        has_bits = not {"0", "1"}.isdisjoint(digits) and len(fields) == len(rows[0][1])
+        if has_bits and not (is_numbering and len(digits) == len(items)):
+            _ones(number, fields[columns])  # It is no header, but a row with a mistake.
     with _at_line(top_line):
         problem = Problem(items)
     for position, (number, fields) in enumerate(rows):
@@ -100,6 +104,9 @@ def _problem(above: list[_Row], rows: list[_Row]) -> Problem:
             problem.add(held, name=fields[0] if has_names and fields[0] != f"{position}" else None)
     titles = above[: -1 if is_header or is_size else None]
     problem._remarks += [f"line {number} is read as a title" for number, _ in titles]
+    if any("0" in fields for _, fields in rows):
+        gaps = [number for number, fields in rows if "" in fields[columns]]
+        problem._remarks += [f"an empty field is read as 0, as in line {k}" for k in gaps[:1]]
     return problem
 
 

@@ -41,9 +41,14 @@ def read_numbers(lines: list[str], name: str, may_be_tiles: bool) -> Problem | E
     return problem
 
 
-def refuse_other_documents(lines: list[str], name: str) -> None:
+def refuse_other_documents(lines: list[str], name: str, suffix: str) -> None:
     """As DLX text, a document on one line would pass for items without options."""
     start = next(filter(None, map(str.strip, lines)), "")
     if re.match(r"""[\[{]\s*(["\[{]|$)|<[?!a-z]""", start):
         kind = "XML" if start[0] == "<" else "JSON"
         raise InputError(f"{name}: this is {kind}, but neither a puzzle nor a file of Tiled")
+    if suffix == ".csv" and not looks_like_dlx(lines):
+        raise InputError(
+            f"{name}: a CSV file holds a matrix of 0s and 1s, with any names in its first row and "
+            "column, or four whole numbers for each tile"
+        )
