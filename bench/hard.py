@@ -12,7 +12,7 @@ from pathlib import Path
 import tilewright as tw
 from bench import solvers, table, word_lists
 from bench.solvers import Outcome, Timing, timed
-from tilewright._formats import examples
+from tilewright._puzzles.cover import examples
 
 _SEEDS = 5
 _SIZES = (10_000, 100_000, 1_000_000)
@@ -114,7 +114,7 @@ def cheapest(folder: Path, limit: float) -> None:
             [("r", r), ("c", c)] for r in range(100) for c in range(100)
         ),
         "40 queens": _from_lines(folder / "q.dlx", list(examples.queens(40))),
-        "Pentominoes on 6x10": tw.load("pentominoes-6x10")._problem,
+        "Pentominoes on 6x10": tw.load("pentominoes-6x10").problem(),
         "3,000 sets of 2 to 6 among 60 items": tw.Problem.from_options(
             rng.sample(range(60), rng.randint(2, 6)) for _ in range(3000)
         ),

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import tilewright as tw
-from tilewright._formats import examples
-from tilewright._formats.dlx_writer import dlx_lines
+from tilewright._puzzles.cover import examples
+from tilewright._puzzles.cover.dlx_writer import dlx_lines
 
 Cell = tuple[int, ...]
 
@@ -141,7 +141,7 @@ def word_squares(side: int, words: int) -> Iterator[str]:
 
 def generate(folder: Path, long: bool = False) -> list[Instance]:
     """Write the instances. The long ones run for seconds, for measuring threads."""
-    tetracubes = tw.TilingPuzzle("2x4x4", "tetracubes")._problem
+    tetracubes = tw.TilingPuzzle("2x4x4", "tetracubes").problem()
     catalog: dict[str, tuple[Iterator[str], int | None]] = {
         "word-squares-4": (word_squares(4, 250), None),
         "grid-colorings-4": (grid_colorings(4, 4), 6000732),

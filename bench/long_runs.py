@@ -14,10 +14,12 @@ import numpy as np
 import tilewright as tw
 from bench import table
 from bench.solvers import timed
-from tilewright._formats import examples
-from tilewright._running import cluster
-from tilewright._solve.plan import Plan, Subproblem
-from tilewright._solve.searcher import Batch, Searcher
+from tilewright._engine.batch import Batch
+from tilewright._engine.running import cluster
+from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._engine.search.searcher import Searcher
+from tilewright._model.problem import tables_of
+from tilewright._puzzles.cover import examples
 
 _SIZE, _COUNT = 16, 14772512  # queens
 _WORKERS, _HOURS = 1000, 1
@@ -48,7 +50,7 @@ def _steady_cost(problem: tw.Problem, **settings: Any) -> tuple[float, float]:
 
 def _subproblem_seconds(problem: tw.Problem) -> list[float]:
     """Time the search below each way to place the queens of the first four rows."""
-    plan, times, total = Plan(problem._tables(), False, None), [], 0
+    plan, times, total = Plan(tables_of(problem), False, None), [], 0
     searcher, rows = Searcher(plan), np.arange(4, dtype=np.int32)
     for cols in itertools.permutations(range(_SIZE), len(rows)):
         if len(set(cols + rows)) == len(set(cols - rows)) == len(rows):
@@ -102,7 +104,7 @@ def run(folder: Path, repeats: int) -> None:
     scale, free_at = _WORKERS * _HOURS * 3600 / sum(times), [0.0] * _WORKERS
     for seconds in times:
         heapq.heapreplace(free_at, free_at[0] + scale * seconds)
-    load = _WORKERS * per_task / cluster.LONGEST_SHIFT
+    load = _WORKERS * per_task / cluster.LONGEST_TASK
     efficiency = _HOURS * 3600 / max(free_at) / max(1 + load / _WORKERS, load)
     table.row(
         f"Projected for {_WORKERS:,} workers and {_HOURS} h, from {len(times):,} subproblems",

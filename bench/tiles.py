@@ -11,6 +11,7 @@ from typing import Any
 import tilewright as tw
 from bench import table
 from bench.solvers import timed
+from tilewright._puzzles.terrain.tileset import tiles_of
 
 _SEEDS = 10
 # Slots are numbered clockwise from the top edge.
@@ -25,7 +26,7 @@ def laid_wangid(wangid: Sequence[int], gid: int) -> list[int]:
     return slots
 
 
-def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, Sequence[int]]) -> int:
+def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, tuple[int, ...]]) -> int:
     laid = [[laid_wangid(wangids[(gid & 0xFFFFFFF) - 1], gid) for gid in row] for row in tiles]
     across = (pair for row in laid for pair in itertools.pairwise(row))
     down = (pair for col in zip(*laid, strict=True) for pair in itertools.pairwise(col))
@@ -51,7 +52,7 @@ def _fill(tileset: Any, name: str, seed: int) -> float:
     start = time.perf_counter()
     laid = tw.solve(tw.TileFill(tileset, (100, 100), wangset=name), seed=seed)
     seconds = time.perf_counter() - start
-    if laid is None or broken_seams(laid.tiles, tileset._set_named(name).wangids):
+    if laid is None or broken_seams(laid.tiles, tiles_of(tileset).set_named(name).wangids):
         raise SystemExit(f"{name}, seed {seed}: the map is wrong")
     return seconds
 

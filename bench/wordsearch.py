@@ -7,7 +7,7 @@ from pathlib import Path
 import tilewright as tw
 from bench import table
 from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
-from tilewright._formats.examples import NUMBER_WORDS
+from tilewright._puzzles.cover.examples import NUMBER_WORDS
 
 _SEEDS = 20
 _BOOK = 100

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tilewright as tw
-from tilewright._formats.burr_files import is_xmpuzzle
+from tilewright._puzzles.tiling.burr_reader import is_xmpuzzle
 
 # The `examples` folder of BurrTools 0.7.1, whose files are not ours to include.
 EXAMPLES = os.environ.get("TILEWRIGHT_BURRTOOLS_EXAMPLES")

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tilewright._running import cgroups
-from tilewright._running.control import Control
-from tilewright._running.memory import table_budget
+from tilewright._engine.running import cgroups
+from tilewright._engine.running.memory import table_budget
+from tilewright._engine.running.settings import checked
 
 V1_MEMORY, V1_CPU = "cgroup cgroup rw,memory", "cgroup cgroup rw,cpu,cpuacct"
 V2 = "cgroup2 cgroup2 rw"
@@ -70,17 +70,17 @@ def test_the_group_with_the_least_room_decides(enter, tight, group, kind, limit,
 )
 def test_a_quota_bounds_the_default_threads(enter, group, kind, files, threads):
     enter(group, kind, files)
-    assert (Control(None, None, None).threads, Control(20, None, None).threads) == (threads, 20)
+    assert (checked().threads, checked(threads=20).threads) == (threads, 20)
 
 
 @pytest.mark.parametrize(("group", "threads"), [("/box/7/job", 2), ("/box/7", 4), ("/", 4)])
 def test_a_container_sees_only_its_own_subtree(enter, group, threads):
     enter(f"0::{group}", V2, {"cpu.max": "4 1", "job/cpu.max": "2 1"}, root="/box/7")
-    assert Control(None, None, None).threads == threads
+    assert checked().threads == threads
 
 
 @pytest.mark.parametrize("text", [None, "max", "", "1 0", str(2**63 - 4096)])
 def test_no_limit_and_no_groups(enter, text):
     if text is not None:
         enter("0::/", V2, dict.fromkeys(["memory.max", "cpu.max"], text))
-    assert (table_budget(None), Control(None, None, None).threads) == (6000 * MB, 16)
+    assert (table_budget(None), checked().threads) == (6000 * MB, 16)

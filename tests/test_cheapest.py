@@ -8,7 +8,7 @@ import pytest
 from oracle import Case, brute_force, random_case, solved_cases
 
 import tilewright as tw
-from tilewright._solve import cheapest_parts, narrow, quota
+from tilewright._engine.cheapest import by_parts, narrow, quota
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 8))
 TOPS = [1, 5, 1000, 10**18]
@@ -48,8 +48,8 @@ def joined(cases, rng):
 @pytest.fixture
 def no_bounding(monkeypatch):
     """Each node of branch and bound costs the whole problem, so these must not get there."""
-    cheapest_parts._warm_up()
-    monkeypatch.setattr(cheapest_parts, "branch_and_bound", None)
+    by_parts._warm_up()
+    monkeypatch.setattr(by_parts, "branch_and_bound", None)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from oracle import queens
 from test_long_runs import QUEENS_15, free_port, total_in, wait_for
 
 import tilewright as tw
-from tilewright._running import cluster
+from tilewright._engine.running import cluster
 
 ABSENT = "sys.modules['tilewright'] = None"
 OTHER = "import tilewright; tilewright.__version__ = '0.0.7'"
@@ -108,7 +108,7 @@ def test_a_large_problem_is_sent_once_and_again_if_every_worker_is_lost(farm, mo
 
 def test_a_part_that_kills_its_workers_stops_the_count(farm, monkeypatch):
     monkeypatch.setattr(cluster, "_MOST_LOSSES", 0)
-    deadly = "import os, tilewright._solve.search as s; s.warm_up = lambda: os._exit(1)"
+    deadly = "import os, tilewright._engine.search.stream as s; s.warm_up = lambda: os._exit(1)"
     farm.worker(deadly)
     with pytest.raises(tw.Stopped, match="worker after worker"):
         tw.count(queens(8), cluster=farm.client(), time_limit=100)

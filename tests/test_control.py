@@ -12,7 +12,7 @@ import pytest
 from oracle import all_pairs, queens, solved_cases
 
 import tilewright as tw
-from tilewright._solve import crew, search, searcher
+from tilewright._engine.search import pool, searcher, stream
 
 
 def search_threads():
@@ -26,10 +26,10 @@ def search_threads():
 @pytest.fixture
 def eager_threads(monkeypatch):
     """Make even tiny searches use threads, split at every chance, and run out of buffer."""
-    monkeypatch.setattr(search, "SLICE_WORK", 0)
+    monkeypatch.setattr(stream, "SLICE_WORK", 0)
     monkeypatch.setattr(searcher.Searcher.run, "__defaults__", (3000,))
     monkeypatch.setattr(searcher.Searcher.split, "__defaults__", (0,))
-    monkeypatch.setattr(crew, "_BUFFER_BYTES", 200)
+    monkeypatch.setattr(pool, "_BUFFER_BYTES", 200)
 
 
 @pytest.mark.parametrize("threads", [2, 5])
@@ -77,7 +77,7 @@ def test_stopped_carries_what_was_found():
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_progress_rises_and_is_whole_only_at_the_end(threads, monkeypatch):
-    monkeypatch.setattr("tilewright._running.control._REPORT_SECONDS", 0)
+    monkeypatch.setattr("tilewright._engine.running.run._REPORT_SECONDS", 0)
     reports = []
     tw.count(queens(15), threads=threads, progress=reports.append)
     fractions = [report.fraction for report in reports]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from oracle import solved_cases
 
 import tilewright as tw
-from tilewright._formats.dlx_reader import read_dlx
-from tilewright._formats.dlx_writer import dlx_lines, knuth_note
-from tilewright._formats.writing import write_lines
+from tilewright._files.writing import write_lines
+from tilewright._puzzles.cover.dlx_reader import read_dlx
+from tilewright._puzzles.cover.dlx_writer import dlx_lines, knuth_note
 
 SAMPLE = Path(__file__).parent / "samples" / "v1.dlx"
 TEXT = SAMPLE.read_text(encoding="utf-8")
@@ -146,7 +146,7 @@ def test_bounds_for_knuth_have_seven_digits_at_most(bounds, written, count):
 
 
 def test_a_bound_that_cannot_be_cut_is_refused(monkeypatch):
-    monkeypatch.setattr("tilewright._formats.knuth_limits.MAX_BOUND", 2)
+    monkeypatch.setattr("tilewright._puzzles.cover.knuth_limits.MAX_BOUND", 2)
     with pytest.raises(tw.InputError, match="item 'a' needs a bound of 3"):
         list(dlx_lines(read_dlx(["0:9|a", "a", "a", "a"], "text"), knuth=True))
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 import tilewright as tw
-from tilewright._formats.documents import parse_json, parse_toml, parse_xml
+from tilewright._files.documents import parse_json, parse_toml, parse_xml
 
 NESTED = {
     "key": (parse_toml, lambda n: ".".join("a" * n) + " = 1"),
@@ -55,7 +55,7 @@ def test_strings_and_comments_do_not_nest():
     "text", ["<a>" + "<b/>" * 10 + "</a>", "<a " + " ".join(f'b{k}=""' for k in range(11)) + "/>"]
 )
 def test_the_number_of_elements_and_attributes(monkeypatch, text):
-    monkeypatch.setattr("tilewright._formats.documents.MAX_XML_NODES", 10)
+    monkeypatch.setattr("tilewright._files.documents.MAX_XML_NODES", 10)
     with pytest.raises(tw.InputError, match="line 1: there are more elements and attributes"):
         parse_xml(text)
 

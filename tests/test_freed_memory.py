@@ -9,9 +9,10 @@ from oracle import dominoes
 from test_long_runs import wait_for
 
 import tilewright as tw
-from tilewright._running.background import call_aside
-from tilewright._solve.memo import attempt
-from tilewright._web.jobs import Job
+from tilewright._engine.memo import attempt
+from tilewright._engine.running.background import call_aside
+from tilewright._front.jobs import Job
+from tilewright._model.problem import tables_of
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +60,7 @@ def test_a_canceled_job_of_the_page_frees_its_sweep_and_its_problem(sweeps):
 
     def count(_):
         problem = dominoes(30, 30)
-        held.append(weakref.ref(problem._tables().entry_item))
+        held.append(weakref.ref(tables_of(problem).entry_item))
         tw.count(problem, method="memo", progress=report, memory_limit="2G")
 
     job, held = Job({}), []

@@ -11,9 +11,10 @@ import pytest
 from oracle import queens, solved_cases
 
 import tilewright as tw
+from tilewright._engine.search.plan import Plan
+from tilewright._engine.search.searcher import Searcher
 from tilewright._kernels.search import state
-from tilewright._solve.plan import Plan
-from tilewright._solve.searcher import Searcher
+from tilewright._model.problem import tables_of
 
 POLICIES = [
     state.ADAPTIVE,
@@ -40,7 +41,7 @@ def cases():
 
 def run(problem, policy, listing, splitter=None):
     """Return the count and the solutions in order. A splitter cuts the tree at random moments."""
-    plan = Plan(problem._tables(), listing, None, policy)
+    plan = Plan(tables_of(problem), listing, None, policy)
     searcher, waiting, count, found = Searcher(plan), [plan.root], 0, []
     while waiting:
         searcher.start(waiting.pop(0))

@@ -17,14 +17,17 @@ import pytest
 from oracle import dominoes, queens, solved_cases
 
 import tilewright as tw
+from tilewright._engine import cover_job
+from tilewright._engine.counting import count_formula
+from tilewright._engine.cover_job import CoverJob
+from tilewright._engine.running import checkpoint, dispatcher
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.run import Run
+from tilewright._engine.running.settings import Settings
+from tilewright._engine.search import searcher
+from tilewright._engine.terms import Formula, Term
 from tilewright._kernels.search.state import ALWAYS_THIN
-from tilewright._running import checkpoint, overseer
-from tilewright._running.control import Control
-from tilewright._running.ledger import Shift
-from tilewright._solve import cover_job, searcher
-from tilewright._solve.counting import count_formula
-from tilewright._solve.cover_job import CoverJob
-from tilewright._solve.terms import Formula, Term
+from tilewright._model.problem import tables_of
 
 SAMPLES = Path(__file__).parent / "samples"
 COMMAND = [sys.executable, "-m", "tilewright"]
@@ -32,15 +35,15 @@ QUEENS_15, QUEENS_16 = 2279184, 14772512
 
 
 def test_any_splitting_adds_up_to_the_whole(monkeypatch):
-    run, splits = searcher.Searcher.run, 0
+    usual, splits = searcher.Searcher.run, 0
     for seed, case, truth in solved_cases(8):
-        rng, control = random.Random(seed), Control(1, None, None)
+        rng, run = random.Random(seed), Run(Settings())
         monkeypatch.setattr(
             searcher.Searcher,
             "run",
-            lambda self, wanted, rng=rng: run(self, wanted, rng.choice([1, 300, 9000])),
+            lambda self, wanted, rng=rng: usual(self, wanted, rng.choice([1, 300, 9000])),
         )
-        job = CoverJob(Formula([Term(case.problem()._tables())]), control, count_formula)
+        job = CoverJob(Formula([Term(tables_of(case.problem()))]), run, count_formula)
         parts, total = job.first_parts(), 0
         while parts:
             part = parts.pop(rng.randrange(len(parts)))
@@ -52,9 +55,9 @@ def test_any_splitting_adds_up_to_the_whole(monkeypatch):
             if rng.random() < 0.3:
                 parts += job.divide(part)
                 continue
-            shift = Shift()
-            shift.cancelled = not part.sweep and rng.random() < 0.8
-            found, rest = job.advance(part, shift)
+            task = Task()
+            task.cancelled = not part.sweep and rng.random() < 0.8
+            found, rest = job.advance(part, task)
             total, splits = total + found, splits + len(rest)
             parts += rest
         assert total == len(truth), seed
@@ -68,11 +71,11 @@ def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
     problem = tw.Problem.from_options([[(0, r, c), (1, r, d), (2, c, d)] for r, c, d in cells])
     monkeypatch.setattr(searcher.Searcher, "run", lambda s, n: run(s, n, rng.randrange(1, 10**5)))
     monkeypatch.setattr(cover_job, "Plan", partial(cover_job.Plan, policy=ALWAYS_THIN))
-    job = CoverJob(Formula([Term(problem._tables())]), Control(1, None, None), count_formula)
-    parts, counts, shift = job.first_parts(), [], Shift()
-    shift.cancelled = True
+    job = CoverJob(Formula([Term(tables_of(problem))]), Run(Settings()), count_formula)
+    parts, counts, task = job.first_parts(), [], Task()
+    task.cancelled = True
     while parts:
-        found, rest = job.advance(parts.pop(), shift)
+        found, rest = job.advance(parts.pop(), task)
         counts.append(found)
         parts += [piece for part in rest for piece in job.divide(part)]
     assert sum(counts) == 9408 and len(counts) > 50
@@ -121,8 +124,8 @@ def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(cover_job, "table_budget", lambda _: 4_000_000)
-    monkeypatch.setattr(overseer, "_SAVE_SECONDS", 0)
-    problem = tw.TilingPuzzle("6x10", "pentominoes")._problem
+    monkeypatch.setattr(dispatcher, "_SAVE_SECONDS", 0)
+    problem = tw.TilingPuzzle("6x10", "pentominoes").problem()
     settings = {"method": "memo", "checkpoint": tmp_path / "c"}
     with pytest.raises(KeyboardInterrupt):
         tw.count(problem, progress=stop_once_something_is_saved, **settings)
@@ -135,7 +138,7 @@ def test_a_piece_placed_on_an_axis(tmp_path):
     puzzle = tw.TilingPuzzle(board, "pentominoes", count="any", placed=placed)
     with pytest.raises(tw.Stopped):
         tw.count(puzzle, checkpoint=tmp_path / "c", method="search", time_limit=0)
-    assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle._problem)
+    assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle.problem())
 
 
 def wait_for(condition):
@@ -159,7 +162,7 @@ def test_a_count_survives_signals(compiled, tmp_path):
     # The saves are brought closer together, so that a short count has many.
     command[1:3] = [
         "-c",
-        "import tilewright._running.overseer as o, tilewright._cli as c\n"
+        "import tilewright._engine.running.dispatcher as o, tilewright._cli as c\n"
         "o._SAVE_SECONDS = 0.03; c.main()",
     ]
     for number in [signal.SIGKILL] * 4 + list(endings):

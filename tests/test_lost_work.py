@@ -1,6 +1,8 @@
 """No answer is mistaken for another, no input is written over, and limits hold."""
 
+import json
 import os
+import shutil
 from decimal import Decimal
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from test_hostile_input import TSX
 
 import tilewright as tw
 
+SAMPLES = Path(__file__).parent / "samples"
 FOUR_TILES = ["aaaa", "bbbb", "cccc", "dddd"]
 
 
@@ -18,7 +21,7 @@ FOUR_TILES = ["aaaa", "bbbb", "cccc", "dddd"]
     [
         (tw.EdgePuzzle({"abcd": "any"}, "1x1"), tw.EdgePuzzle(FOUR_TILES, "1x1")),
         # Only the order of the colors' names differs, and with it which image is kept.
-        (tw.EdgePuzzle({"aaab": "any"}, "2x2"), tw.EdgePuzzle({"bbba": "any"}, "2x2")),
+        [tw.EdgePuzzle({t: "any"}, "2x2", pins={(0, 0): t}) for t in ("aaab", "bbba")],
     ],
 )
 def test_a_checkpoint_knows_what_its_filter_keeps(first, second, tmp_path):
@@ -123,3 +126,25 @@ def test_a_sheet_is_refused_before_all_its_tilings_are_asked_for(tmp_path):
     with pytest.raises(tw.InputError, match="100,000 cells"):
         tw.save((asked.append(k) or tiling for k in range(5000)), tmp_path / "sheet.pdf")
     assert len(asked) == 251
+
+
+def test_an_earlier_checkpoint_of_an_edge_puzzle_goes_on(tmp_path, monkeypatch):
+    """It was written by a release that looked at every solution, and is partly done."""
+    monkeypatch.setattr("tilewright._engine.counting._RECOUNT_SECONDS", -1)
+    monkeypatch.setattr("tilewright._engine.counting._OPENING_SECONDS", 0)
+    puzzle = tw.EdgePuzzle(dict.fromkeys(["aaab", "aabb", "abab", "abbb"], "any"), "2x4")
+    saved = shutil.copy(SAMPLES / "v1-checkpoint-edges.json", tmp_path)
+    before = json.loads(Path(saved).read_text())
+    truth = sum(1 for _ in tw.solutions(puzzle, up_to="symmetry"))
+    assert 0 < int(before["totals"][0], 16) < truth
+    assert tw.count(puzzle, up_to="symmetry", checkpoint=saved) == truth
+    after = json.loads(Path(saved).read_text())
+    assert (after["totals"], after["parts"]) == ([hex(truth)], [])
+    assert tw.count(puzzle, up_to="symmetry", checkpoint=saved, time_limit=0) == truth
+
+
+def test_an_earlier_checkpoint_of_other_tiles_misleads_no_count(tmp_path):
+    """Its fingerprint is the same for these two puzzles."""
+    saved = shutil.copy(SAMPLES / "v1-checkpoint-one-tile.json", tmp_path)
+    for tiles, truth in ((FOUR_TILES, 4), ({"abcd": "any"}, 1)):
+        assert tw.count(tw.EdgePuzzle(tiles, "1x1"), up_to="rotation", checkpoint=saved) == truth

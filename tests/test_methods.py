@@ -14,11 +14,12 @@ import pytest
 from oracle import Case, all_pairs, dominoes, queens, solved_cases
 
 import tilewright as tw
-from tilewright._running.dice import Dice
-from tilewright._running.ledger import Shift
-from tilewright._solve import cover_job, first, sampling
-from tilewright._solve.memo import attempt, factors, schedule, sweep
-from tilewright._solve.plan import Plan
+from tilewright._engine import cover_job, first, sampling
+from tilewright._engine.memo import attempt, factors, schedule, sweep
+from tilewright._engine.running.chance import SeededRandom
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.search.plan import Plan
+from tilewright._model.problem import tables_of
 
 METHODS = ["auto", "search", "memo", "cpsat"]
 # OEIS A004003, for the squares of side 2, 4, ... 20.
@@ -66,16 +67,16 @@ def test_each_rank_of_a_sweep_is_another_solution(cases, monkeypatch, lasting):
     monkeypatch.setattr(sweep, "_CHUNK_WORDS", 8)
     keyed = 0
     for seed, case, truth in cases:
-        plan = Plan(case.problem()._tables(), False, None)
+        plan = Plan(tables_of(case.problem()), False, None)
         settings = {"memory": 1 << 28, "threads": 2, "patience": math.inf}
-        assert attempt.attempt_sweep(plan, plan.root, Shift(), **settings).count in (
+        assert attempt.attempt_sweep(plan, plan.root, Task(), **settings).count in (
             len(truth),
             None,
         )
-        result = attempt.attempt_sweep(plan, plan.root, Shift(), keep=True, **settings)
+        result = attempt.attempt_sweep(plan, plan.root, Task(), keep=True, **settings)
         assert result.count == len(truth), seed
         if 0 < len(truth) < 200:
-            drawn = result.draw(30 * len(truth), Dice(seed, ""), Shift())
+            drawn = result.draw(30 * len(truth), SeededRandom(seed, ""), Task())
             assert {tuple(sorted(row.tolist())) for row in drawn} == set(truth), seed
             keyed += result._sweep.schedule.key_bits > 0
     assert (keyed > 20) == (lasting < 1)
@@ -156,17 +157,17 @@ def test_with_little_memory_the_work_is_split_or_searched(monkeypatch, memory):
     puzzle = tw.TilingPuzzle("4x15", "pentominoes")
     assert tw.count(puzzle, method="memo") == 4 * 368
     assert any(result.halves for result in results) == (memory > 0)
-    drawn = tw.sample(puzzle._problem, 30, method="memo", seed=1)
-    assert len(set(drawn)) > 25 and not any(tw.violations(puzzle._problem, s) for s in drawn)
+    drawn = tw.sample(puzzle.problem(), 30, method="memo", seed=1)
+    assert len(set(drawn)) > 25 and not any(tw.violations(puzzle.problem(), s) for s in drawn)
 
 
 def test_a_sweep_that_overflows_frees_its_layers_at_once():
-    plan = Plan(all_pairs(61)._tables(), False, None)
+    plan = Plan(tables_of(all_pairs(61)), False, None)
     gc.collect()
     gc.disable()
     try:
         settings = {"memory": 1 << 25, "threads": 2, "patience": math.inf}
-        assert attempt.attempt_sweep(plan, plan.root, Shift(), **settings).halves
+        assert attempt.attempt_sweep(plan, plan.root, Task(), **settings).halves
         assert not any(type(thing) is sweep.Sweep for thing in gc.get_objects())
     finally:
         gc.enable()

@@ -10,7 +10,7 @@ import pytest
 from oracle import queens, solved_cases
 
 import tilewright as tw
-from tilewright._formats.dlx_reader import read_dlx
+from tilewright._puzzles.cover.dlx_reader import read_dlx
 
 
 def parse(text):

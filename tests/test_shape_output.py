@@ -13,6 +13,7 @@ import tilewright as tw
 from tilewright._draw.backend import inline_svg
 from tilewright._draw.marks import PALETTE, Page, Text
 from tilewright._draw.terminal import show_gallery
+from tilewright._puzzles.shapes.shape import panel_of
 
 
 def texts(svg):
@@ -106,7 +107,7 @@ def test_a_notebook_gets_svg_and_text_stays_text():
 def test_the_terminal_gallery():
     screen = io.StringIO()
     found = [tw.Shape(".##/.#", "triangle"), tw.Shape("#//##", "cube"), tw.Shape("#.#", "hex")]
-    show_gallery([shape._panel("fixed") for shape in found], Console(file=screen, width=30))
+    show_gallery([panel_of(shape, "fixed") for shape in found], Console(file=screen, width=30))
     assert [line.split() for line in screen.getvalue().splitlines() if line] == [
         ["▲▼"],
         ["▼", "██", "│", "████"],

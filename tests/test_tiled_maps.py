@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
-from tilewright._formats.tiled_reader import is_tiled, read_tileset
+from tilewright._puzzles.terrain.tiled_reader import is_tiled, read_tileset
 
 needs_tiled = pytest.mark.skipif(
     not shutil.which("tmxrasterizer") and not os.environ.get("CI"), reason="Tiled is not installed"

@@ -1,13 +1,13 @@
 import itertools
 import json
+import time
 from pathlib import Path
 
 import pytest
 import tiling_oracle as oracle
 
 import tilewright as tw
-from tilewright._formats.tiling_files import tiling_puzzle
-from tilewright._solve import listing
+from tilewright._engine import listing
 
 SAMPLES = Path(__file__).parent / "samples"
 # The counts of the named puzzles are those published with Polyform Puzzler.
@@ -19,9 +19,16 @@ def as_set(tiling):
     return frozenset((piece.name, frozenset(piece.cells)) for piece in tiling.pieces)
 
 
+def from_table(table):
+    settings = dict(table)
+    sets = settings.pop("pieces", [])
+    pieces = [*(sets if isinstance(sets, list) else [sets]), *settings.pop("piece", [])]
+    return tw.TilingPuzzle(pieces=pieces, **settings)
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_known_counts(case):
-    puzzle = tiling_puzzle(case["puzzle"])
+    puzzle = from_table(case["puzzle"])
     expected = [case["raw"], case["rotation"], case["symmetry"]]
     assert [tw.count(puzzle, up_to=up_to) for up_to in UP_TO] == expected
     assert sum(1 for _ in tw.solutions(puzzle, up_to="symmetry")) == case["symmetry"]
@@ -224,11 +231,15 @@ def test_a_stopped_count_is_a_lower_bound():
 @pytest.mark.parametrize(
     "verb", [tw.count, tw.sample, lambda *puzzle, **given: list(tw.solutions(*puzzle, **given))]
 )
-def test_the_time_limit_holds_for_the_symmetries_of_a_huge_puzzle(verb, monkeypatch):
-    monkeypatch.setattr("tilewright._tiling.census._HUGE", 0)
+def test_the_time_limit_holds_for_building_a_model_and_its_symmetries(verb, monkeypatch):
+    def endless(self, check):
+        while True:
+            check()
+            time.sleep(0.001)
+
     puzzle = tw.TilingPuzzle("3x20", "pentominoes")
-    with pytest.raises(tw.Stopped):
-        verb(puzzle, up_to="symmetry", time_limit=0)
-    assert len(tw.solve(puzzle).pieces) == 12
-    assert puzzle._census._symmetries is None
+    with monkeypatch.context() as patch, pytest.raises(tw.Stopped):
+        patch.setattr("tilewright._engine.model.LARGE_ENTRIES", 0)
+        patch.setattr("tilewright._puzzles.tiling.placements.Placements.moves", endless)
+        verb(puzzle, up_to="symmetry", time_limit=0.01)
     assert tw.count(puzzle, up_to="symmetry") == 2

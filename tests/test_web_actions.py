@@ -13,11 +13,11 @@ from test_burr_files import ONE_OF_EACH, PAIR, RANGES, xml
 from web_support import upload
 
 import tilewright as tw
-from tilewright._edges import stranding_picture
-from tilewright._formats.puzzle_toml import read_toml
-from tilewright._formats.tiling_plan import plan_of_toml
+from tilewright._front import limits
 from tilewright._grids.grid import GRIDS
-from tilewright._web import app, limits
+from tilewright._puzzles.tile_match import stranding_picture
+from tilewright._puzzles.tiling.puzzle import model_of_tiling
+from tilewright._web import app
 
 pytest_plugins = ["web_support"]
 
@@ -27,13 +27,11 @@ WORDS = {"words": "otter,badger", "title": "", "size": "", "level": "hard", "see
 
 def meaning(path):
     """All that a file says, as the solver holds it."""
-    puzzle = tw.load(path)
-    board, pieces = puzzle._given[:2]
-    optional = set(itertools.compress(board.cells, board.optional))
-    rules = [(p.name, tw.Shape(p.cells, board.grid.name), p.least, p.most) for p in pieces]
+    design = model_of_tiling(tw.load(path)).design
+    pieces = design.pieces()
+    rules = [(p.name, tw.Shape(p.cells, design.grid.name), p.least, p.most) for p in pieces]
     moves = [(p.rotate, p.flip) for p in pieces]
-    placed = [(p["name"], sorted(p["cells"])) for p in puzzle._given[2]]
-    return board.grid, set(board.cells), optional, rules, moves, placed
+    return design.grid, design.board, design.optional, rules, moves, design.placed
 
 
 def reopened(client, tmp_path, data, name="p.toml"):
@@ -66,15 +64,15 @@ def test_a_file_keeps_its_meaning(page_client, tmp_path, text):
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 def test_any_painted_board_is_saved_as_it_is(page_client, tmp_path, grid):
-    dice, path = random.Random(grid.name), tmp_path / "p.toml"
+    chance, path = random.Random(grid.name), tmp_path / "p.toml"
 
     def cells(low, most):
         sides = [range(low, low + 3)] * grid.dimensions + [range(2)] * (len(grid.origins) - 1)
-        return dice.sample(list(itertools.product(*sides)), dice.randint(1, most))
+        return chance.sample(list(itertools.product(*sides)), chance.randint(1, most))
 
     for low in [-2, 0, 0, 1, 2] * 4:
         first, *others = board = cells(low, 9)
-        optional, shape = others[: dice.randint(0, 2)], cells(low, 4)
+        optional, shape = others[: chance.randint(0, 2)], cells(low, 4)
         drawn = [("dot", [first]), ("odd", shape)]
         puzzle = {"grid": grid.name, "board": board, "optional": optional, "sets": [], "count": ""}
         puzzle["drawn"] = [{"name": name, "cells": its, "count": "any"} for name, its in drawn]
@@ -145,15 +143,6 @@ def test_a_file_that_cannot_be_opened(page_client, name, data, message):
     assert message in failure["message"]
 
 
-@pytest.mark.parametrize(
-    "text", [f"novel = 1\n{SAMPLE}", f"{SAMPLE}[[piece]]\nnovel = 1"], ids="ab"
-)
-def test_a_key_that_only_the_solver_knows_is_not_dropped(text):
-    puzzle = read_toml(SAMPLE.split("\n"), "p.toml")
-    with pytest.raises(tw.InputError, match="'novel'"):
-        plan_of_toml(text.split("\n"), puzzle)
-
-
 def test_no_solution_comes_with_a_hint_at_flips(page_client):
     text = 'board = "##./.##"\nflip = false\n[[piece]]\nshape = ".##/##."'
     puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
@@ -208,9 +197,9 @@ def test_a_family_becomes_a_puzzle_of_its_own_area(page_client, tmp_path, family
 
 @pytest.mark.parametrize("flip", [False, True])
 def test_a_picture_of_why_shows_the_cell_touching_nothing(flip):
-    dice, seen = random.Random(1), 0
+    chance, seen = random.Random(1), 0
     for size in [2, 3, 4, 5, 7] * 10:
-        rows = ["".join(dice.choices("XX-", k=size)) for _ in range(size)]
+        rows = ["".join(chance.choices("XX-", k=size)) for _ in range(size)]
         repair = tw.TileMatch(flip=flip).repair(rows)
         for removal in repair.removals:
             near = {}

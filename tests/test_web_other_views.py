@@ -64,8 +64,8 @@ def test_a_word_search_that_cannot_be_made(open_view):
 
 
 def test_canceling_a_word_search(open_view, page_server):
-    page, dice = open_view("words"), random.Random(1)
-    words = ["".join(dice.choices("abcdefghijklmnopqrstuvwxyz", k=6)) for _ in range(45)]
+    page, chance = open_view("words"), random.Random(1)
+    words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=6)) for _ in range(45)]
     page.get_by_label("Words", exact=True).fill(",".join(words))
     page.get_by_label("Size", exact=True).fill("13")
     expect(page.locator("#words-activity")).to_contain_text("Placing the words")

@@ -14,7 +14,8 @@ import pytest
 from web_support import Client, searches, upload, wait_until
 
 import tilewright as tw
-from tilewright._web import app, limits
+from tilewright._front import limits
+from tilewright._web import app
 
 pytest_plugins = ["web_support"]
 

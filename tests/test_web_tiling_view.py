@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from web_support import cell, downloaded, paint, press, searches, wait_until
 
 import tilewright as tw
-from tilewright._web import limits
+from tilewright._front import limits
 
 pytest_plugins = ["web_support"]
 

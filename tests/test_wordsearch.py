@@ -10,7 +10,7 @@ import regex
 
 import tilewright as tw
 from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words, readings
-from tilewright._formats.examples import NUMBER_WORDS
+from tilewright._puzzles.cover.examples import NUMBER_WORDS
 
 STEPS = [step for step in itertools.product((-1, 0, 1), repeat=2) if step != (0, 0)]
 

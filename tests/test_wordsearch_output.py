@@ -13,8 +13,8 @@ from pypdf import PdfReader
 import tilewright as tw
 from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
 from tilewright._draw.marks import Polygon, Text
-from tilewright._wordsearch.effort import Effort
-from tilewright._wordsearch.pages import Printer
+from tilewright._puzzles.wordsearch.picture import Printer
+from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 
 @pytest.fixture
@@ -25,13 +25,13 @@ def run(cli):
 @pytest.fixture
 def clock(monkeypatch):
     """A clock that only the steps of making a word search move, each by a millisecond."""
-    now, spend = [0.0], Effort.spend
+    now, spend = [0.0], WorkMeter.spend
 
-    def tick(effort, work=0):
+    def tick(meter, work=0):
         now[0] += 0.001
-        spend(effort, work)
+        spend(meter, work)
 
-    monkeypatch.setattr(Effort, "spend", tick)
+    monkeypatch.setattr(WorkMeter, "spend", tick)
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
     return lambda: now[0]
 
@@ -141,7 +141,7 @@ def test_a_book_has_different_puzzles_and_the_keys_at_the_back(run):
 
 
 def test_further_copies_at_the_smallest_size_have_a_time_limit(run, monkeypatch):
-    monkeypatch.setattr("tilewright._wordsearch.book.SMALLEST_SECONDS", 0)
+    monkeypatch.setattr("tilewright._puzzles.wordsearch.book.SMALLEST_SECONDS", 0)
     status, _, err = run("cat,dog", "--size", "smallest", "--copies", 2)
     assert (status, "after making 1" in err) == (3, True)
 

@@ -88,3 +88,11 @@ def whole_number(value: Any, what: str, least: int, most: int) -> int:
     if not least <= number <= most:
         raise InputError(f"{what} must be from {least:,} to {most:,}, not {quote(number)}")
     return number
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would obey rather than show."""
+    if text.isprintable():
+        return text
+    # The joiners are part of the spelling in several scripts, and harmless.
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from tilewright._cli import status
+from tilewright._front import status
 
 
 def _leave_ascii() -> None:

@@ -3,25 +3,32 @@
 import io
 import os
 import sys
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
 import tilewright
-from tilewright._cli import cover_commands, shape_commands, status, tile_commands
-from tilewright._cli.serve_command import serve
-from tilewright._cli.terminal import say
-from tilewright._cli.wordsearch_command import wordsearch
 from tilewright._errors import InputError, Stopped
+from tilewright._front import status
+from tilewright._front.terminal import say
+from tilewright._puzzles.kinds import KINDS
+
+_HOMES = dict.fromkeys(["solve", "count", "export", "examples"], "_cli.puzzle_commands")
+_HOMES |= {name: f"_puzzles.{k.folder}.command" for k in KINDS for name in k.commands.split()}
+_HOMES |= {"serve": "_cli.serve_command"}
+
+
+class _Commands(UserDict[str, Any]):
+    """Name -> its module, which is imported only when the command is asked for."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"tilewright.{self.data[name]}"), name)
 
 
 @click.group(
-    commands=[
-        *cover_commands.COMMANDS,
-        *shape_commands.COMMANDS,
-        *tile_commands.COMMANDS,
-        wordsearch,
-        serve,
-    ],
+    commands=_Commands(_HOMES),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Try:  tilewright count queens",
 )

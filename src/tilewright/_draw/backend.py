@@ -4,10 +4,11 @@ import io
 import itertools
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from tilewright._draw.marks import Line, Page, Polygon, Text
+from tilewright._errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,6 +49,14 @@ def inline_svg(page: Page) -> str:
     file = io.BytesIO()
     write_pages([page], ".svg", file)
     return file.getvalue().decode()
+
+
+def svg_or_none(make: Callable[[], Page]) -> str | None:
+    """For a notebook, which falls back to text if a page is too large or lacks a glyph."""
+    try:
+        return inline_svg(make())
+    except InputError:
+        return None
 
 
 def _figure(page: Page) -> "Figure":

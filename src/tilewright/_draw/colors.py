@@ -1,10 +1,35 @@
-"""Colored text for a terminal."""
+"""Reading colors, and writing colored text for a terminal."""
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
+from tilewright._draw.marks import INK, PAPER
+from tilewright._errors import InputError, quote, suggestion
+
 Painter = Callable[[str, str], str]  # It takes a text, and a style in the words of Rich.
+
+
+def read_color(color: object) -> str:
+    """Turn a name of CSS, or any of its other forms, into `#rrggbb`."""
+    if isinstance(color, str) and re.fullmatch("#[0-9a-f]{6}", color):
+        return color
+    from PIL import ImageColor
+
+    try:
+        return "#" + bytes(ImageColor.getrgb(str(color))[:3]).hex()
+    except ValueError:
+        hint = suggestion(color, ImageColor.colormap)
+        raise InputError(
+            f'{quote(color)} is not a color such as "gold" or "#ffd700"{hint}'
+        ) from None
+
+
+def ink_on(color: str) -> str:
+    """Choose the color of a text that is to be read on another."""
+    red, green, blue = bytes.fromhex(color[1:])
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else PAPER
 
 
 @lru_cache(1 << 12)

@@ -10,6 +10,7 @@ Point = tuple[float, float]
 SANS = ("DejaVu Sans",)
 MONOSPACE = ("DejaVu Sans Mono",)
 
+PAPER = "#ffffff"
 INK = "#22303c"
 FAINT_INK = "#5d6b78"
 PALETTE = (

@@ -2,9 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from tilewright._draw.marks import INK, Line, Mark, Point, Polygon, shaded
+from tilewright._draw.colors import ink_on
+from tilewright._draw.fonts import Typeface
+from tilewright._draw.marks import INK, PAPER, Line, Mark, Point, Polygon, Text, shaded
 from tilewright._grids.grid import Grid
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
@@ -14,12 +17,20 @@ Pieces = Sequence[Collection[Cell]]
 _FACE_BRIGHTNESS = (0.92, 0.72, 1.35)  # facing along each axis
 
 
+class Look(NamedTuple):
+    color: str | None
+    text: str
+
+
 class View:
     """Where the corners of some cells fall on the page, at one unit to a cell's side."""
 
-    def __init__(self, grid: Grid, pieces: Pieces) -> None:
-        self._grid, self._pieces = grid, pieces
-        corners = {c for piece in pieces for cell in piece for c in grid.corners(*cell)}
+    def __init__(self, grid: Grid, pieces: Pieces, looks: Mapping[Cell, Look] | None = None):
+        """A cell has the color of its piece, unless `looks` gives it one of its own."""
+        self._grid, self._pieces, self._looks = grid, pieces, looks or {}
+        corners = {
+            c for piece in [*pieces, self._looks] for cell in piece for c in grid.corners(*cell)
+        }
         xs, ys = zip(*map(self._project, corners), strict=True)
         self._left, self._top = min(xs), min(ys)
         self.width, self.height = max(xs) - self._left, max(ys) - self._top
@@ -35,6 +46,7 @@ class View:
         colored = {
             c: color for piece, color in zip(self._pieces, colors, strict=True) for c in piece
         }
+        colored |= {cell: look.color or PAPER for cell, look in self._looks.items()}
         if grid.dimensions == 3:
             return [
                 Polygon(_in_a_ring(place(corners)), color, INK, 0.7 * pen)
@@ -46,12 +58,19 @@ class View:
         ]
         borders = (side for piece in self._pieces for side in border(grid, piece))
         marks = fills + [Line(place(side), INK, pen) for side in borders]
-        for piece, color in zip(self._pieces, colors, strict=True):
+        for piece in self._pieces:
             for corner, cells in _hinges(grid, piece):
+                color = colored[next(iter(piece))]
                 (x, y), middles = place([corner])[0], [_middle(place(c)) for c in cells]
                 pins = [[(x, y), (x + 0.3 * (a - x), y + 0.3 * (b - y))] for a, b in middles]
                 marks += [Line(pin, INK, 0.14 * scale + 2 * pen) for pin in pins]
                 marks += [Line(pin, color, 0.14 * scale) for pin in pins]
+        if texts := {cell: look.text for cell, look in self._looks.items() if look.text}:
+            face, room = Typeface(texts.values()), scale / len(grid.origins) ** 0.5
+            size = room * min(0.55, 0.8 / max(0.1, *map(face.width, texts.values())))
+            for cell, text in texts.items():
+                (x, y), ink = _middle(place(grid.corners(*cell))), ink_on(colored[cell])
+                marks.append(Text(x, y + 0.36 * size, text, size, ink, fonts=face.families(text)))
         return marks
 
     def _project(self, corner: Cell) -> Point:

@@ -1,13 +1,15 @@
 """Captioned pictures, laid out in rows at one scale."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
 
 from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
-from tilewright._draw.pieces import Pieces, View
+from tilewright._draw.pieces import Look, Pieces, View
 from tilewright._errors import InputError
 from tilewright._grids.grid import Grid
+from tilewright._grids.symmetry import Cell
 
 MAX_PANELS = 5000
 MAX_DRAWN_CELLS = 100_000
@@ -22,13 +24,14 @@ _LETTER_WIDTH = 0.64  # of a font's size, generously
 _LONGEST_CAPTION = 60
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(NamedTuple):
+    """Without `looks` for its cells, each of its pieces gets the next color of the palette."""
+
     grid: Grid
     pieces: Pieces
     heading: str
     caption: str
-    colors: Sequence[str] | None = None
+    looks: Mapping[Cell, Look] = MappingProxyType({})
 
     @property
     def short_caption(self) -> str:
@@ -52,8 +55,8 @@ def sheet_pages(
     """
     if not panels:
         raise InputError("there is nothing to draw")
-    check_sheet(len(panels), sum(len(piece) for panel in panels for piece in panel.pieces))
-    views = [View(panel.grid, panel.pieces) for panel in panels]
+    check_sheet(len(panels), sum(len(p.looks) or sum(map(len, p.pieces)) for p in panels))
+    views = [View(panel.grid, panel.pieces, panel.looks) for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
     scale = min(cell, _LARGEST_PICTURE / max(widest, tallest))
@@ -86,9 +89,7 @@ def sheet_pages(
         row, column = divmod(number % per_page, columns)
         middle = width / 2 + (column - (columns - 1) / 2) * tile_width
         ground = top + row * tile_height + _GAP / 2 + scale * tallest
-        colors = panel.colors or [
-            PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))
-        ]
+        colors = [PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))]
         corner = middle - scale * view.width / 2, ground - scale * view.height
         caption_line = ground + 13 + heading_height
         pages[-1].marks += [

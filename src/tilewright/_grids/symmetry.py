@@ -40,18 +40,22 @@ class Symmetry:
         return f"<Symmetry ({cell}) -> ({image})>"
 
 
+def rows_of(symmetry: Symmetry) -> _Rows:
+    return symmetry._rows
+
+
 def _apply(rows: _Rows, cell: Cell) -> Cell:
     return tuple([sum(map(int.__mul__, row, cell)) + row[-1] for row in rows])
 
 
-def _rows_of(function: Callable[..., Cell], size: int) -> _Rows:
+def _rows_for(function: Callable[..., Cell], size: int) -> _Rows:
     origin = function(*[0] * size)
     steps = [function(*[int(k == axis) for k in range(size)]) for axis in range(size)]
     return tuple((*(step[k] - origin[k] for step in steps), origin[k]) for k in range(size))
 
 
 def _after(second: _Rows, first: _Rows) -> _Rows:
-    return _rows_of(lambda *cell: _apply(second, _apply(first, cell)), len(first))
+    return _rows_for(lambda *cell: _apply(second, _apply(first, cell)), len(first))
 
 
 def generate_group(
@@ -59,8 +63,8 @@ def generate_group(
 ) -> tuple[Symmetry, ...]:
     """List the group that these maps of `size` coordinates generate: the identity, the other
     rotations, and then the mirror images."""
-    generators = [_rows_of(turn, size) for turn in turns]
-    rotations = [_rows_of(lambda *cell: cell, size)]
+    generators = [_rows_for(turn, size) for turn in turns]
+    rotations = [_rows_for(lambda *cell: cell, size)]
     for rows in rotations:
         rotations += {
             new: None for turn in generators if (new := _after(turn, rows)) not in rotations
@@ -72,7 +76,7 @@ def generate_group(
             power, repeats = _after(rows, power), repeats + 1
         return repeats
 
-    mirrored = [_after(_rows_of(mirror, size), rows) for rows in rotations]
+    mirrored = [_after(_rows_for(mirror, size), rows) for rows in rotations]
     return tuple(Symmetry(rows in mirrored, order(rows), rows) for rows in rotations + mirrored)
 
 

@@ -11,25 +11,18 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tilewright._web import (
-    edge_actions,
-    limits,
-    shape_actions,
-    tiling_editing,
-    tiling_solving,
-    wordsearch_actions,
-)
-from tilewright._web.fields import Json
+from tilewright._front import limits
+from tilewright._front.fields import Json
+from tilewright._front.jobs import Action, Job
+from tilewright._puzzles.kinds import KINDS
 from tilewright._web.guard import Guard
-from tilewright._web.jobs import Action, Job
 from tilewright._web.runner import Runner
 
 ACTIONS = {
-    **tiling_editing.ACTIONS,
-    **tiling_solving.ACTIONS,
-    **wordsearch_actions.ACTIONS,
-    **edge_actions.ACTIONS,
-    **shape_actions.ACTIONS,
+    name: action
+    for kind in KINDS
+    if kind.has_view
+    for name, action in kind.module("view").ACTIONS.items()
 }
 
 _STATIC = Path(__file__).parent / "static"

@@ -14,10 +14,10 @@ from contextlib import aclosing
 
 from starlette.types import Receive, Send
 
-from tilewright._running.memory import return_freed_memory
-from tilewright._web import limits
-from tilewright._web.fields import Json
-from tilewright._web.jobs import Action, Job, failure
+from tilewright._engine.running.memory import return_freed_memory
+from tilewright._front import limits
+from tilewright._front.fields import Json
+from tilewright._front.jobs import Action, Job, failure
 from tilewright._web.kernels import Kernels
 
 _TICK_SECONDS = 0.1

@@ -6,9 +6,9 @@ from types import FrameType
 
 import uvicorn
 
+from tilewright._engine.running.memory import use_one_heap
 from tilewright._errors import InputError
-from tilewright._running.memory import use_one_heap
-from tilewright._web import limits
+from tilewright._front import limits
 from tilewright._web.app import make_app
 from tilewright._web.runner import Runner
 

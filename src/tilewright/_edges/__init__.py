@@ -1,1 +1,0 @@
-"""Tile edges: patterns that cross them, and floors on which they match."""

@@ -1,0 +1,146 @@
+"""The cheapest solutions, put together from those of a problem's independent parts."""
+
+import heapq
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tilewright._engine import cpsat
+from tilewright._engine.batch import Batch
+from tilewright._engine.best import BestSolutions
+from tilewright._engine.cheapest import quota
+from tilewright._engine.cheapest.branching import (
+    branch_and_bound,
+    without_common_cost,
+)
+from tilewright._engine.cheapest.narrow import NarrowSweep, Ranking
+from tilewright._engine.memo.remainder import Remainder
+from tilewright._engine.running.background import WarmUp, run_task
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.memory import table_budget
+from tilewright._engine.running.run import Run
+from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._engine.search.stream import warm_up
+from tilewright._kernels.layout import Ints
+from tilewright._model.problem import Problem, tables_of
+from tilewright._model.tables import Tables
+
+# A sweep has a state for each number of covers, which is too dear past these.
+_FEW_COVERS, _FEW_HOLDERS = 3, 200
+
+
+class CheapestByParts:
+    """Sweeps the narrow parts, and gives each of the others to branch and bound."""
+
+    def __init__(self, tables: Tables, costs: Ints, size: int) -> None:
+        self._tables, self._costs, self._size = tables, costs, size
+        self._narrow: list[Ranking] = [[]]
+        self._wide: list[tuple[BestSolutions, Ints]] = []  # with the positions of their options
+
+    def find(self, run: Run) -> None:
+        warm_up(run)
+        _warm_up(run)
+        run.advice = cpsat.ADVICE
+        run_task(partial(self._find, table_budget(run.settings.memory_limit)), run)
+
+    def solutions(self) -> Batch:
+        """The cheapest so far. Another thread may still be searching."""
+        rankings = self._narrow[:]
+        for best, positions in self._wide[:]:
+            rankings.append([(cost, positions[options]) for cost, options in best.ranked()])
+        return Batch.of(_cheapest_unions(rankings, self._size))
+
+    def _find(self, memory: int, task: Task) -> None:
+        plan = Plan(self._tables, False, None)
+        remainder = Remainder(plan, plan.root)
+        if not remainder.failed and (clues := self._clues(remainder, memory, task)):
+            remainder = Remainder(plan, clues)
+        if remainder.failed:
+            return
+        task.check()
+        sweep = NarrowSweep(remainder, self._costs, self._size, memory)
+        narrow, wide = sweep.rankings(task), sweep.wide()
+        del sweep
+        if not all(narrow):
+            return
+        left = []
+        for positions in wide:
+            task.check()
+            part, _ = remainder.part(positions)
+            best = BestSolutions(
+                without_common_cost(part, self._costs[positions].tolist()), self._size
+            )
+            left.append((part, best))
+            self._wide.append((best, positions))
+        self._narrow = [[(0, remainder.taken)], *narrow]
+        # Each part first gets a dive, so that there is a solution to show at a limit.
+        for is_dive in (True, False) if left[1:] else (False,):
+            turns, left = left, []
+            for turn, (part, best) in enumerate(turns):
+                for has_dived, done in branch_and_bound(part, best):
+                    task.check()
+                    task.found = len(self._wide[-1][0])  # The last is the last to have any.
+                    task.done = 0.0 if is_dive else (turn + done) / len(turns)
+                    if is_dive and has_dived and len(best):
+                        left.append((part, best))
+                        break
+                if not len(best):
+                    return
+
+    def _clues(self, remainder: Remainder, memory: int, task: Task) -> Subproblem | None:
+        """Settle what can be, in each part that has a large quota."""
+        is_quota = (remainder.upper > _FEW_COVERS) & (remainder.holders > _FEW_HOLDERS)
+        if not is_quota.any():
+            return None
+        quotas = np.flatnonzero(is_quota)
+        quotas = quotas[np.argsort(-remainder.holders[quotas], kind="stable")]
+        quotas = quotas[np.unique(remainder.component[quotas], return_index=True)[1]]
+        label = np.full(remainder.options, -1)
+        label[remainder.entry_option] = remainder.component[remainder.entry_item]
+        order = np.argsort(label, kind="stable")
+        label = label[order]
+        taken, excluded = [remainder.taken], [self._tables.unusable]
+        for item in quotas:
+            task.check()
+            first, end = np.searchsorted(label, remainder.component[item] + np.arange(2))
+            positions = remainder.position[order[first:end]]
+            part, items = remainder.part(positions)
+            number, costs = int(np.searchsorted(items, item)), self._costs[positions]
+            take, exclude = quota.settled(part, number, costs, self._size, memory, task)
+            taken.append(positions[take].astype(np.int32))
+            excluded.append(positions[exclude].astype(np.int32))
+        return Subproblem(np.concatenate(taken), np.concatenate(excluded))
+
+
+def _cheapest_unions(rankings: list[Ranking], size: int) -> list[Ints]:
+    """Join one entry of each ranking, in the cheapest ways."""
+    if not all(rankings):
+        return []
+    best: list[tuple[int, Any]] = [(0, None)]  # a cost, and a linked list of arrays
+    for ranking in rankings:
+        waiting = [(cost + ranking[0][0], k, 0) for k, (cost, _) in enumerate(best)]
+        joined: list[tuple[int, Any]] = []
+        while waiting and len(joined) < size:
+            cost, k, rank = heapq.heappop(waiting)
+            joined.append((cost, (ranking[rank][1], best[k][1])))
+            if rank + 1 < len(ranking):
+                heapq.heappush(waiting, (best[k][0] + ranking[rank + 1][0], k, rank + 1))
+        best = joined
+    unions = []
+    for _, chain in best:
+        pieces = []
+        while chain is not None:
+            piece, chain = chain
+            pieces.append(piece)
+        unions.append(np.concatenate(pieces))
+    return unions
+
+
+def _exercise() -> None:
+    tables = tables_of(Problem.from_options([[0], [0]]))
+    for memory in (0, 1 << 20):  # Without any, nothing is swept.
+        CheapestByParts(tables, np.arange(2), 1)._find(memory, Task())
+
+
+_warm_up = WarmUp(_exercise)

@@ -1,0 +1,222 @@
+"""Counting the parts of a formula, by search or by sweep."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tilewright._engine.division import divide
+from tilewright._engine.memo import attempt
+from tilewright._engine.parts import CoverPart, read_part
+from tilewright._engine.running.ledger import Job, Task
+from tilewright._engine.running.memory import table_budget
+from tilewright._engine.running.run import POLL_SECONDS, Run
+from tilewright._engine.running.settings import Settings
+from tilewright._engine.search import stream, survey
+from tilewright._engine.search.plan import Plan
+from tilewright._engine.search.searcher import SLICE_WORK, Searcher
+from tilewright._engine.terms import Formula, Term
+from tilewright._model.tables import Tables
+
+_MINOR_SHARE = 0.02  # of the work, for all the terms after the first
+_MOST_HALVINGS = 40
+
+
+class CoverJob(Job[CoverPart]):
+    """`count` is how it counts a part that falls into independent problems."""
+
+    def __init__(self, formula: Formula, run: Run, count: Callable[[Formula, Run], int]) -> None:
+        self._count, self._up_to, self._began = count, formula.up_to, time.monotonic()
+        self._terms, self.terms, self.divisor = formula.terms, len(formula.terms), formula.divisor
+        self._method, self._memory_limit = run.settings.method, run.settings.memory_limit
+        self._threads = run.threads if run.settings.cluster is None else 1
+        self.searchers = run.threads  # how many could search instead of one sweep
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._plans: dict[int, Plan] = {}
+        self._idle: dict[int, list[Searcher]] = {}
+        self._sweeping = threading.Lock()  # There is memory for one sweep at a time.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | dict.fromkeys(["_plans", "_idle", "_sweeping"])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._began = time.monotonic()
+        self._start_afresh()
+
+    def restart_clock(self, seconds: float) -> None:
+        """Note how long the run has lasted, without its compiling."""
+        self._began = time.monotonic() - seconds
+
+    def plan(self, term: int) -> Plan:
+        if term not in self._plans:
+            listing = self._terms[term].keep is not None
+            self._plans[term] = Plan(self._terms[term].tables, listing, None)
+        return self._plans[term]
+
+    def warm_up(self) -> None:
+        stream.warm_up()
+
+    def first_parts(self) -> list[CoverPart]:
+        return [part for term in range(self.terms) for part in self._opening(term)]
+
+    def whole(self, term: int) -> CoverPart:
+        minor = _MINOR_SHARE * (self.terms > 1)
+        part = CoverPart(term, minor / (self.terms - 1) if term else 1 - minor, sweep=True)
+        # Several cases would repeat most of one another's sweep, but a lone one only gains.
+        if len(cases := self._terms[term].cases) == 1:
+            return replace(part, excluded=cases[0][0], weight=cases[0][1])
+        return part
+
+    def _opening(self, term: int) -> list[CoverPart]:
+        can_sweep = self._method == "memo" and self._terms[term].keep is None
+        return [self.whole(term)] if can_sweep else self._cases(term)
+
+    def _cases(self, term: int) -> list[CoverPart]:
+        cases, share = self._terms[term].cases, self.whole(term).share
+        return [CoverPart(term, share / len(cases), weight, excluded=e) for e, weight in cases]
+
+    def divide(self, part: CoverPart) -> list[CoverPart]:
+        return divide(self.plan(part.term), part)
+
+    def advance(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
+        if part.sweep and not part.forks:
+            if self._method != "search" and self._terms[part.term].keep is None:
+                return self._sweep(part, task)
+            return 0, self._for_search(part)
+        idle = self._idle.setdefault(part.term, [])
+        try:
+            searcher = idle.pop()
+        except IndexError:
+            searcher = Searcher(self.plan(part.term))
+        outcome = self._search(searcher, replace(part, sweep=False), task)
+        idle.append(searcher)
+        return outcome
+
+    def _search(
+        self, searcher: Searcher, part: CoverPart, task: Task
+    ) -> tuple[int, list[CoverPart]]:
+        term, share, rest = self._terms[part.term], part.share or 1, [part]
+        task.found = 0
+        # A task must do more than find its way back to where the last one ended.
+        enough = searcher.work + searcher.split_work
+        while rest:
+            (part,) = rest
+            searcher.start(part.clues(term.tables))
+            while not searcher.finished:
+                task.found += part.weight * term.count_of(searcher.run(stream.UNLIMITED))
+                if searcher.finished:
+                    break
+                if task.cancelled or (task.is_over() and searcher.work > enough):
+                    return task.found, self._remainder(searcher, part)
+                task.done = 1 - (part.share - part.own_share * (1 - searcher.share_left())) / share
+            rest = part.forks_only()
+            if task.cancelled or task.is_over():
+                break
+        return task.found, rest
+
+    def _remainder(self, searcher: Searcher, part: CoverPart) -> list[CoverPart]:
+        tables = self._terms[part.term].tables
+        chosen, excluded, levels = searcher.remainder()
+        forced, unusable, own = len(tables.forced), len(tables.unusable), part.own_share
+        forks = (*part.forks, *((c - forced, e - unusable, own * share) for c, e, share in levels))
+        share = sum(fork[2] for fork in forks)
+        rest = replace(
+            part, share=share, chosen=chosen[forced:], excluded=excluded[unusable:], at_fork=False
+        )
+        if levels and levels[-1][0] == len(chosen):
+            return [replace(rest, forks=forks[:-1])]
+        return replace(rest, forks=forks).forks_only()
+
+    def _for_search(self, part: CoverPart) -> list[CoverPart]:
+        is_whole = not len(part.chosen) + len(part.excluded) and part.weight == 1
+        return self._cases(part.term) if is_whole else [replace(part, sweep=False)]
+
+    def _sweep(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
+        attempt.warm_up()
+        plan, tables = self.plan(part.term), self._terms[part.term].tables
+        clues, searched = part.clues(tables), self._for_search(part)
+        task.found = part.instead[0] if part.instead else 0
+        memory_limit = min(filter(None, [self._memory_limit, task.memory_limit]), default=None)
+        patience = math.inf if self._method == "memo" else part.patience
+        if patience is None:
+            survey.warm_up()
+            term = Term(tables, cases=[(part.excluded, 1)])
+            patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
+        while not self._sweeping.acquire(timeout=POLL_SECONDS):
+            task.check()
+        try:
+            result = attempt.attempt_sweep(
+                plan,
+                clues,
+                task,
+                memory=table_budget(memory_limit),
+                threads=self._threads,
+                patience=patience,
+            )
+        finally:
+            self._sweeping.release()
+        if result.count is not None:
+            return part.weight * result.count, []
+        if result.factors:
+            return part.weight * self._product(result.factors, memory_limit, task), []
+        if result.halves is None or part.share < 2**-_MOST_HALVINGS:
+            return self.saved_form(part) if part.instead else (0, searched)
+        # The cases are smaller too, and should they lose to a search, that still has them.
+        if any(len(case.excluded) > len(part.excluded) for case in searched):
+            return 0, [replace(case, sweep=True) for case in searched]
+        return 0, [part.without(half, part.share / 2) for half in result.halves]
+
+    def _product(self, factors: Sequence[Tables], memory_limit: int | None, task: Task) -> int:
+        counts: list[int] = []
+        for tables in sorted(factors, key=lambda tables: tables.options):
+            task.check()
+            task.done = len(counts) / len(factors)
+            # Each gets the method that suits it, whichever suited the whole.
+            settings = Settings(threads=self._threads, memory_limit=memory_limit)
+            run = Run(settings._replace(progress=lambda _: task.check()))
+            counts.append(self._count(Formula([Term(tables)]), run))
+            if not counts[-1]:
+                break
+        return math.prod(counts)
+
+    def saved_form(self, part: CoverPart) -> tuple[int, list[CoverPart]]:
+        """A sweep on trial stands for the search that it has set aside.
+
+        A later run tries again only once it has lasted longer, so that short runs get on too.
+        """
+        if part.instead is None:
+            return 0, [part]
+        found, parts = part.instead
+        wait = 1.5 * (time.monotonic() - self._began)
+        return found, [replace(other, wait=wait) for other in parts]
+
+    def fingerprint(self) -> Iterator[bytes]:
+        yield from self._problems()
+        for term in self._terms:
+            yield from term.rule() if term.keep else ()
+
+    def earlier_fingerprints(self) -> list[Iterable[bytes]]:
+        """The first release left out the filters' rules."""
+        return [self._problems()]
+
+    def _problems(self) -> Iterator[bytes]:
+        yield f"exact cover / {self.divisor}, up to {self._up_to}".encode()
+        for term in self._terms:
+            tables = term.tables
+            yield f"{tables.items} items, filtered: {term.keep is not None}".encode()
+            arrays = [tables.lower, tables.upper, tables.forced, tables.unusable]
+            for array in [*arrays, tables.option_start, tables.entry_item, tables.entry_color]:
+                yield np.asarray(array, "<i4").tobytes()
+
+    def describe(self, part: CoverPart) -> dict[str, Any]:
+        return part.plain_data()
+
+    def read(self, term: int, share: float, fields: dict[str, Any]) -> CoverPart:
+        return read_part(term, share, fields, self._terms[term].tables)

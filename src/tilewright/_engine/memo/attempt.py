@@ -1,0 +1,153 @@
+"""A sweep that may turn out too slow, or too large."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright._engine.memo.factors import factors
+from tilewright._engine.memo.order import best_order
+from tilewright._engine.memo.remainder import Remainder
+from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
+from tilewright._engine.memo.sweep import Sweep
+from tilewright._engine.running.background import WarmUp
+from tilewright._engine.running.chance import SeededRandom
+from tilewright._engine.running.ledger import NoResultError, Task
+from tilewright._engine.running.memory import return_freed_memory
+from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
+from tilewright._model.problem import Problem, tables_of
+from tilewright._model.tables import Tables
+
+_SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
+_MOST_MOVES = 1 << 19  # that are traced at once
+_TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
+_BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
+_HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+@dataclass
+class Attempt:
+    """It has one of these, or else was given up."""
+
+    count: int | None = None
+    halves: tuple[Ints, Ints] | None = None  # the options that each excludes
+    factors: Sequence[Tables] = ()
+    _remainder: Remainder | None = None
+    _sweep: Sweep | None = None
+
+    def draw(self, samples: int, chance: SeededRandom, task: Task) -> list[Ints]:
+        """Draw solutions uniformly, from a sweep that has kept its steps."""
+        assert self._sweep is not None
+        most = 1 + _MOST_MOVES // (1 + len(self._sweep.steps))
+        sizes = (min(most, samples - first) for first in range(0, samples, most))
+        return [row for size in sizes for row in self._walk_back(size, chance, task)]
+
+    def _walk_back(self, samples: int, chance: SeededRandom, task: Task) -> list[Ints]:
+        from tilewright._kernels.memo.counts import trace
+
+        sweep, remainder = self._sweep, self._remainder
+        assert sweep is not None and remainder is not None and self.count
+        schedule, limbs = sweep.schedule, 1 + max((step.limbs for step in sweep.steps), default=0)
+        walkers = np.zeros((samples, 3 + limbs), np.int64)
+        moves = np.zeros((len(sweep.steps), samples), np.int32)
+        walkers[:, :2] = sweep.last_state
+        for number, step in reversed(list(enumerate(sweep.steps))):
+            task.check()
+            if step.paths > 1:  # Otherwise the ranks are all 0 by now, or still in use.
+                ranks = [chance.uniform_below(step.paths) << schedule.key_bits for _ in walkers]
+                for limb in range(limbs + 1):
+                    walkers[:, 2 + limb] = [rank >> LIMB_BITS * limb & LIMB_MASK for rank in ranks]
+            trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
+        options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
+        position = schedule.position.astype(np.int32)
+        return [np.append(remainder.taken, position[row[row >= 0]]) for row in options.T]
+
+
+def attempt_sweep(
+    plan: Plan,
+    clues: Subproblem,
+    task: Task,
+    *,
+    memory: int,
+    threads: int,
+    patience: float,
+    keep: bool = False,
+) -> Attempt:
+    """Sweep, unless it comes to look like more work than `patience`.
+
+    With `keep` it can be drawn from, and only the memory and the patience decide how it ends.
+    """
+    began, result = time.monotonic(), None
+    # The error is dropped and raised anew, because its traceback holds all the tables.
+    with suppress(NoResultError):
+        result = _attempt(plan, clues, task, memory, threads, patience, keep)
+    if time.monotonic() - began > _BRIEF_SECONDS:
+        return_freed_memory()
+    if result is None:
+        raise NoResultError
+    return result
+
+
+def _attempt(
+    plan: Plan,
+    clues: Subproblem,
+    task: Task,
+    memory: int,
+    threads: int,
+    patience: float,
+    keep: bool,
+) -> Attempt:
+    entries = len(plan.tables.entry_item)
+    if _SETUP_WORK * entries > patience or (memory := memory - _SETUP_BYTES * entries) < 0:
+        return Attempt()
+    remainder = Remainder(plan, clues)
+    if remainder.failed:
+        return Attempt(0)
+    if not keep and (parts := factors(remainder)):
+        return Attempt(factors=parts)
+    if (order := best_order(remainder)) is None:
+        return Attempt()
+    schedule = Schedule(remainder, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
+    sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
+
+    def likely_work() -> float:
+        return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
+
+    def pause() -> None:
+        task.check()
+        if likely_work() > patience:
+            raise _TooSlowError
+        task.done = min(sweep.work / likely_work(), sweep.done / schedule.stages) ** 2
+
+    try:
+        sweep.run(pause)
+    except _TooSlowError:
+        return Attempt()
+    except MemoryError:
+        is_worth_it = _HALVING_COST * likely_work() < patience
+        return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
+    return Attempt(sweep.count, _remainder=remainder, _sweep=sweep if keep else None)
+
+
+def _exercise() -> None:
+    from tilewright._kernels.memo.nodes import rehash
+
+    # Eight pieces that fit anywhere in a row make keys; without them there are none.
+    for options in ([[f"{k}", cell] for k in range(8) for cell in range(8)], [[0], [0]]):
+        plan = Plan(tables_of(Problem.from_options(options)), False, None)
+        attempt = attempt_sweep(
+            plan, plan.root, Task(), memory=1 << 20, threads=1, patience=1e9, keep=True
+        )
+        attempt.draw(1, SeededRandom(0, ""), Task())
+    rehash(np.zeros(1, np.int64), 0, np.zeros(2, np.int64), 1)
+
+
+warm_up = WarmUp(_exercise)

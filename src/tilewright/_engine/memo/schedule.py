@@ -1,0 +1,144 @@
+"""The stages of a sweep, and the place of each item in its states."""
+
+import heapq
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilewright._engine.memo.order import Lifetimes, lifetimes
+from tilewright._engine.memo.remainder import Remainder, index
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.memo import state
+
+_LANES = 8
+_SUPPORT_SPACE = 1 << 13
+_LASTING = 0.8  # An item that is open for this share of its component's stages goes in the key.
+_FEWEST_KEY_BITS = 3
+MOST_KEY_BITS = 20  # The table that merges keys should stay in the cache.
+
+
+class Schedule:
+    def __init__(self, remainder: Remainder, order: Ints, most_key_bits: int) -> None:
+        items, lives = len(remainder.holders), lifetimes(remainder, order)
+        self.position = remainder.position[lives.sequence]
+        self.starts: list[int] = lives.starts.tolist()
+        self.stages = len(self.starts) - 1
+        option = np.argsort(lives.sequence)[remainder.entry_option]
+        by_option = np.argsort(option, kind="stable")
+        option, item = option[by_option], remainder.entry_item[by_option]
+
+        # A cover of "at least once" needs only a bit, which clashes with nothing.
+        is_free = (
+            (remainder.lower == 1)
+            & (remainder.upper == remainder.holders)
+            & (remainder.holders > 1)
+        )
+        is_counter = (remainder.upper > 1) & ~is_free
+        width = np.where(is_counter, np.frexp(remainder.upper)[1] + 1, 1)
+        sets, clashes = ~is_counter[item] * 1, ~is_free[item] * (1 << width[item] - 1)
+        color = remainder.entry_color[by_option]
+        for colors in np.unique(remainder.colors[item][remainder.colors[item] > 0]).tolist():
+            codes, here = _color_codes(colors), remainder.colors[item] == colors
+            width[remainder.colors == colors] = int(codes[0]).bit_length()
+            sets[here] = codes[color[here]]
+            clashes[here] = np.where(color[here] > 0, codes[0] - sets[here], codes[0])
+
+        in_key = _key_items(lives, width, most_key_bits)
+        word, shift = np.zeros(items, np.int32), np.zeros(items, np.int32)
+        self.key_bits = _place(in_key, lives, width, word, shift)
+        if not _FEWEST_KEY_BITS <= self.key_bits <= most_key_bits:
+            self.key_bits, in_key = 0, in_key[:0]
+        in_node = np.setdiff1d(np.flatnonzero(lives.last >= 0), in_key)
+        _place(in_node, lives, width, word, shift)
+        word[in_node] += 1
+        self.words = max(2, int(word.max(initial=0)) + 1)
+        self._remainder = remainder
+        self._fields = state.Fields(
+            **index(option, item, remainder.options, items),
+            entry_sets=sets.astype(np.int64),
+            entry_clashes=clashes.astype(np.int64),
+            word=word,
+            shift=shift,
+            width=width.astype(np.int32),
+            lower=remainder.lower.astype(np.int32),
+            upper=(remainder.upper * is_counter).astype(np.int32),
+            left=remainder.holders.astype(np.int32),
+            seen=np.full(items, -1, np.int32),
+        )
+        self._watch = np.empty(2 * 64 * self.words, np.int32)
+        self._supports = np.empty(_SUPPORT_SPACE, np.int64)
+        self._scratch = np.empty((state.MOST_SUPPORTS + 1) * self.words, np.int64)
+
+    def stage(self, number: int, watching: bool) -> state.Stage:
+        """Make the masks of the next stage."""
+        from tilewright._kernels.memo.stage import prepare
+
+        first, stop = self.starts[number : number + 2]
+        moves = stop - first + 1
+        stride = moves + _LANES - 1 & -_LANES
+        clashes, sets, adds = np.zeros((3, stride * self.words), np.int64)
+        sizes = self.words, moves, stride, self.key_bits, _SUPPORT_SPACE
+        shape = np.array([(*sizes, 0)], state.SHAPE)
+        words = np.zeros(self.words, state.WORD)
+        masks = state.Stage(
+            words, clashes, sets, adds, self._watch, self._supports, self._scratch, shape
+        )
+        prepare(self._fields, masks, first, stop, watching)
+        return masks
+
+    def halves(self, number: int) -> tuple[Ints, Ints] | None:
+        """Divide the options of one item into those before a stage and the rest, most evenly.
+
+        The item is covered exactly once, so every solution takes from just one of the two.
+        """
+        fields, remainder = self._fields, self._remainder
+        is_early = fields.entry_option < self.starts[number]
+        early = np.bincount(fields.entry_item[is_early], minlength=len(remainder.holders))
+        evenness = np.minimum(early, remainder.holders - early) / np.maximum(remainder.holders, 1)
+        # An item of the key is open for longer, so it thins more of the layers.
+        evenness *= (remainder.is_exclusive & (remainder.lower == 1)) * (1 + 9 * (fields.word == 0))
+        if not evenness.any():
+            return None
+        holds = fields.entry_item == evenness.argmax()
+        options = self.position[fields.entry_option]
+        return options[holds & is_early], options[holds & ~is_early]
+
+
+def _color_codes(colors: int) -> Ints:
+    """All the bits, for no color, and then sets of half of them, so that none is within another."""
+    bits = next(n for n in itertools.count(2) if math.comb(n, n // 2) >= colors)
+    halves: Iterator[tuple[int, ...]] = itertools.combinations(range(bits), bits // 2)
+    codes = (sum(1 << bit for bit in half) for half in itertools.islice(halves, colors))
+    return np.array([(1 << bits) - 1, *codes])
+
+
+def _key_items(lives: Lifetimes, width: Ints, most_bits: int) -> Ints:
+    """Take the items of each component that last longest, while they fit."""
+    items = np.flatnonzero(lives.share >= _LASTING)
+    items = items[np.lexsort((-lives.share[items], lives.component[items]))]
+    ends, component = np.cumsum(width[items]), lives.component[items]
+    before = (ends - width[items])[np.searchsorted(component, component)]
+    return np.asarray(items[ends - before <= most_bits])
+
+
+def _place(items: Ints, lives: Lifetimes, width: Ints, word: Ints, shift: Ints) -> int:
+    """Give each item a field that is free during its stages. Return the bits that they span."""
+    items = items[np.argsort(lives.first[items], kind="stable")]
+    fields: defaultdict[int, list[tuple[int, int]]] = defaultdict(
+        list
+    )  # by width: (busy until, bit)
+    end, places = 0, []
+    for opens, closes, bits in np.column_stack([lives.first, lives.last, width])[items].tolist():
+        if fields[bits] and fields[bits][0][0] < opens:
+            place = heapq.heappop(fields[bits])[1]
+        else:
+            room = -end % state.WORD_BITS
+            place = end + room * (room < bits)
+            end = place + bits
+        heapq.heappush(fields[bits], (closes, place))
+        places.append(place)
+    word[items], shift[items] = np.divmod(places, state.WORD_BITS)
+    return end

@@ -1,0 +1,233 @@
+"""Counting layer by layer, within a budget of memory."""
+
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._engine.memo.schedule import Schedule
+from tilewright._engine.running.memory import return_freed_memory
+from tilewright._kernels.layout import Ints
+from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Stage
+
+_CHUNK_WORDS = 1 << 15  # of new nodes, between two looks at the clock
+_CHUNK_ENTRIES = 1 << 18
+_MOST_NODES = 1 << 30
+_WATCHED_NODES = 200  # Smaller layers are not worth the setting up.
+
+# In the search's unit, rough cycles.
+_STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 11
+
+_NONE = np.zeros(0, np.int64)
+_NO_LENGTHS = np.zeros(0, np.int32)
+
+
+class Step(NamedTuple):
+    """What it takes to walk back through a stage."""
+
+    stage: Stage
+    edges: Edges
+    layer: Layer  # before the stage
+    limbs: int
+    paths: int  # If the stage leads to a single state: the paths to it since the last such.
+
+
+class Sweep:
+    """With `keep`, it keeps its `steps`. It raises MemoryError rather than pass its budget."""
+
+    def __init__(self, schedule: Schedule, memory: int, threads: int, keep: bool) -> None:
+        self.schedule = schedule
+        self.done = self.work = 0  # stages, and the work that they took
+        self.stage_work = 0  # so far, of the stage under way
+        self.steps: list[Step] = []
+        self.factors: list[int] = []  # The count is their product.
+        self._spare, self._threads, self._keep = memory, threads, keep
+        self._size = schedule.words - 1
+        self._tables: list[Ints] = []
+        self._restart(np.zeros(self._size, np.int64), 1, 0, 0)
+
+    def run(self, pause: Callable[[], object]) -> None:
+        """Count, with a pause every few milliseconds, which may raise."""
+        self._pause = pause
+        try:
+            with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
+                while self.done < self.schedule.stages and self.factors[-1:] != [0]:
+                    self.stage_work = _STAGE_WORK
+                    self._advance()
+                    if self._layer.entries.nbytes + self._layer.nodes.nbytes > self._spare // 8:
+                        return_freed_memory()
+                    self.done, self.work = self.done + 1, self.work + self.stage_work
+        finally:
+            del self._pause  # It refers to the sweep, and a cycle would keep the layers alive.
+
+    def _restart(self, states: Ints, nodes: int, node: int, key: int) -> None:
+        """Make a layer with a single state, counted once."""
+        self.last_state, length = (node, key), (np.arange(nodes) == node).astype(np.int32)
+        entries = np.array([1 << self.schedule.key_bits | key])
+        self._layer = Layer(states, np.zeros(nodes, np.int64), length, entries)
+        self.nodes, self.entries, self._limbs = nodes, 1, 1
+
+    def _need(self, size: int) -> int:
+        """Make sure that so many bytes fit beside the current layer. Return how many more would."""
+        spare = self._spare - size - sum(a.nbytes for a in (*self._layer, *self._tables))
+        if spare < 0:
+            raise MemoryError
+        return spare
+
+    def _limbs_for(self, terms: int) -> int:
+        """Allow for a sum of so many of the current counts."""
+        top = int(self._layer.entries[self._limbs - 1 :: self._limbs].max())
+        bits = LIMB_BITS * (self._limbs - 1) + top.bit_length() + terms.bit_length()
+        return max(self._limbs, -(-bits // LIMB_BITS))
+
+    def _advance(self) -> None:
+        old, old_limbs, old_nodes = self._layer, self._limbs, self.nodes
+        stage = self.schedule.stage(self.done, self.entries >= _WATCHED_NODES)
+        new, nodes, limbs, chunks = self._find_nodes(stage)
+        edges = self._sorted(chunks, nodes, new) if chunks else None
+        if self.schedule.key_bits and edges and nodes:
+            new, limbs = self._gather(stage, edges, new.nodes, nodes)
+        self._layer, self.nodes, self._limbs = new, nodes, limbs
+        self.entries, count = len(new.entries) // limbs, 0
+        if self.entries <= 1:
+            # All that follows is independent of all that went before.
+            value = sum(limb << LIMB_BITS * k for k, limb in enumerate(new.entries.tolist()))
+            count, key = divmod(value, 1 << self.schedule.key_bits)
+            self.factors.append(count)
+            if count:
+                node = int(new.length.argmax()) if self.schedule.key_bits else 0
+                self._restart(new.nodes, nodes, node, key)
+        if self._keep and edges:
+            if not self.schedule.key_bits:
+                old = Layer(_NONE, np.arange(old_nodes), np.ones(old_nodes, np.int32), old.entries)
+            self.steps.append(Step(stage, edges, old._replace(nodes=_NONE), old_limbs, count))
+            self._spare -= sum(a.nbytes for a in (*edges, *old[1:], *stage[:4])) + 2000
+
+    def _find_nodes(self, stage: Stage) -> tuple[Layer, int, int, list[Edges]]:
+        """Make the next layer's nodes, and if there are no keys, their counts too."""
+        from tilewright._kernels.memo import counts
+        from tilewright._kernels.memo.nodes import expand, merge, rehash
+
+        size, moves, old = self._size, int(stage.shape[0]["moves"]), self._layer
+        has_keys = self.schedule.key_bits > 0
+        limbs = 0 if has_keys else self._limbs_for(self.nodes * moves)
+        most_edges = max(moves, min(self.nodes * moves, _CHUNK_WORDS // size))
+        edges = Edges(*np.empty((3, most_edges), np.int32))
+        made = np.empty(most_edges * size, np.int64)
+        nodes = sums = table = _NONE
+        chunks: list[Edges] = []
+        source = known = room = bits = listed = 0
+        while source < self.nodes:
+            source, count = expand(stage, old, source, self.nodes, edges, made, most_edges)
+            if known + count > room:
+                # The share of the sources that is done tells roughly how many nodes will come.
+                likely = min((known + count) * self.nodes // source, 2 * max(known, self.nodes))
+                room = max(likely, known + known // 4) + count
+                new_bits = (room + room // 3).bit_length()
+                held = nodes.nbytes + sums.nbytes + table.nbytes + 12 * listed
+                self._need(held + 8 * (room * (size + limbs) + (1 << new_bits)))
+                if room > _MOST_NODES:
+                    raise MemoryError
+                nodes, sums = _grown(nodes, room * size), _grown(sums, room * limbs)
+                if new_bits > bits:
+                    smaller, table = table, np.zeros(1 << new_bits, np.int64)
+                    if known:
+                        rehash(smaller, bits, table, new_bits)
+                    bits = new_bits
+                    del smaller
+            known = merge(size, made, count, edges, table, bits, nodes, known)
+            if not has_keys:
+                counts.push(edges, count, old.entries, self._limbs, sums, limbs)
+            if has_keys or self._keep:
+                chunks.append(Edges(*(column[:count].copy() for column in edges)))
+                listed += count
+                self._need(nodes.nbytes + sums.nbytes + table.nbytes + 12 * listed)
+            self.stage_work += int(stage.shape[0]["work"]) + count * (size + limbs) * max(
+                6, 3 * bits - 48
+            )
+            stage.shape[0]["work"] = 0
+            self._pause()
+        return Layer(nodes, _NONE, _NO_LENGTHS, sums[: known * limbs]), known, limbs or 1, chunks
+
+    def _sorted(self, chunks: list[Edges], nodes: int, new: Layer) -> Edges:
+        from tilewright._kernels.memo.nodes import sort_edges
+
+        count = sum(len(chunk.source) for chunk in chunks)
+        self._need(24 * count + 4 * nodes + new.nodes.nbytes + new.entries.nbytes)
+        if count > _MOST_NODES:
+            raise MemoryError
+        edges = Edges(*map(np.concatenate, zip(*chunks, strict=True)))
+        chunks.clear()
+        grouped = Edges(
+            np.empty(count, np.int32), np.empty(count, np.int32), np.zeros(nodes + 1, np.int32)
+        )
+        sort_edges(edges, count, nodes, grouped)
+        return grouped
+
+    def _gather(self, stage: Stage, edges: Edges, states: Ints, nodes: int) -> tuple[Layer, int]:
+        """Make the entries of the next layer's nodes, on all threads."""
+        from tilewright._kernels.memo.counts import pull
+
+        old, keys = self._layer, 1 << self.schedule.key_bits
+        cleared = (~int(stage.words[0]["kept"])).bit_count()
+        limbs = self._limbs_for(int(np.diff(edges.target).max()) << cleared)
+        held = states.nbytes + 16 * len(edges.source) + 32 * nodes
+        self._need(held)
+        reads = np.cumsum(old.length[edges.source], dtype=np.int64)[edges.target[1:] - 1]
+        total, reads = int(reads[-1]), np.append(0, reads)
+        cuts = np.searchsorted(reads, np.arange(_CHUNK_ENTRIES, total, _CHUNK_ENTRIES))
+        cuts = np.unique([0, *cuts, nodes])
+        ranges = iter(list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True)))
+        threads = min(self._threads, len(cuts) - 1)
+        buffer = limbs * (min(total, _CHUNK_ENTRIES + keys) + 1)
+        self._tables = [table for table in self._tables if len(table) == keys * limbs]
+        tables = max(0, threads - len(self._tables))
+        spare = self._need(held + 8 * (threads * buffer + tables * keys * limbs))
+        self._tables += [np.zeros(keys * limbs, np.int64) for _ in range(tables)]
+        # Only the part that is written takes memory.
+        entries = np.empty(min(total * limbs, spare // 8), np.int64)
+        start, length = np.empty(nodes, np.int64), np.empty(nodes, np.int32)
+        used, lock = 0, threading.Lock()
+
+        def work(table: Ints, pause: Callable[[], object] = int) -> None:
+            nonlocal used
+            part = Layer(states, start, length, np.empty(buffer, np.int64))
+            for first, stop in ranges:
+                size = limbs * pull(stage, edges, first, stop, old, self._limbs, part, limbs, table)
+                with lock:
+                    place, used = used, used + size
+                if place + size > len(entries):
+                    return
+                entries[place : place + size] = part.entries[:size]
+                start[first:stop] += place // limbs
+                pause()
+
+        self.stage_work += _ENTRY_WORK * limbs * total + _EDGE_WORK * len(edges.source)
+        self._pause()
+        helpers = [self._pool.submit(work, table) for table in self._tables[1:threads]]
+        try:
+            work(self._tables[0], self._pause)
+        finally:
+            list(ranges)  # After an error this leaves the helpers nothing more to do.
+        for helper in helpers:
+            helper.result()
+        if used > len(entries):
+            raise MemoryError
+        self.stage_work += _ENTRY_WORK * used
+        return Layer(states, start, length, entries[:used]), limbs
+
+    @property
+    def count(self) -> int:
+        factors = self.factors
+        while len(factors) > 8:  # In pairs, or many factors would take quadratic time.
+            factors = [math.prod(factors[k : k + 2]) for k in range(0, len(factors), 2)]
+        return math.prod(factors)
+
+
+def _grown(array: Ints, size: int) -> Ints:
+    grown = np.zeros(size, np.int64)
+    grown[: len(array)] = array
+    return grown

@@ -1,0 +1,90 @@
+"""The model of a `Problem`, or of a puzzle that is just a problem and a way to read it."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from tilewright._engine import cpsat
+from tilewright._engine.batch import Batch
+from tilewright._engine.best import BestSolutions
+from tilewright._engine.model import Check, CoverModel
+from tilewright._engine.running.run import Run
+from tilewright._engine.terms import Term
+from tilewright._errors import InputError, Stopped, quote
+from tilewright._model.problem import Problem, storage_of
+from tilewright._model.solution import Solution, solutions_of
+from tilewright._model.storage import Storage
+
+_FEW_BYTES = 1 << 16  # of solutions
+
+
+class ProblemModel(CoverModel[Any]):
+    """It serves one run, and asks for its problem once that has started."""
+
+    def __init__(
+        self, make: Callable[[], Problem], answer: Callable[[Solution], Any] | None = None
+    ) -> None:
+        self._make, self._answer, self._listed = make, answer, 0
+        self._made: Storage | None = None
+
+    @property
+    def _storage(self) -> Storage:
+        if self._made is None:
+            self._made = storage_of(checked_problem(self._make()))
+        return self._made
+
+    def footprint(self) -> tuple[int, int]:
+        entries = len(self._storage.entry_item)
+        return (0 if self._storage.cached_tables else 8 * entries), entries
+
+    def term(self, up_to: str | None, check: Check) -> Term:
+        return Term(self._storage.tables())
+
+    def answers(self, batch: Batch) -> Iterator[Any]:
+        storage = self._storage
+        rows: Iterable[Any]
+        self._listed += len(batch.packed)
+        if self._listed > _FEW_BYTES + 4 * len(storage):
+            rows = itertools.chain.from_iterable(batch.named(self._names))
+        elif storage.names:  # So few are not worth a table of the names.
+            rows = (tuple(map(storage.name, row)) for row in batch.positions())
+        else:
+            rows = map(tuple, batch.positions())
+        found = solutions_of(storage, rows)
+        return found if self._answer is None else map(self._answer, found)
+
+    @cached_property
+    def _names(self) -> tuple[Any, ...]:
+        return tuple(map(self._storage.name, range(len(self._storage))))
+
+    def cheapest(self, run: Run, size: int) -> list[Any]:
+        from tilewright._engine.cheapest.branching import without_common_cost
+        from tilewright._engine.cheapest.by_parts import CheapestByParts
+
+        if not (given := self._storage.costs):
+            return super().cheapest(run, size)
+        tables, seed = self.built(run, partial(self.term, None)).tables, run.settings.seed
+        costs = np.zeros(tables.options, np.int64)
+        costs[np.fromiter(given, np.int64)] = np.fromiter(given.values(), np.int64)
+        best: BestSolutions | CheapestByParts
+        if run.settings.method == "cpsat":
+            best = BestSolutions(without_common_cost(tables, costs.tolist()), size)
+            find = partial(cpsat.cheapest, tables, best, run, seed)
+        else:
+            best = CheapestByParts(tables, costs, size)
+            find = partial(best.find, run)
+        try:
+            find()
+        except Stopped as stop:
+            stop.best = list(self.answers(best.solutions()))
+            raise
+        return list(self.answers(best.solutions()))
+
+
+def checked_problem(made: object) -> Problem:
+    if not isinstance(made, Problem):
+        raise InputError(f"a puzzle's `problem` must return a Problem, not {quote(made)}")
+    return made

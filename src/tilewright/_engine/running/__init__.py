@@ -1,0 +1,1 @@
+"""What every long computation shares: limits, progress, threads and checkpoints."""

@@ -1,0 +1,67 @@
+"""Long calls into compiled code, made without leaving the calling thread deaf to Ctrl-C."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import nullcontext
+from typing import TypeVar
+
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.run import POLL_SECONDS, Run
+
+_Result = TypeVar("_Result")
+
+
+def call_aside(
+    function: Callable[[], _Result], while_waiting: Callable[[], object] = lambda: None
+) -> _Result:
+    """Call a function in another thread and wait for it. If interrupted, let it finish alone."""
+    future: Future[_Result] = Future()
+
+    # An error refers to both frames. If they referred to it, the cycle would keep all they hold.
+    def call(future: Future[_Result]) -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+            del future
+
+    threading.Thread(target=call, args=[future], name="tilewright-aside", daemon=True).start()
+    try:
+        while not wait([future], POLL_SECONDS).done:
+            while_waiting()
+        return future.result()
+    finally:
+        del future
+
+
+def run_task(function: Callable[[Task], _Result], run: Run) -> _Result:
+    """Call a function aside, report its progress, and cancel its task at a limit or Ctrl-C."""
+    task = Task()
+    try:
+        return call_aside(lambda: function(task), lambda: run.check(task.found, lambda: task.done))
+    finally:
+        task.cancelled = True
+
+
+class WarmUp:
+    """Loads a group of kernels from the disk cache, or compiles them, once in a process."""
+
+    # The command line sets this, to tell a person why the first run is slow.
+    on_compile: Callable[[], object] | None = None
+
+    def __init__(self, exercise: Callable[[], object]) -> None:
+        self._exercise = exercise
+        self._done = False
+
+    def __call__(self, run: Run | None = None) -> None:
+        if not self._done:
+            with run.paused() if run else nullcontext():
+                call_aside(self._run)
+            self._done = True
+
+    def _run(self) -> None:
+        from tilewright._kernels.jit import watching_compiler
+
+        with watching_compiler(WarmUp.on_compile):
+            self._exercise()

@@ -1,0 +1,164 @@
+"""Handing a ledger's parts to workers, and keeping to the run's limits meanwhile."""
+
+import math
+import time
+from collections.abc import Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Generic, Protocol
+
+from tilewright._engine.running.ledger import AnyPart, Job, Ledger, Task
+from tilewright._engine.running.run import POLL_SECONDS, Run
+from tilewright._errors import InputError, Stopped
+
+if TYPE_CHECKING:
+    from tilewright._engine.running.checkpoint import Checkpoint
+
+_SAVE_SECONDS = 1.0
+_PARTING_SECONDS = 0.1
+
+
+class Workers(Protocol):
+    @property
+    def size(self) -> int:
+        """How many tasks should be under way at once."""
+
+    def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Task]:
+        """Start a task, and return its future. With `scarce`, other workers are left idle."""
+
+    def wait(self, futures: Collection[Any]) -> Collection[Any]:
+        """Wait briefly, and return the futures that are done."""
+
+    def close(self) -> None: ...
+
+
+class _Threads:
+    def __init__(self, job: Job[Any], size: int) -> None:
+        self._job, self.size = job, size
+        self._pool = ThreadPoolExecutor(size, "tilewright-count")
+
+    def submit(self, part: Any, seconds: float, scarce: bool) -> tuple[Any, Task]:
+        task = Task(seconds)
+        return self._pool.submit(self._job.do_task, part, task), task
+
+    def wait(self, futures: Collection[Any]) -> Collection[Any]:
+        return wait(futures, POLL_SECONDS, FIRST_COMPLETED).done
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Dispatcher(Generic[AnyPart]):
+    """Used by the calling thread alone."""
+
+    def __init__(self, job: Job[AnyPart], run: Run) -> None:
+        self._job, self._run = job, run
+        self.ledger: Ledger[AnyPart]
+        self.workers: Workers | None = None
+        self._checkpoint: Checkpoint[AnyPart] | None = None
+        self._tasks: dict[Any, tuple[AnyPart, Task]] = {}
+        self._next_save = 0.0
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Open the ledger. However the block ends, the workers stop and the ledger is saved."""
+        job, run = self._job, self._run
+        with ExitStack() as stack:
+            saved = None
+            if run.settings.checkpoint is not None:
+                from tilewright._engine.running.checkpoint import Checkpoint
+
+                self._checkpoint = Checkpoint(run.settings.checkpoint, job)
+                saved = stack.enter_context(self._checkpoint.held())
+            self.ledger = saved or Ledger((0,) * job.terms, tuple(job.first_parts()))
+            if run.settings.cluster is not None and self.ledger.parts:
+                from tilewright._engine.running.cluster import Cluster
+
+                with run.paused():
+                    self.workers = Cluster(job, run)
+            stack.callback(self._close)
+            run.resume_at(1 - self.ledger.share_left)
+            self._save()
+            yield
+
+    @property
+    def count(self) -> int:
+        """The count, or while parts remain, a lower bound."""
+        found = sum(task.found for _, task in self._tasks.values())
+        return (sum(self.ledger.totals) + found) // self._job.divisor
+
+    def work_alone(self, seconds: float) -> None:
+        """Work on the calling thread, which spares a small job the cost of starting others."""
+        task = Task(seconds)
+        while self.ledger.parts and not task.is_over():
+            part = self.ledger.parts[-1]
+            self.ledger = self.ledger.settled(part, *self._job.advance(part, task))
+
+    def work(self, seconds: float = math.inf) -> None:
+        """Have the workers count until nothing is left, or so much time has passed."""
+        end = time.monotonic() + seconds
+        while self.ledger.parts and (self._tasks or time.monotonic() < end):
+            workers = self.workers = self.workers or _Threads(self._job, self._run.threads)
+            if (left := end - time.monotonic()) > 0:
+                self._hand_out(workers, min(left, _SAVE_SECONDS) if self._checkpoint else left)
+            if time.monotonic() > self._next_save:
+                self._save()
+            self._run.check(self.count, self._fraction_done)
+            try:
+                self._collect(workers)
+            except Stopped as stop:
+                stop.count = self._run.recount(self.count)
+                raise
+
+    def _waiting(self) -> list[AnyPart]:
+        begun = {part for part, _ in self._tasks.values()}
+        return [part for part in self.ledger.parts if part not in begun]
+
+    def _hand_out(self, workers: Workers, seconds: float) -> None:
+        idle = workers.size - len(self._tasks)
+        if idle <= 0:
+            return
+        waiting = self._waiting()
+        dividing = waiting.copy()
+        while dividing and len(waiting) < idle:
+            dividing.remove(part := max(dividing, key=lambda part: part.share))
+            if len(pieces := self._job.divide(part)) > 1:
+                self.ledger = self.ledger.settled(part, 0, pieces)
+                waiting = [*(other for other in waiting if other is not part), *pieces]
+                dividing += pieces
+        busy = sorted(self._tasks.values(), key=lambda pair: pair[0].share * (pair[1].done - 1))
+        for part in waiting[::-1][:idle]:
+            future, task = workers.submit(part, seconds, len(waiting) < idle)
+            self._tasks[future] = part, task
+        busy = busy or list(self._tasks.values())
+        for _, task in busy[: max(0, idle - len(waiting))]:
+            task.recalled = True
+
+    def _collect(self, workers: Workers) -> None:
+        for future in workers.wait(list(self._tasks)):
+            part, _ = self._tasks.pop(future)
+            self.ledger = self.ledger.settled(part, *future.result())
+
+    def _fraction_done(self) -> float:
+        under_way = sum(part.share * task.done for part, task in self._tasks.values())
+        return 1 - self.ledger.share_left + under_way
+
+    def _save(self) -> None:
+        if self._checkpoint is not None:
+            self._checkpoint.save(self.ledger)
+        self._next_save = time.monotonic() + _SAVE_SECONDS / 2
+
+    def _close(self) -> None:
+        try:
+            for _, task in self._tasks.values():
+                task.cancelled = True
+            end = time.monotonic() + _PARTING_SECONDS
+            with suppress(InputError, Stopped):  # The first cause of the end is the one to tell.
+                while self.workers and self._tasks and time.monotonic() < end:
+                    self._collect(self.workers)
+        finally:
+            try:
+                self._save()
+            finally:
+                if self.workers:
+                    self.workers.close()

@@ -1,0 +1,1 @@
+"""The backtracking search, in slices of work and on several threads."""

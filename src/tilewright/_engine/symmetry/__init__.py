@@ -1,0 +1,1 @@
+"""Using the symmetries of a board to count and list its solutions."""

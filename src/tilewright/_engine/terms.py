@@ -1,0 +1,42 @@
+"""What a puzzle hands the engines: the problems whose solutions are its answers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from tilewright._engine.batch import Batch
+from tilewright._kernels.layout import Ints
+from tilewright._model.tables import NO_OPTIONS, Int32s, Tables
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A problem, of whose solutions perhaps only some count.
+
+    `keep` takes rows of options, padded in front with -1, and returns those that do. If it keeps
+    one of each class, `stand_in` may turn any rows into the kept ones of their classes. `cases` say
+    how a search can count with less effort: each is some options to exclude, and how many times
+    the solutions without them count. `rule` gives all else on which `keep` depends, for a
+    checkpoint's fingerprint. All must survive pickling.
+    """
+
+    tables: Tables
+    keep: Callable[[Ints], Ints] | None = None
+    stand_in: Callable[[Ints], Ints] | None = None
+    cases: Sequence[tuple[Int32s, int]] = ((NO_OPTIONS, 1),)
+    rule: Callable[[], Iterable[bytes]] = tuple
+
+    def count_of(self, batch: Batch) -> int:
+        return len(self.keep(batch.rows())) if self.keep and batch.found else batch.found
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A count as the sum of some terms' counts, divided. The first term is most of the work.
+
+    `earlier` is the same count as an earlier release worked it out, for its checkpoints.
+    """
+
+    terms: Sequence[Term]
+    divisor: int = 1
+    up_to: str | None = None
+    earlier: "Formula | None" = None

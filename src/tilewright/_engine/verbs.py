@@ -1,0 +1,254 @@
+"""The public verbs."""
+
+import os
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any, TypedDict, TypeVar, Unpack, overload
+
+from tilewright._engine.estimating import Estimate, estimate_formula
+from tilewright._engine.model import Answer, Model
+from tilewright._engine.puzzle import Puzzle, model_of
+from tilewright._engine.running.chance import SeededRandom, choose_seed
+from tilewright._engine.running.run import Run
+from tilewright._engine.running.settings import MAX_SEED, ProgressCallback, Settings, checked
+from tilewright._engine.search.stream import UNLIMITED
+from tilewright._errors import InputError, whole_number
+from tilewright._model.problem import Problem
+from tilewright._model.solution import Solution
+
+MAX_SIZE = 1_000_000  # of a sample, or of a list of the cheapest
+
+_Found = TypeVar("_Found")
+
+
+class _Settings(TypedDict, total=False):
+    method: str
+    threads: int | None
+    time_limit: float | None
+    memory_limit: int | str | None
+    seed: int | None
+    up_to: str | None
+    progress: ProgressCallback | None
+
+
+@overload
+def solve(problem: Problem, **settings: Unpack[_Settings]) -> Solution | None: ...
+@overload
+def solve(problem: Puzzle[Answer], **settings: Unpack[_Settings]) -> Answer | None: ...
+def solve(
+    problem: Problem | Puzzle[Any],
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> Any:
+    """Return a solution (for a puzzle, its own kind of answer), or None if provably none.
+
+    `method` is "auto", "search", "memo" or "cpsat". `threads` defaults to the usable cores and
+    never changes the result. After `time_limit` seconds, `Stopped` is raised. `memory_limit` is
+    in bytes, or a size such as "2G". `seed` shuffles the search reproducibly. `up_to`, "rotation"
+    or "symmetry", merges the solutions of a puzzle that are images of one another. `progress` is
+    called with a `Progress` about ten times a second, on the calling thread.
+    """
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    run = _start(model := _model(problem, settings), settings)
+    return next(iter(_finished(run, model.solve(run))), None)
+
+
+@overload
+def solutions(
+    problem: Problem, *, limit: int | None = ..., **settings: Unpack[_Settings]
+) -> Generator[Solution, None, None]: ...
+@overload
+def solutions(
+    problem: Puzzle[Answer], *, limit: int | None = ..., **settings: Unpack[_Settings]
+) -> Generator[Answer, None, None]: ...
+def solutions(
+    problem: Problem | Puzzle[Any],
+    *,
+    limit: int | None = None,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> Generator[Any, None, None]:
+    """Yield every solution, or the first `limit`, lazily and in flat memory.
+
+    The keywords are those of `solve`. The time limit runs from the first request for a
+    solution. Closing or dropping the iterator stops the search.
+    """
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    limit = UNLIMITED if limit is None else whole_number(limit, "the limit", 1, UNLIMITED)
+    return _listed(_model(problem, settings), settings, limit)
+
+
+def count(
+    problem: Problem | Puzzle[Any],
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    cluster: Any = None,
+) -> int:
+    """Return the exact number of solutions.
+
+    With `checkpoint`, the work is saved in that file as it goes, and goes on from there.
+    `cluster` is a Dask `Client`, a scheduler's address or "local". The other keywords are those
+    of `solve`.
+    """
+    usual = method, threads, time_limit, memory_limit, seed, up_to, progress
+    settings = checked(*usual, checkpoint, cluster)
+    run = _start(model := _model(problem, settings), settings)
+    run.finish(number := model.count(run))
+    return number
+
+
+def estimate(
+    problem: Problem | Puzzle[Any],
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> Estimate:
+    """Guess the count and its running time, in a second or two. The keywords are `solve`'s."""
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    run = _start(model := _model(problem, settings), settings)
+    guess = estimate_formula(model.formula(run), run, SeededRandom(settings.seed or 0, "estimate"))
+    run.finish(guess.count)
+    return guess
+
+
+@overload
+def sample(problem: Problem, size: int = ..., **settings: Unpack[_Settings]) -> list[Solution]: ...
+@overload
+def sample(
+    problem: Puzzle[Answer], size: int = ..., **settings: Unpack[_Settings]
+) -> list[Answer]: ...
+def sample(
+    problem: Problem | Puzzle[Any],
+    size: int = 1,
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> list[Any]:
+    """Draw solutions uniformly and independently, so that one may come up twice.
+
+    The list is empty if there is no solution. Without a `seed` it differs each time. The keywords
+    are those of `solve`.
+    """
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    size = whole_number(size, "the size of the sample", 0, MAX_SIZE)
+    seed = choose_seed(MAX_SEED) if settings.seed is None else settings.seed
+    run = _start(model := _model(problem, settings), settings._replace(seed=seed))
+    return _finished(run, model.sample(run, size, SeededRandom(seed, "sample"))) if size else []
+
+
+@overload
+def cheapest(
+    problem: Problem, size: int = ..., **settings: Unpack[_Settings]
+) -> list[Solution]: ...
+@overload
+def cheapest(
+    problem: Puzzle[Answer], size: int = ..., **settings: Unpack[_Settings]
+) -> list[Answer]: ...
+def cheapest(
+    problem: Problem | Puzzle[Any],
+    size: int = 1,
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> list[Any]:
+    """Return so many of the cheapest solutions, or all if there are fewer, the cheapest first.
+
+    At a limit, `Stopped.best` has the cheapest so far. The keywords are those of `solve`.
+    """
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    size = whole_number(size, "the number of solutions", 0, MAX_SIZE)
+    run = _start(model := _model(problem, settings), settings)
+    return _finished(run, model.cheapest(run, size)) if size else []
+
+
+def is_unique(
+    problem: Problem | Puzzle[Any],
+    *,
+    method: str = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int | None = None,
+    up_to: str | None = None,
+    progress: ProgressCallback | None = None,
+) -> bool:
+    """Tell whether there is exactly one solution. The keywords are those of `solve`."""
+    settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
+    run = _start(model := _model(problem, settings), settings)
+    run.finish(found := sum(number for number, _ in model.listing(run, 2)))
+    return found == 1
+
+
+def hints(problem: Problem | Puzzle[Any], **limits: Any) -> list[str]:
+    """For a puzzle that has no solution, say what change would give it one, if that soon shows."""
+    return model_of(problem).hints(Run(checked(**limits)))
+
+
+def _model(problem: object, settings: Settings) -> Model[Any]:
+    model = model_of(problem)
+    if settings.up_to and not model.has_symmetry:
+        raise InputError(
+            f"only a tiling or an edge-matching puzzle can be solved up to {settings.up_to}"
+        )
+    return model
+
+
+def _start(model: Model[Any], settings: Settings) -> Run:
+    run = Run(settings, model.noun)
+    run.make_room(*model.footprint())
+    return run
+
+
+def _finished(run: Run, found: list[_Found]) -> list[_Found]:
+    run.finish(len(found))
+    return found
+
+
+def _listed(model: Model[Answer], settings: Settings, limit: int) -> Generator[Answer, None, None]:
+    run, listed = _start(model, settings), 0
+    run.recount = lambda _: listed
+    with closing(model.listing(run, limit)) as groups:
+        for number, answers in groups:
+            if settings.time_limit is None:
+                yield from answers
+                listed += number
+                continue
+            for place, answer in enumerate(answers):
+                if place:  # A slow consumer can spend the whole time limit on one batch.
+                    run.check_time(listed)
+                listed += 1
+                yield answer
+    run.finish(listed)

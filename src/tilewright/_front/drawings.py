@@ -1,0 +1,79 @@
+"""The library's marks as JSON, from which the page builds SVG. Text is never sent as markup."""
+
+import itertools
+from collections.abc import Collection, Sequence
+
+from tilewright._draw.marks import Line, Mark, Page, Polygon, Text
+from tilewright._draw.pieces import Pieces, View
+from tilewright._front.fields import Json
+from tilewright._grids.grid import SQUARE, Grid
+from tilewright._grids.symmetry import Cell
+
+_CELL, _SMALL_CELL = 36.0, 16.0
+_MARGIN = 2.0  # room for the outlines
+_SMALLEST_BOX = 3.0  # in cells, so that a monomino is not drawn huge
+
+
+def page_drawing(page: Page, overlapping: bool = False) -> Json:
+    """Join each run of like marks into one path, unless they may hide each other's outlines."""
+    marks: list[Json] = []
+    for style, run in itertools.groupby(page.marks, _style):
+        like = list(run)
+        outlines = [_outline(mark) for mark in like if not isinstance(mark, Text)]
+        paths = outlines if overlapping else ["".join(outlines)] * bool(outlines)
+        marks += [style | {"d": path} for path in paths]
+        marks += [vars(mark) for mark in like if isinstance(mark, Text)]
+    return {"width": page.width, "height": page.height, "marks": marks}
+
+
+def pieces_drawing(grid: Grid, pieces: Pieces, colors: Sequence[str]) -> Json:
+    view = View(grid, pieces)
+    return _centered(grid, view, colors, view.width, view.height, _CELL)
+
+
+def layer_drawings(pieces: Pieces, colors: Sequence[str]) -> list[Json]:
+    """Draw a solid's layers from the bottom, each where it lies within the whole."""
+    rows, cols, layers = zip(*(cell for piece in pieces for cell in piece), strict=True)
+    width, height = (_CELL * (max(axis) - min(axis) + 1) + 2 * _MARGIN for axis in (cols, rows))
+    drawings = []
+    for layer in range(min(layers), max(layers) + 1):
+        flat = [[cell[:2] for cell in piece if cell[2] == layer] for piece in pieces]
+        page = Page(width, height)
+        if any(flat):
+            top, left = map(min, zip(*itertools.chain(*flat), strict=True))
+            x, y = (_MARGIN + _CELL * shift for shift in (left - min(cols), top - min(rows)))
+            page.marks = View(SQUARE, flat).marks(colors, x, y, _CELL)
+        drawings.append(page_drawing(page))
+    return drawings
+
+
+def thumbnails(grid: Grid, shapes: Sequence[Collection[Cell]], colors: Sequence[str]) -> list[Json]:
+    """Draw shapes in squares of one size, so that they show at one scale."""
+    views = [View(grid, [cells]) for cells in shapes]
+    side = max([_SMALLEST_BOX, *(max(view.width, view.height) for view in views)])
+    return [
+        _centered(grid, view, [color], side, side, _SMALL_CELL)
+        for view, color in zip(views, itertools.cycle(colors))
+    ]
+
+
+def _centered(
+    grid: Grid, view: View, colors: Sequence[str], width: float, height: float, scale: float
+) -> Json:
+    page = Page(scale * width + 2 * _MARGIN, scale * height + 2 * _MARGIN)
+    left, top = (page.width - scale * view.width) / 2, (page.height - scale * view.height) / 2
+    page.marks = view.marks(colors, left, top, scale)
+    return page_drawing(page, overlapping=grid.dimensions == 3)
+
+
+def _style(mark: Mark) -> Json:
+    if isinstance(mark, Polygon):
+        return {"fill": mark.fill, "stroke": mark.outline, "stroke-width": mark.width}
+    if isinstance(mark, Line):
+        return {"fill": "none", "stroke": mark.color, "stroke-width": mark.width}
+    return {}
+
+
+def _outline(mark: Polygon | Line) -> str:
+    points = " ".join(f"{round(x, 2):g},{round(y, 2):g}" for x, y in mark.points)
+    return f"M{points}" + "Z" * isinstance(mark, Polygon)

@@ -1,0 +1,94 @@
+"""Flags that several commands share."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _quiet_dask(_context: object, _flag: object, address: str | None) -> str | None:
+    """Dask logs a traceback for each lost connection, of which the command says enough."""
+    if address is not None:
+        logging.disable(logging.CRITICAL)
+    return address
+
+
+def _together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+running = _together(
+    click.option("--threads", type=int, metavar="N", help="[default: the usable cores]"),
+    click.option(
+        "--time-limit", type=float, metavar="SECONDS", help="Stop then, with exit status 3."
+    ),
+)
+
+method = click.option(
+    "--method",
+    type=click.Choice(["auto", "search", "memo", "cpsat"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="`search` visits every solution and remembers nothing; `memo` merges equal "
+    "subproblems; `cpsat` hands over to OR-Tools.",
+)
+
+memory_limit = click.option(
+    "--memory-limit", metavar="SIZE", help="Such as 2G.  [default: a safe share of the machine's]"
+)
+
+searching = _together(
+    method,
+    click.option("--seed", type=int, metavar="S", help="Shuffle the search, reproducibly."),
+    running,
+    memory_limit,
+)
+
+long_run = _together(
+    click.option("--checkpoint", metavar="FILE", help="Save the work there, and go on from it."),
+    click.option(
+        "--cluster",
+        metavar="ADDRESS",
+        help="A Dask scheduler to count on, or `local`.",
+        callback=_quiet_dask,
+    ),
+)
+
+problem = click.option(
+    "--problem", "number", type=int, metavar="N", help="Which of a file's several, from 1."
+)
+
+up_to = click.option(
+    "--up-to",
+    type=click.Choice(["rotation", "symmetry"], case_sensitive=False),
+    help="Merge a puzzle's solutions that are images of one another.",
+)
+
+clues = _together(
+    click.option(
+        "--force",
+        type=int,
+        multiple=True,
+        metavar="N",
+        help="Require option N, counted from 0. May be repeated.",
+    ),
+    click.option("--forbid", type=int, multiple=True, metavar="N", help="Rule out option N."),
+)
+
+
+def _unless_dash(_context: object, _flag: object, path: str | None) -> str | None:
+    return None if path == "-" else path
+
+
+def output(help_text: str) -> Callable[[_Command], _Command]:
+    return click.option("-o", "--output", metavar="FILE", help=help_text, callback=_unless_dash)

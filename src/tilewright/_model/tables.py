@@ -1,0 +1,70 @@
+"""A problem as integer arrays: the form in which the engines take it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import numpy.typing as npt
+
+Int32s = npt.NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Items are numbered with the primary ones first. An entry is one item within one option."""
+
+    items: int
+    colors: int  # above every color number
+    lower: Int32s  # primary item -> its bounds, cut down to one more than the options
+    upper: Int32s
+    option_start: Int32s  # option -> its first entry; one extra at the end
+    entry_item: Int32s
+    entry_color: Int32s  # 0 for none; equal colors have equal numbers
+    forced: Int32s
+    unusable: Int32s  # forbidden options, and those that hold no primary item
+
+    @property
+    def options(self) -> int:
+        return len(self.option_start) - 1
+
+    @property
+    def primaries(self) -> int:
+        return len(self.lower)
+
+    @cached_property
+    def holders(self) -> npt.NDArray[np.intp]:
+        """For each item, how many usable options hold it."""
+        usable = np.ones(self.options, dtype=bool)
+        usable[self.unusable] = False
+        entries = self.entry_item[np.repeat(usable, np.diff(self.option_start))]
+        return np.bincount(entries, minlength=self.items)
+
+    def entries_of(self, options: npt.NDArray[np.integer]) -> Int32s:
+        """The entries of some distinct options, one option after another."""
+        starts = self.option_start[options]
+        lengths = self.option_start[options + 1] - starts
+        entries = np.repeat(starts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
+        entries += np.arange(len(entries), dtype=np.int32)
+        return entries
+
+
+def make_tables(
+    items: int,
+    lower: npt.ArrayLike,
+    upper: npt.ArrayLike,
+    lengths: npt.NDArray[np.integer],
+    entry_item: npt.ArrayLike,
+    entry_color: npt.ArrayLike | None = None,
+    forced: npt.ArrayLike = (),
+    unusable: npt.ArrayLike = (),
+) -> Tables:
+    """Put arrays of any integers in the form that the kernels need. An option has a length."""
+    option_start = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=option_start[1:])
+    color = np.zeros(option_start[-1], np.int32) if entry_color is None else entry_color
+    arrays = lower, upper, option_start, entry_item, color, forced, unusable
+    typed = [np.ascontiguousarray(array, np.int32) for array in arrays]
+    return Tables(items, 1 + int(typed[4].max(initial=0)), *typed)
+
+
+NO_OPTIONS = np.zeros(0, np.int32)

@@ -1,1 +1,0 @@
-"""Shapes, their labels, and the listing and counting of their families."""

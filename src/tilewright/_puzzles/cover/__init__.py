@@ -1,0 +1,1 @@
+"""Plain exact-cover problems: DLX text, matrices, and the solver with hooks."""

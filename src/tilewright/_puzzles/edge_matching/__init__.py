@@ -1,0 +1,1 @@
+"""Edge matching: square tiles whose edges must agree."""

@@ -1,0 +1,84 @@
+"""Edge-matching solutions as pages and as colored text."""
+
+import itertools
+import math
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from tilewright._draw.colors import Painter
+from tilewright._draw.fonts import Typeface
+from tilewright._draw.marks import INK, PALETTE, Line, Mark, Page, Polygon, Text, shaded
+from tilewright._errors import InputError
+from tilewright._puzzles.edge_matching.tiles import Layout, halves
+
+MAX_DRAWN_TILES = 10_000
+
+_TILE, _GAP = 48.0, 20.0
+_NAMED = dict(zip(("blue", "orange", "green", "red", "purple"), PALETTE, strict=False))
+_NAMED |= {"yellow": PALETTE[6], "pink": PALETTE[7], "brown": PALETTE[8], "gray": PALETTE[11]}
+
+
+def _paints(colors: Collection[str]) -> dict[str, str]:
+    """Give each color a paint. A color and its complement differ only in shade."""
+    pairs = halves(sorted(colors))
+    hue_of = {c: min(pairs[c]) if c in pairs else c.lower().lstrip("+-") for c in colors}
+    hues = sorted(set(hue_of.values()))
+    spare = itertools.cycle([p for p in PALETTE if p not in map(_NAMED.get, hues)])
+    paint = {hue: _NAMED.get(hue) or next(spare) for hue in hues}
+    return {c: paint[c] if c in paint else shaded(paint[hue_of[c]], 1.9) for c in colors}
+
+
+def layout_page(layouts: Sequence[Layout]) -> Page:
+    rows = max(len(layout) for layout in layouts)
+    cols = max(len(layout[0]) for layout in layouts)
+    if len(layouts) * rows * cols > MAX_DRAWN_TILES:
+        raise InputError(f"the limit for a picture is {MAX_DRAWN_TILES:,} tiles")
+    paints = _paints({c for each in layouts for row in each for edges in row for c in edges})
+    face, across = Typeface(paints), math.ceil(math.sqrt(len(layouts) * rows / cols))
+    across = min(across, len(layouts))
+    width, height = cols * _TILE + _GAP, rows * _TILE + _GAP
+    fills, frames, labels = list[Mark](), list[Mark](), list[Mark]()
+    for number, layout in enumerate(layouts):
+        for row, line in enumerate(layout):
+            for col, edges in enumerate(line):
+                x = _GAP + number % across * width + col * _TILE
+                y = _GAP + number // across * height + row * _TILE
+                ring = [(x, y), (x + _TILE, y), (x + _TILE, y + _TILE), (x, y + _TILE), (x, y)]
+                center = x + _TILE / 2, y + _TILE / 2
+                frames.append(Line(ring, INK, 1.3))
+                for color, a, b in zip(edges, ring, ring[1:], strict=False):
+                    fills.append(
+                        Polygon([a, b, center], paints[color], shaded(paints[color], 0.8), 0.4)
+                    )
+                    size = min(8.0, 0.3 * _TILE / max(face.width(color), 0.1))
+                    left, top = ((p + q + c) / 3 for p, q, c in zip(a, b, center, strict=True))
+                    labels.append(
+                        Text(left, top + 0.35 * size, color, size, fonts=face.families(color))
+                    )
+    down = math.ceil(len(layouts) / across)
+    return Page(_GAP + across * width, _GAP + down * height, fills + frames + labels)
+
+
+def layout_text(layout: Layout, paint: Painter | None = None) -> str:
+    colors = frozenset(color for row in layout for edges in row for color in edges)
+    shown, gap = _padded(colors, paint)
+    rule = "+" + ("-" * (3 * len(gap) + 2) + "+") * len(layout[0])
+    lines = [rule]
+    for row in layout:
+        lines += [
+            "|" + "".join([f"{gap} {shown[edges[0]]} {gap}|" for edges in row]),
+            "|" + "".join([f"{shown[edges[3]]} {gap} {shown[edges[1]]}|" for edges in row]),
+            "|" + "".join([f"{gap} {shown[edges[2]]} {gap}|" for edges in row]),
+            rule,
+        ]
+    return "\n".join(lines)
+
+
+@lru_cache(64)
+def _padded(colors: frozenset[str], paint: Painter | None) -> tuple[dict[str, str], str]:
+    """Give each color's text, and a blank, all of one width."""
+    from rich.cells import cell_len
+
+    paints, width = _paints(colors), max(map(cell_len, colors))
+    texts = {c: (paint(c, paints[c]) if paint else c) + " " * (width - cell_len(c)) for c in colors}
+    return texts, " " * width

@@ -1,0 +1,152 @@
+"""`load` and `save`, for every kind of puzzle."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tilewright._draw.colors import Painter
+from tilewright._engine.problem_model import checked_problem
+from tilewright._engine.puzzle import Puzzle
+from tilewright._errors import InputError, quote, suggestion
+from tilewright._files import writing
+from tilewright._files.atomic import path_text
+from tilewright._files.reading import STANDARD_INPUT
+from tilewright._files.source import Source
+from tilewright._model.problem import Problem
+from tilewright._puzzles.kinds import EXAMPLES, PLAIN, kind_of, kind_of_source
+
+
+def load(source: str | os.PathLike[str], *, problem: int | None = None) -> Any:
+    """Read a file, standard input for "-", or the built-in example of that name.
+
+    It gives a `Problem`, a puzzle or a `Tileset`; or a list, for a file with a puzzle on each
+    line. Where a file holds several problems, `problem` chooses one, from 1.
+    """
+    name = path_text(source)
+    if name in EXAMPLES and not os.path.isfile(name):
+        kind = EXAMPLES[name]
+        file = kind.module("examples").EXAMPLES[name].source(name, problem)
+    elif name != STANDARD_INPUT and not os.path.lexists(name):
+        raise InputError(f"{name}: there is no such file or example{suggestion(name, EXAMPLES)}")
+    else:
+        kind = kind_of_source(file := Source(name, problem))
+    loaded = kind.module("files").read(file)
+    if not file.is_chosen:
+        raise InputError(f"{file.name}: this kind of file has no problems to choose from")
+    return loaded
+
+
+def save(
+    what: object,
+    path: str | os.PathLike[str],
+    *,
+    knuth: bool = False,
+    show: str | None = None,
+    paper: str = "a4",
+    font: str | os.PathLike[str] | None = None,
+) -> None:
+    """Write a file, whole or not at all, in the format that its suffix chooses.
+
+    A problem or a puzzle is saved as .dlx. With `knuth`, names and colors are shortened to what
+    Knuth's own programs read. One answer or several are listed as .txt or .json, or if they have
+    pictures, drawn as .svg, .png or .pdf. Some kinds of answer have further formats, and take
+    `show`, `paper` ("a4" or "letter") and `font` (a font's file or name).
+    """
+    name = path_text(path)
+    if isinstance(what, (Problem, Puzzle)):
+        if writing.suffix_of(name) not in (".dlx", ".txt", ""):
+            raise InputError(f"{name}: an exact-cover problem is saved as .dlx")
+        writing.write_lines(name, PLAIN.module("dlx_writer").dlx_lines(problem_of(what), knuth))
+        return
+    is_several = isinstance(what, Iterable) and not isinstance(what, str) and not _is_answer(what)
+    things = iter(what if is_several and isinstance(what, Iterable) else [what])
+    if not _is_answer(first := next(things, None)):
+        raise InputError(
+            f"cannot save {quote(what)}: it is no problem, solution, shape or puzzle, "
+            "nor an answer with a method `picture`"
+        )
+    answers, own = _all_like(first, things), _hooks(first)
+    if hasattr(own, "save"):
+        own.save(
+            answers, name, writing.Options(show, paper, None if font is None else path_text(font))
+        )
+    elif writing.is_picture(name) and (hasattr(own, "pages") or _has_picture(first)):
+        pages = own.pages if hasattr(own, "pages") else _pages
+        writing.write_picture(name, pages(answers, writing.suffix_of(name) == ".pdf"))
+    else:
+        as_json = wants_json(name, has_pictures=kind_of(first) is not PLAIN)
+        writing.write_lines(name, writing.spaced(records(answers, as_json), as_json))
+
+
+def problem_of(thing: Problem | Puzzle[Any]) -> Problem:
+    return thing if isinstance(thing, Problem) else checked_problem(type(thing).problem(thing))
+
+
+def wants_json(path: str, has_pictures: bool) -> bool:
+    """Tell from a file's suffix how answers are written to it, or refuse it."""
+    if not has_pictures:
+        return writing.is_json(
+            path, "a solution of an exact-cover problem is saved as .txt or .json"
+        )
+    message = "a puzzle's solution is saved as .svg, .png, .pdf, .txt or .json"
+    return not writing.is_picture(path) and writing.is_json(path, message)
+
+
+def records(answers: Iterable[Any], as_json: bool, paint: Painter | None = None) -> Iterator[str]:
+    """Write a line of JSON or a paragraph of text for each answer. They are all of one kind."""
+    for first in (rest := iter(answers)):
+        every, own = itertools.chain([first], rest), _hooks(first)
+        if as_json:
+            yield from map(getattr(own, "json_line", _json_line), every)
+        else:
+            yield from getattr(own, "texts", _texts)(every, paint)
+
+
+def _is_answer(thing: object) -> bool:
+    return _has_picture(thing) or isinstance(thing, getattr(_hooks(thing), "ANSWER", ()))
+
+
+def _has_picture(thing: object) -> bool:
+    from tilewright._draw.picture import Picture
+
+    return hasattr(thing, "picture") or isinstance(thing, Picture)
+
+
+def _hooks(answer: object) -> Any:
+    kind = kind_of(answer)
+    return kind and kind.module("files")
+
+
+def _json_line(answer: object) -> str:
+    def plain(value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        fields = getattr(value, "__dict__", {})
+        return {key: part for key, part in fields.items() if key[0] != "_"} or repr(value)
+
+    try:
+        return json.dumps(answer, default=plain)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"cannot write {quote(answer)} as JSON: {error}") from None
+
+
+def _texts(answers: Iterable[Any], paint: Painter | None) -> Iterator[str]:
+    from tilewright._draw.picture import picture_of, text_of
+
+    return (text_of(picture_of(answer), paint) for answer in answers)
+
+
+def _pages(answers: Iterable[Any], paged: bool) -> Any:
+    from tilewright._draw.picture import pages_of, picture_of
+
+    return pages_of(map(picture_of, answers), paged)
+
+
+def _all_like(first: Any, others: Iterable[object]) -> Iterator[Any]:
+    yield first
+    for other in others:
+        if not isinstance(other, type(first)):
+            raise InputError(f"cannot save {quote(other)} along with a {type(first).__name__}")
+        yield other

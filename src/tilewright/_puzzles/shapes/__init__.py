@@ -1,0 +1,1 @@
+"""Shapes: their labels, and the listing and counting of their families."""

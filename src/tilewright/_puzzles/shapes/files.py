@@ -1,0 +1,98 @@
+"""Shapes from files and arguments, and to sheets and lists."""
+
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from tilewright._draw.sheet import MAX_PANELS, check_sheet, sheet_pages
+from tilewright._errors import InputError, quote
+from tilewright._files import writing
+from tilewright._files.reading import STANDARD_INPUT, display_name, read_lines
+from tilewright._grids.grid import KINDS
+from tilewright._grids.pictures import MAX_PICTURE
+from tilewright._puzzles.shapes.label_format import looks_like_label
+from tilewright._puzzles.shapes.shape import Shape, panel_of, title_of
+
+ANSWER = Shape
+
+
+def read_shapes(source: str, grid: str) -> list[Shape]:
+    """Read a picture or a label, given inline or in a file. A file may hold many labels."""
+    if source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source)):
+        name, lines = display_name(source), read_lines(source, MAX_PICTURE)
+    elif looks_like_label(source):
+        return [Shape.from_label(source)]
+    elif re.search(r"[^\W\dxX]{2}|\.[^\W\dxX]", source) and "#" not in source:
+        raise InputError(f"{source}: there is no such file, and it is not a picture")
+    else:
+        name, lines = quote(source), [source]
+
+    if looks_like_label(next((line for line in lines if line.strip()), "")):
+        return [_labeled(name, *row) for row in enumerate(lines, 1) if row[1].strip()]
+    try:
+        return [Shape.parse("\n".join(lines), grid)]
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _labeled(name: str, number: int, line: str) -> Shape:
+    try:
+        return Shape.from_label(line)
+    except InputError as error:
+        raise InputError(f"{name}, line {number}: {error}") from None
+
+
+def wants_json(path: str) -> bool:
+    return writing.is_json(path, "shapes are saved as .svg, .png, .pdf, .txt or .json")
+
+
+def shape_json(shape: Shape, kind: str) -> str:
+    return json.dumps(
+        {
+            "label": shape.label(kind),
+            "grid": shape.grid,
+            "cells": shape.cells,
+            "name": shape.name,
+            "number": shape.number,
+            "connected_by": shape.connected_by,
+            "holes": len(shape.holes),
+            "symmetries": len(shape.symmetries),
+        }
+    )
+
+
+def tidied(shapes: Iterable[Shape]) -> Iterator[Shape]:
+    """Put a small family in the order of its numbers or names. Others pass as they come."""
+    rest = iter(shapes)
+    first = list(itertools.islice(rest, 200))
+    if all(title_of(shape) for shape in first):
+        first.sort(key=lambda shape: (shape.number or 0, title_of(shape)))
+    return itertools.chain(first, rest)
+
+
+def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str = "") -> None:
+    """Draw shapes with their labels: by default, of the loosest kind that tells them apart."""
+    # One more than the limit is enough to be refused.
+    drawn = list(itertools.islice(shapes, MAX_PANELS + 1))
+    check_sheet(len(drawn), sum(map(len, drawn)))
+    kind = kind or _telling_kind(drawn)
+    title = title and f"{title}: {len(drawn):,}"
+    panels = [panel_of(shape, kind) for shape in drawn]
+    paged = writing.suffix_of(path) == ".pdf" and len(drawn) > 1
+    writing.write_picture(path, sheet_pages(panels, title, paged))
+
+
+def _telling_kind(shapes: list[Shape]) -> str:
+    distinct = set(shapes)
+    return next(k for k in KINDS if len({shape.label(k) for shape in distinct}) == len(distinct))
+
+
+def save(shapes: Iterable[Shape], path: str, options: writing.Options) -> None:
+    if writing.is_picture(path):
+        write_sheet(shapes, path, None)
+    elif wants_json(path):
+        writing.write_lines(path, (shape_json(shape, "fixed") for shape in shapes))
+    else:
+        writing.write_lines(path, (shape.label("fixed") for shape in shapes))

@@ -1,0 +1,102 @@
+"""The shapes view's actions."""
+
+import itertools
+import math
+import re
+
+import tilewright as tw
+from tilewright._draw.marks import PALETTE
+from tilewright._errors import InputError, whole_number
+from tilewright._front import limits, transfer
+from tilewright._front.drawings import thumbnails
+from tilewright._front.fields import (
+    Json,
+    about,
+    check_at_most,
+    check_cells,
+    get,
+    get_cells,
+    get_grid,
+)
+from tilewright._front.jobs import Action, Job
+from tilewright._grids.grid import KINDS, grid_named
+from tilewright._puzzles.shapes.families import check_request, describe
+from tilewright._puzzles.shapes.files import tidied, write_sheet
+
+_MOST_CELLS_TO_TURN = 60  # Larger shapes are not drawn in each of their orientations.
+
+
+def _painted(request: Json) -> tw.Shape:
+    grid = get_grid(request)
+    return tw.Shape(get_cells(request, "cells", grid), grid.name)
+
+
+def _describe(job: Job) -> Json:
+    shape = _painted(job.request)
+    orientations, symmetries = shape.orientations(), shape.symmetries
+    drawn = [
+        each.cells for each in orientations[: None if len(shape) <= _MOST_CELLS_TO_TURN else 1]
+    ]
+    return {
+        "labels": {kind: shape.label(kind) for kind in KINDS},
+        "name": shape.name,
+        "number": shape.number,
+        "cells": len(shape),
+        "connectedBy": shape.connected_by,
+        "holes": len(shape.holes),
+        "rotations": sum(not each.mirror for each in symmetries),
+        "mirrors": sum(each.mirror for each in symmetries),
+        "orientations": len(orientations),
+        "pictures": thumbnails(grid_named(shape.grid), drawn, PALETTE[:1]),
+    }
+
+
+def _from_label(job: Job) -> Json:
+    label = get(job.request, "label", str)
+    # A short label can stand for millions of cells, so its box is judged before it is read.
+    if box := re.match(r"\s*[a-z]([0-9]{1,9}(?:x[0-9]{1,9}){1,2})", label, re.IGNORECASE):
+        cells = math.prod(map(int, re.findall("[0-9]+", box[1])))
+        check_at_most(cells, limits.BOX, "cells in a bounding box")
+    shape = tw.Shape.from_label(label)
+    check_cells(shape.cells, grid_named(shape.grid))
+    return {"grid": shape.grid, "cells": shape.cells}
+
+
+def family_members(request: Json) -> tuple[list[tw.Shape], str, str]:
+    """List a family, and give its kind and its title too."""
+    name, kind = get(request, "family", str), get(request, "kind", str)
+    with about("size"):
+        size = whole_number(request.get("size"), "the number of cells", 1, limits.FAMILY_SIZE)
+        title = describe(*check_request(name, size, kind), kind, holes=True)
+        shapes = list(itertools.islice(tw.shapes(name, size, kind), limits.PIECES + 1))
+        if len(shapes) > limits.PIECES:
+            raise InputError(
+                f"there are more than {limits.PIECES} of these, which is the page's limit; "
+                "“tilewright shapes” lists any number"
+            )
+    return list(tidied(shapes)), kind, title
+
+
+def _family(job: Job) -> Json:
+    shapes, kind, title = family_members(job.request)
+    pictures = thumbnails(grid_named(shapes[0].grid), [shape.cells for shape in shapes], PALETTE)
+    members = [
+        {"label": s.label(kind), "name": s.name, "number": s.number, "cells": s.cells, "picture": p}
+        for s, p in zip(shapes, pictures, strict=True)
+    ]
+    return {"title": title, "grid": shapes[0].grid, "members": members}
+
+
+def _sheet(job: Job) -> Json:
+    shapes, kind, title = family_members(job.request)
+    with transfer.scratch_file(transfer.get_format(job.request), "the download") as path:
+        write_sheet(shapes, str(path), kind, title)
+        return transfer.download(path.read_bytes())
+
+
+ACTIONS = {
+    "shapes/describe": Action(_describe),
+    "shapes/from-label": Action(_from_label),
+    "shapes/family": Action(_family, "shapes"),
+    "shapes/sheet": Action(_sheet, "shapes"),
+}

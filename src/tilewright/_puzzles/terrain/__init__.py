@@ -1,0 +1,1 @@
+"""Seamless maps from the terrain sets of the Tiled editor."""

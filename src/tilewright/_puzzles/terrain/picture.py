@@ -1,0 +1,110 @@
+"""A laid map drawn with its tileset's art, as Tiled draws it."""
+
+import base64
+import io
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from tilewright._errors import InputError
+from tilewright._files.images import open_image
+from tilewright._puzzles.terrain.answer import TileMap
+from tilewright._puzzles.terrain.tileset import (
+    FLIP_ACROSS,
+    FLIP_DIAGONAL,
+    FLIP_DOWN,
+    ID_BITS,
+    Tiles,
+    tiles_of,
+)
+
+MAX_PIXELS = 1 << 28
+
+_FLIPS = (
+    (FLIP_DIAGONAL, Image.Transpose.TRANSPOSE),
+    (FLIP_ACROSS, Image.Transpose.FLIP_LEFT_RIGHT),
+    (FLIP_DOWN, Image.Transpose.FLIP_TOP_BOTTOM),
+)
+
+
+def draw_map(laid: TileMap) -> Image.Image:
+    layout, gids = tiles_of(laid.tileset).layout, np.array(laid.tiles)
+    if layout.orientation == "oblique":
+        raise InputError("an oblique map is not drawn: save it as .tmx or .tmj")
+    left, bottom, size = layout.pixels(gids.shape)
+    _check_size("the picture", size)
+
+    # Where tiles overlap, the later one shows. Only upright maps have a choice of order.
+    order = "right-down" if layout.is_slanted else layout.render_order
+    across, down = -left if "left" in order else left, -bottom if "up" in order else bottom
+    turns = np.lexsort((across.ravel(), down.ravel()))
+    stamp, canvas = cache(_Stamps(tiles_of(laid.tileset)).make), Image.new("RGBA", size)
+    for gid, x, y in zip(
+        *(each.ravel()[turns].tolist() for each in (gids, left, bottom)), strict=True
+    ):
+        image, shift_x, shift_y, is_opaque = stamp(gid)
+        (canvas.paste if is_opaque else canvas.alpha_composite)(image, (x + shift_x, y + shift_y))
+    return canvas
+
+
+def _check_size(what: str, size: tuple[int, int]) -> None:
+    if min(size) <= 0 or size[0] * size[1] > MAX_PIXELS:
+        raise InputError(f"{what} would be {size[0]}x{size[1]}; the limit is {MAX_PIXELS:,} pixels")
+
+
+class _Stamps:
+    def __init__(self, tileset: Tiles) -> None:
+        self._tileset, self._look = tileset, tileset.look
+        self._picture = cache(self._open)
+
+    def make(self, gid: int) -> tuple[Any, int, int, bool]:
+        """Give a tile's image, its corner from its cell's bottom left, and whether it is opaque."""
+        look, tile = self._look, (gid & ID_BITS) - 1
+        image = self._art(look.first_frames.get(tile, tile))
+        width, height = self._tileset.layout.cell_size if look.fits_cell else self._art(tile).size
+        scale_x, scale_y = width / image.width, height / image.height
+        if look.keeps_aspect:
+            scale_x = scale_y = min(scale_x, scale_y)
+        size = max(1, round(image.width * scale_x)), max(1, round(image.height * scale_y))
+        _check_size("a tile", size)
+        image = image.resize(size, Image.Resampling.NEAREST)
+        for bit, way in _FLIPS:
+            image = image.transpose(way) if gid & bit else image
+        if gid & FLIP_DIAGONAL:
+            width, height = height, width
+        x = (width - image.width) / 2 + look.offset[0] * scale_x
+        y = -(height + image.height) / 2 + look.offset[1] * scale_y
+        is_opaque = image.getchannel("A").getextrema()[0] == 255
+        return image, math.floor(x + 0.5), math.floor(y + 0.5), is_opaque
+
+    def _art(self, tile: int) -> Any:
+        look, (width, height) = self._look, self._tileset.tile_size
+        if look.sheet is not None:
+            sheet, margin, spacing = self._picture(look.sheet), look.margin, look.spacing
+            _check_size("a tile", (width, height))
+            row, col = divmod(tile, max(1, (sheet.width - margin + spacing) // (width + spacing)))
+            left, top = margin + col * (width + spacing), margin + row * (height + spacing)
+            if top + height <= sheet.height and left + width <= sheet.width:
+                return sheet.crop((left, top, left + width, top + height))
+        elif art := look.images.get(tile):
+            if art.box:
+                _check_size("a tile", (art.box[2] - art.box[0], art.box[3] - art.box[1]))
+            return self._picture(art.image).crop(art.box)
+        raise InputError(f"the tileset's art has no tile {tile}")
+
+    def _open(self, source: Path | str) -> Any:
+        is_file = isinstance(source, Path)
+        try:
+            file = source if is_file else io.BytesIO(base64.b64decode(str(source)))
+            image = open_image(file, MAX_PIXELS)
+        except ValueError as error:
+            raise InputError(f"{source if is_file else 'the embedded image'}: {error}") from None
+        if self._look.color_key:
+            pixels = np.array(image)
+            pixels[(pixels[..., :3] == tuple(self._look.color_key)).all(axis=-1)] = 0
+            return Image.fromarray(pixels)
+        return image

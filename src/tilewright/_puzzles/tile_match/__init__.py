@@ -1,0 +1,1 @@
+"""Repairing a tile, so that its pattern crosses every edge."""

@@ -1,0 +1,186 @@
+"""Reading the .xmpuzzle files of BurrTools, on its cube grid."""
+
+import codecs
+import gzip
+import itertools
+import math
+import os
+import re
+import zlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tilewright._errors import InputError, quote, whole_number
+from tilewright._files.documents import parse_xml
+from tilewright._files.source import Source
+from tilewright._grids.grid import CUBE
+from tilewright._grids.symmetry import Cell
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design
+from tilewright._puzzles.tiling.pieces import MAX_PIECES, DrawnPiece, Rules, read_count
+
+_MAX_BYTES = 64 << 20
+_SAMPLE_BYTES = 4096
+_COLORS = 64
+_GRIDS = ("cube", "triangular prism", "sphere", "rhombic", "tetrahedron-octahedron")
+_REMARK = "assemblies are counted, with no check that they come apart"
+_UNREADABLE = (OSError, EOFError, zlib.error, ValueError)
+
+_START = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<puzzle[\s>/]", re.DOTALL)
+# BurrTools writes and reads these, raw or as references, though XML forbids them.
+_CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
+_REFERENCES = re.compile("&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]|x0*(?:[0-8bcef]|1[0-9a-f]));", re.I)
+# Saved solutions can pass the limits of XML: they nest a level for each piece that comes out.
+_UNUSED = re.compile(
+    r"<solutions>.*?(?:</solutions\s*>|\Z)|<!--.*?(?:-->|\Z)|(<!\[CDATA\[.*?(?:]]>|\Z))", re.DOTALL
+)
+
+
+def is_xmpuzzle(path: str) -> bool:
+    """Tell by its content. A pipe is never one, since looking would use it up."""
+    try:
+        return os.path.isfile(path) and bool(_START.match(_decode(_read(path, _SAMPLE_BYTES))))
+    except _UNREADABLE:
+        return False
+
+
+def read_xmpuzzle(source: Source) -> Design:
+    try:
+        root = _root(source.path)
+        for node in root.iterfind("gridType"):
+            if kind := _number(node, "type", 0):
+                name = _GRIDS[kind] if kind < len(_GRIDS) else f"type {kind}"
+                raise InputError(f"it is on the {name} grid, and only the cube grid can be read")
+        problems = root.findall("problems/problem")
+        if not problems:
+            raise InputError("it has no problem to solve")
+        design = _design(problems[source.choose(len(problems)) or 0], root)
+    except _UNREADABLE as error:
+        raise InputError(f"{source.name}: {getattr(error, 'strerror', None) or error}") from None
+    others = f"this is problem 1 of {len(problems)}; --problem chooses another"
+    is_unchosen = source.choose(len(problems)) is None and len(problems) > 1
+    return replace(design, remarks=design.remarks + (others,) * is_unchosen)
+
+
+def _root(path: str) -> Any:
+    if len(data := _read(path, _MAX_BYTES + 1)) > _MAX_BYTES:
+        raise InputError(f"it holds more than the limit of {_MAX_BYTES >> 20} MiB")
+    if not (text := _decode(data).lstrip()):
+        raise InputError("the file is empty")
+    text = _UNUSED.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    root = parse_xml(_REFERENCES.sub(" ", text.translate(_CONTROLS)))
+    if root.tag != "puzzle":
+        raise InputError(f"a BurrTools file starts with <puzzle>, not {quote(f'<{root.tag}>')}")
+    if (version := _number(root, "version", 2)) not in (1, 2):
+        raise InputError(f"it is of version {version}, and only 1 and 2 can be read")
+    return root
+
+
+def _read(path: str, size: int) -> bytes:
+    with open(path, "rb") as file:
+        return (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file).read(size)
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:  # Old files are Latin-1, and do not say so.
+        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+
+
+def _number(node: Any, key: str, default: int | None = None) -> int:
+    text = node.get(key) or ("" if default is None else str(default))
+    if not re.fullmatch("[0-9]{1,18}", text.strip()):
+        raise InputError(f"<{node.tag}> needs a whole number as {key}, not {quote(text)}")
+    return int(text)
+
+
+def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
+    """Read the shape that a node refers to: the mark and color of each cell that is not empty."""
+    number = _number(node, "id")
+    if number >= len(voxels):
+        raise InputError(f"<{node.tag}> refers to shape {number}, which is not in the file")
+    if kind := _number(voxels[number], "type", 0):
+        raise InputError(f"shape {number} is of type {kind}, and only type 0 can be read")
+    box, text = (
+        [_number(voxels[number], axis) for axis in "zyx"],
+        (voxels[number].text or "").strip(),
+    )
+    if math.prod(box) > 10 * MAX_CELLS or text.count("#") + text.count("+") > MAX_CELLS:
+        raise InputError(f"shape {number} passes the limit of {MAX_CELLS:,} cells")
+    marks = re.findall(r"([_#+])([0-9]{0,2})", text[: 3 * math.prod(box) + 1])
+    is_sound = "".join(map("".join, marks)) == text and len(marks) == math.prod(box)
+    if not is_sound or any(int(color or 0) >= _COLORS for _, color in marks):
+        raise InputError(
+            f"shape {number} should be {math.prod(box)} of _ # +, with colors below 64"
+        )
+    cells = zip(itertools.product(*map(range, box)) if marks else (), marks, strict=True)
+    return {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
+
+
+def _design(problem: Any, root: Any) -> Design:
+    voxels, results = root.findall("shapes/voxel"), problem.findall("result")
+    if results[1:]:
+        raise InputError("the problem has more than one <result>")
+    if (
+        not results
+        or _number(results[0], "id") >= len(voxels)
+        or not (space := _cells(voxels, results[0]))
+    ):
+        raise InputError("the problem has no result shape")
+    optional = {cell for cell, (mark, _) in space.items() if mark == "+"}
+    colors = {cell: color for cell, (_, color) in space.items()}
+
+    remarks = [_REMARK]
+    pieces = _pieces(problem.findall("shapes/shape"), voxels, remarks)
+    pairs = problem.findall("bitmap/pair")
+    has_colors = bool(pairs) or root.find("colors/color") is not None
+    if not has_colors and any(colors.values()):
+        remarks.append("the file defines no colors, so any cell of a piece fits any of the result")
+    fits = _fits(pairs) if has_colors else None
+    volume_varies = any(len(set(piece.rules.count or ())) > 1 for piece in pieces)
+    most_holes = _number(problem, "maxHoles") if volume_varies and problem.get("maxHoles") else None
+    burr: dict[str, Any] = {"colors": colors, "fits": fits, "most_holes": most_holes}
+    return Design(CUBE, set(space), optional, drawn=pieces, remarks=tuple(remarks), **burr)
+
+
+def _pieces(parts: list[Any], voxels: list[Any], remarks: list[str]) -> list[DrawnPiece]:
+    pieces: dict[str, DrawnPiece] = {}
+    for part in parts[: whole_number(len(parts), "the number of pieces", 1, MAX_PIECES)]:
+        cells, number = _cells(voxels, part), _number(part, "id")
+        name = "".join(filter(str.isprintable, voxels[number].get("name", ""))).strip()[:60]
+        name = name or f"S{number + 1}"
+        while name in pieces:
+            name += "'"
+        where = f"piece {quote(name)} (shape {number})"
+        if not cells:
+            raise InputError(f"{where} has no cells")
+        if any(mark == "+" for mark, _ in cells.values()):
+            raise InputError(f"{where} has a variable cell `+`, which only the result may have")
+        ranged = not part.get("count") and part.get("min") and part.get("max")
+        count = (
+            (_number(part, "min"), _number(part, "max")) if ranged else _number(part, "count", 1)
+        )
+        if not ranged and (part.get("min") or part.get("max")):
+            remarks.append(f"{where} has the count {count}: a range needs min, max and no count")
+        try:
+            least, most = read_count(count)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        colors = {cell: color for cell, (_, color) in cells.items()}
+        pieces[name] = DrawnPiece(name, tuple(colors), Rules((least, most)), colors)
+    return list(pieces.values())
+
+
+def _fits(pairs: list[Any]) -> Ints:
+    """Tell for each color of a piece, and each of the result, whether they go together."""
+    fits = np.zeros((_COLORS, _COLORS), dtype=bool)
+    fits[0] = fits[:, 0] = True
+    for pair in pairs:
+        colors_of = (
+            whole_number(_number(pair, key), key, 0, _COLORS - 2) for key in ("piece", "result")
+        )
+        fits[tuple(color + 1 for color in colors_of)] = True
+    return fits

@@ -1,0 +1,59 @@
+"""`Design`: all that a tiling puzzle says, whether it comes from Python, a file or the page."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from tilewright._grids.grid import Grid
+from tilewright._grids.symmetry import Cell
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Rules, all_pieces
+
+MAX_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """`board` includes the `optional` cells. `rules` are for the pieces that lack their own."""
+
+    grid: Grid
+    board: set[Cell]
+    optional: set[Cell] = field(default_factory=set)
+    sets: list[str] = field(default_factory=list)
+    drawn: list[DrawnPiece] = field(default_factory=list)
+    rules: Rules = field(default_factory=Rules)
+    placed: list[PlacedPiece] = field(default_factory=list)
+    remarks: tuple[str, ...] = ()  # on how it was read
+    # Only BurrTools has these. A piece's cell may lie where `fits[its color, the board's]`.
+    colors: Mapping[Cell, int] = field(default_factory=dict)
+    fits: Ints | None = None
+    most_holes: int | None = None
+
+    def pieces(self) -> list[Piece]:
+        return all_pieces(self.sets, self.drawn, self.grid, self.rules)
+
+    def slid_home(self) -> "Design":
+        """Move the board to the top left, where a size or a picture can state it."""
+        grid = self.grid
+        low = [min(axis) for axis in zip(*self.board, strict=True)]
+        if not _fills_its_box(self.board):
+            places = [grid.text_position(*cell) for cell in self.board]
+            layer, line, column = map(min, zip(*places, strict=True))
+            # On the hex grid, only every other column holds a cell.
+            corner = grid.cell_at(layer, line, column) or grid.cell_at(layer, line, column - 1)
+            low = list(corner or low)
+        shift = [-value if axis < grid.dimensions else 0 for axis, value in enumerate(low)]
+
+        def slid(cell: Cell) -> Cell:
+            return tuple(map(int.__add__, cell, shift))
+
+        return replace(
+            self,
+            board=set(map(slid, self.board)),
+            optional=set(map(slid, self.optional)),
+            placed=[PlacedPiece(p.name, tuple(map(slid, p.cells))) for p in self.placed],
+        )
+
+
+def _fills_its_box(cells: set[Cell]) -> bool:
+    return len(cells) == math.prod(max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))

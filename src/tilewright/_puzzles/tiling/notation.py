@@ -1,0 +1,143 @@
+"""Reading a design from the forms in which people write boards and pieces."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from tilewright._errors import InputError, check_keys, quote
+from tilewright._grids.cell_input import (
+    binary_depth,
+    cells_from_list,
+    cells_of_rows,
+    may_be_rows,
+    must_be_rows,
+    read_cells,
+)
+from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._grids.pictures import parse_picture, write_picture
+from tilewright._grids.regions import is_connected
+from tilewright._grids.sizes import sides_of
+from tilewright._grids.symmetry import Cell
+from tilewright._puzzles.shapes.shape import Shape
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design
+from tilewright._puzzles.tiling.pieces import (
+    MAX_PIECES,
+    PlacedPiece,
+    grid_of_shape,
+    read_piece,
+    read_rules,
+    set_grid,
+)
+
+
+def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
+    """`settings` has those keywords of `TilingPuzzle` that were given."""
+    pieces = [pieces] if isinstance(pieces, (str, Mapping, Shape)) else pieces
+    if not isinstance(pieces, Iterable):
+        raise InputError(f"the pieces must be a set's name or a list, not {quote(pieces)}")
+    if len(pieces := list(itertools.islice(pieces, MAX_PIECES + 1))) > MAX_PIECES:
+        raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+    board, pieces, grid = _in_one_notation(board, pieces, settings.get("grid"))
+    try:
+        cells, optional = read_board(board, settings.get("optional", ()), grid)
+    except InputError as error:
+        raise InputError(f"the board: {error}") from None
+    sets = [entry for entry in pieces if isinstance(entry, str)]
+    others = (entry for entry in pieces if not isinstance(entry, str))
+    drawn = [read_piece(entry, number, grid) for number, entry in enumerate(others, 1)]
+    placed = list(_read_placed(settings.get("placed", ()), grid))
+    doubts = [_doubt("the board", board, grid)]
+    doubts += [_doubt(what, shape, grid_of_shape(shape, grid)) for what, shape in _shapes(pieces)]
+    remarks = tuple(filter(None, doubts))
+    return Design(grid, cells, optional, sets, drawn, read_rules(settings), placed, remarks)
+
+
+def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:
+    """Return all the cells, and those that may stay empty."""
+    may_be_empty = cells_from_list(optional, grid)
+    _check_size(math.prod(sides_of(board) or ()))
+    cells = set(read_cells(board, grid, may_be_empty))
+    _check_size(len(cells := cells | may_be_empty))
+    if not cells:
+        raise InputError("it has no cells")
+    return cells, may_be_empty
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"the limit is {MAX_CELLS:,} cells, not {quote(cells)}")
+
+
+def _read_placed(placed: Any, grid: Grid) -> Iterator[PlacedPiece]:
+    if not isinstance(placed, Iterable) or isinstance(placed, (str, Mapping)):
+        raise InputError(f"the placed pieces must be a list of tables, not {quote(placed)}")
+    for number, entry in enumerate(placed, 1):
+        check_keys(entry, f"placed piece {number}", ["name", "cells"], [])
+        try:
+            yield PlacedPiece(entry["name"], tuple(sorted(cells_from_list(entry["cells"], grid))))
+        except InputError as error:
+            raise InputError(f"placed piece {number}: {error}") from None
+
+
+def _in_one_notation(
+    board: Any, pieces: list[Any], name: str | None
+) -> tuple[Any, list[Any], Grid]:
+    """Choose the grid. If one shape can only be rows of 0s and 1s, read the doubtful ones so."""
+    grid = _likely_grid(board, pieces) if name is None else grid_named(name)
+    shapes = [(shape, grid_of_shape(shape, grid)) for _, shape in _shapes(pieces)]
+    if not any(must_be_rows(shape, on) for shape, on in [(board, grid), *shapes]):
+        return board, pieces, grid
+
+    def drawn(shape: Any) -> Any:
+        is_rows = may_be_rows(shape, grid) or must_be_rows(shape, SQUARE)
+        return ["".join(".#"[bit] for bit in row) for row in shape] if is_rows else shape
+
+    board = drawn(board)
+    pieces = [{**p, "shape": drawn(p["shape"])} if _is_table(p) else drawn(p) for p in pieces]
+    return board, pieces, _likely_grid(board, pieces) if name is None else grid
+
+
+def _is_table(piece: Any) -> bool:
+    return isinstance(piece, Mapping) and "shape" in piece
+
+
+def _shapes(pieces: list[Any]) -> Iterator[tuple[str, Any]]:
+    for number, piece in enumerate((p for p in pieces if not isinstance(p, str)), 1):
+        table = piece if _is_table(piece) else {"shape": piece}
+        yield f"piece {quote(table.get('name', str(number)))}", table["shape"]
+
+
+def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
+    first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
+    axes = len(sides_of(board) or (first if isinstance(first, (list, tuple)) else ()))
+    is_solid = binary_depth(board) == 3 or axes == 3 or getattr(board, "ndim", 0) == 3
+    named = (p for p in pieces if isinstance(p, (str, Shape)))
+    grids = (set_grid(p) if isinstance(p, str) else grid_named(p.grid) for p in named)
+    return next((grid for grid in grids if grid is not SQUARE), CUBE if is_solid else SQUARE)
+
+
+def _doubt(what: str, value: Any, grid: Grid) -> str | None:
+    """Say how a board or a shape was read, and how to write what else it may have meant."""
+    if may_be_rows(value, grid) and not must_be_rows(value, grid):
+        cells = grid.normalized(set(map(tuple, value)))
+        if (other := grid.normalized(cells_of_rows(value, grid))) != cells:
+            return (
+                f"{what} is read as a list of cells, which makes {_inline(cells, grid)}; "
+                f"if it is rows of 0s and 1s, write {_inline(other, grid)}"
+            )
+    if isinstance(value, str) and grid.is_rectangular and not re.search(r"[^\s/]{2}", value):
+        if sides_of(value):
+            return None
+        spaced = parse_picture(value, grid, set()) if re.search(r"\S \S", value) else []
+        if spaced and not is_connected(spaced, grid, "corners"):
+            return (
+                f"in {what} each space is an empty cell, which makes {_inline(spaced, grid)}; "
+                "if the spaces only separate the cells, leave them out"
+            )
+    return None
+
+
+def _inline(cells: Any, grid: Grid) -> str:
+    return quote(write_picture(cells, grid).replace("\n", "/"))

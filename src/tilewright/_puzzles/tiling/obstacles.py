@@ -1,0 +1,96 @@
+"""Simple reasons why a board cannot be tiled."""
+
+import numpy as np
+
+from tilewright._errors import plural, quote
+from tilewright._puzzles.tiling.as_read import as_read
+from tilewright._puzzles.tiling.placements import Placements
+
+_MOST_STEPS, _MOST_BITS = 20_000, 4_000_000  # for the sums that are tried
+
+
+def obstacle(placements: Placements) -> str | None:
+    """The first two are the usual signs of a misread shape, so they show what was read."""
+    if reason := _area(placements) or _stranded(placements):
+        return "\n".join([reason, *as_read(placements.board, placements.pieces)])
+    return _parity(placements)
+
+
+def _sums(steps: list[tuple[set[int], int, int]]) -> int | None:
+    """Return a bit for each total of so many picks from each set, unless that takes too long."""
+    if sum(most * len(values) for values, _, most in steps) > _MOST_STEPS:
+        return None
+    totals = 1
+    for values, least, most in steps:
+        reached, totals = totals, totals if least == 0 else 0
+        for copies in range(1, most + 1):
+            shifted, reached = reached, 0
+            for value in values:
+                reached |= shifted << value
+            totals |= reached if copies >= least else 0
+    return totals
+
+
+def _area(placements: Placements) -> str | None:
+    board, pieces = placements.board, placements.pieces
+    cells, needed = len(board.cells), int(np.count_nonzero(~board.optional))
+    least = sum(piece.least * len(piece.cells) for piece in pieces)
+    most = sum(piece.most * len(piece.cells) for piece in pieces)
+    to_fill = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
+    if least > cells or most < needed:
+        bound = "" if least == most else "at least " if least > cells else "at most "
+        area = plural(least if least > cells else most, "cell")
+        return f"the areas differ: the pieces have {bound}{area}, and the board has {to_fill}"
+    totals = _sums([({len(p.cells)}, p.least, min(p.most, cells // len(p.cells))) for p in pieces])
+    if totals is not None and not totals >> needed & (2 << cells - needed) - 1:
+        return f"the areas differ: no choice of the pieces adds up to {to_fill} cells"
+    return None
+
+
+def _stranded(placements: Placements) -> str | None:
+    board = placements.board
+    for number, piece in enumerate(placements.pieces):
+        if piece.least and not placements.counts[number]:
+            return f"piece {quote(piece.name)} fits nowhere"
+    unreached = ~board.optional
+    for number in range(len(placements.pieces)):
+        for cells in placements.cells_of(number) if unreached.any() else ():
+            unreached[cells] = False
+    if unreached.any():
+        return f"no piece can cover cell {list(board.cells[unreached.argmax()])}"
+    return None
+
+
+def _parity(placements: Placements) -> str | None:
+    """Color the board in two, and see whether the pieces can cover as many dark cells as it has."""
+    board = placements.board
+    if board.optional.any():
+        return None
+    sides = board.grid.steps[board.grid.sides][0]
+    weights = np.ones(len(board.grid.coordinates), int)
+    if len(board.grid.origins) > 1:
+        weights[: board.grid.dimensions] = 0
+    if any(np.dot(step, weights) % 2 == 0 for step in sides):
+        return None  # The grid has no checkerboard.
+    dark = board.points @ weights % 2
+    darks, lights = int(dark.sum()), len(board.cells) - int(dark.sum())
+    base = len(board.cells) + 1
+    steps, area, surplus = [], 0, 0
+    for number, piece in enumerate(placements.pieces):
+        size, own = len(piece.cells), set[int]()
+        for cells in placements.cells_of(number):
+            own.update(np.flatnonzero(np.bincount(dark[cells].sum(axis=1))).tolist())
+        most = min(piece.most, len(board.cells) // size)
+        # In one number: a placement's dark cells, and above them its light ones.
+        steps.append(({count + base * (size - count) for count in own}, piece.least, most))
+        area += most * size
+        surplus += most * max((abs(2 * count - size) for count in own), default=0)
+    totals = _sums(steps) if area * base <= _MOST_BITS else None
+    if surplus < abs(darks - lights) or (
+        totals is not None and not totals >> darks + base * lights & 1
+    ):
+        return (
+            f"checkerboard parity: the board has {lights:,} cells of one color and {darks:,} "
+            "of the other, which the pieces cannot add up to"
+        )
+    return None

@@ -1,0 +1,215 @@
+"""Pieces: drawn one by one, or taken from a named set."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from tilewright._errors import InputError, check_keys, quote, suggestion, whole_number
+from tilewright._grids.cell_input import binary_depth
+from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._grids.sizes import sides_of
+from tilewright._grids.symmetry import Cell, Symmetry
+from tilewright._puzzles.shapes import names
+from tilewright._puzzles.shapes.families import FAMILIES, MAX_SIZE
+from tilewright._puzzles.shapes.listing import shapes
+from tilewright._puzzles.shapes.shape import Shape
+
+MAX_PIECES = 5000
+ANY_NUMBER = 10**18
+_LARGEST_SET = 12  # cells; beyond it every family has too many members
+
+_PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non", "dec")
+_JOINTS = ("o", "i", "i", "a", "a", "a", "a", "a", "a", "a")
+SET_NAMES = {
+    name: (family, size)
+    for size, (prefix, joint) in enumerate(zip(_PREFIXES, _JOINTS, strict=True), 1)
+    for name, family in (
+        (f"{prefix}ominoes", "polyominoes"),
+        (f"hinged {prefix}ominoes", "hinged"),
+        (f"{prefix}{joint}plets", "hinged"),
+        (f"{prefix}iamonds", "polyiamonds"),
+        (f"{prefix}{joint}hexes", "polyhexes"),
+        (f"{prefix}{joint}cubes", "polycubes"),
+    )
+}
+_LETTERED = {("polyominoes", 4): names.TETROMINOES, ("polyominoes", 5): names.PENTOMINOES}
+_LETTERED |= {("polyiamonds", 6): names.HEXIAMONDS}
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str
+    cells: tuple[Cell, ...]
+    least: int
+    most: int
+    rotate: bool
+    flip: bool
+    colors: Mapping[Cell, int] = field(default_factory=dict)
+
+    def moves(self, grid: Grid) -> tuple[Symmetry, ...]:
+        if self.rotate:
+            return grid.group("free" if self.flip else "one-sided")
+        return grid.symmetries[:: len(grid.symmetries) // 2][: 1 + self.flip]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How often a piece is used, and how it may lie. None leaves a rule to the default."""
+
+    count: tuple[int, int] | None = None
+    rotate: bool | None = None
+    flip: bool | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class DrawnPiece:
+    """A piece as a puzzle states it, with only the rules that are its own."""
+
+    name: str
+    cells: tuple[Cell, ...]
+    rules: Rules = Rules()
+    colors: Mapping[Cell, int] = field(default_factory=dict)
+
+    def under(self, usual: Rules, grid: Grid) -> Piece:
+        rules = Rules((1, 1), True, grid is not CUBE).given() | usual.given() | self.rules.given()
+        least, most = rules["count"]
+        return Piece(
+            self.name, self.cells, least, most, rules["rotate"], rules["flip"], self.colors
+        )
+
+
+@dataclass(frozen=True)
+class PlacedPiece:
+    name: str
+    cells: tuple[Cell, ...]
+
+
+def read_count(count: Any) -> tuple[int, int]:
+    if isinstance(count, str) and count.lower() == "any":
+        return 0, ANY_NUMBER
+    pair = count if isinstance(count, (list, tuple)) and len(count) == 2 else (count, count)
+    most = whole_number(pair[1], 'a count, unless it is "any" or [least, most],', 0, ANY_NUMBER)
+    return whole_number(pair[0], "the least count", 0, most), most
+
+
+def read_rules(table: Mapping[str, Any]) -> Rules:
+    count = read_count(table["count"]) if "count" in table else None
+    for key in table.keys() & {"rotate", "flip"}:
+        if not isinstance(table[key], bool):
+            raise InputError(f"{key} must be true or false, not {quote(table[key])}")
+    return Rules(count, table.get("rotate"), table.get("flip"))
+
+
+def all_pieces(sets: list[str], drawn: list[DrawnPiece], grid: Grid, rules: Rules) -> list[Piece]:
+    """List the members of the sets and then the drawn pieces, each with all its rules."""
+    from_sets: list[Piece] = []
+    for name in sets:
+        from_sets += named_set(name, grid, rules)
+        if len(from_sets) + len(drawn) > MAX_PIECES:
+            raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+    # Sets share letters, so the I tetromino and the I pentomino become I4 and I5.
+    uses = Counter(piece.name for piece in from_sets) + Counter(piece.name for piece in drawn)
+    pieces = [
+        replace(p, name=f"{p.name}{len(p.cells)}") if uses[p.name] > 1 else p for p in from_sets
+    ]
+    pieces += [piece.under(rules, grid) for piece in drawn]
+    for name, times in Counter(piece.name for piece in pieces).most_common(1):
+        if times > 1:
+            raise InputError(f"{times} pieces are named {quote(name)}; for copies, give a count")
+    if not pieces:
+        raise InputError("there are no pieces")
+    return pieces
+
+
+def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
+    table = dict(entry) if isinstance(entry, Mapping) else {"shape": entry}
+    name = table.get("name", str(number))
+    check_keys(table, f"piece {quote(name)}", ["shape"], ["name", "count", "rotate", "flip"])
+    try:
+        if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
+            raise InputError("its name must be a text of 1 to 60 printable characters")
+        return DrawnPiece(name, _cells(table["shape"], grid), read_rules(table))
+    except InputError as error:
+        raise InputError(f"piece {quote(name)}: {error}") from None
+
+
+def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
+    if not isinstance(shape, Shape):
+        shape = Shape(shape, grid_of_shape(shape, grid).name)
+    if shape.grid == SQUARE.name and grid is CUBE:
+        return tuple((*cell, 0) for cell in shape.cells)
+    if shape.grid != grid.name:
+        raise InputError(
+            f"it is of the {shape.grid} grid, but the board is of the {grid.name} grid"
+        )
+    return tuple(shape.cells)
+
+
+def grid_of_shape(shape: Any, grid: Grid) -> Grid:
+    """A piece for a box may be given flat."""
+    if sides := sides_of(shape):
+        is_flat = len(sides) == 2
+    else:
+        is_flat = isinstance(shape, (list, tuple)) and all(_is_pair(cell) for cell in shape)
+    return SQUARE if grid is CUBE and is_flat else grid
+
+
+def _is_pair(cell: Any) -> bool:
+    return isinstance(cell, (list, tuple)) and len(cell) == 2 and not binary_depth(cell)
+
+
+def set_grid(name: str) -> Grid:
+    return grid_named(_members(_tidy(name))[0][1].grid)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.lower().replace("one sided", "one-sided").split())
+
+
+def named_set(name: str, grid: Grid, given: Rules) -> list[Piece]:
+    kind, usual = _tidy(name).partition(" ")[0], DrawnPiece("", ()).under(given, grid)
+    rules = replace(usual, flip=usual.flip and kind not in ("one-sided", "fixed"))
+    rules = replace(rules, rotate=usual.rotate and kind != "fixed")
+    try:
+        return [replace(rules, name=n, cells=_cells(s, grid)) for n, s in _members(_tidy(name))]
+    except InputError as error:
+        raise InputError(f"the set {quote(name)}: {error}") from None
+
+
+@lru_cache(32)
+def _members(name: str) -> list[tuple[str, Shape]]:
+    if name == "soma":
+        return [(letter, Shape(picture, "cube")) for letter, picture in names.SOMA.items()]
+    if sides := sides_of(name):
+        return [("x".join(map(str, sides)), Shape(name, "cube" if sides[2:] else "square"))]
+    prefix, rest = re.fullmatch(r"(?:(one-sided|fixed|free) )?(.*)", name).groups()  # type: ignore[union-attr]
+    numbered = re.fullmatch(r"(\w+) ([0-9]{1,9})", rest)
+    if numbered and numbered[1] in FAMILIES:
+        family, size = numbered[1], whole_number(int(numbered[2]), "the size", 1, MAX_SIZE)
+    elif rest in SET_NAMES:
+        family, size = SET_NAMES[rest]
+    else:
+        hint = suggestion(rest, [*SET_NAMES, "soma"]) or '; try "pentominoes" or "polyhexes 4"'
+        raise InputError(f"there is no set {quote(name)}{hint}")
+    grid = FAMILIES[family].grid
+    # A solid piece cannot be turned into its mirror image.
+    kind = prefix or ("one-sided" if grid is CUBE else "free")
+    members = shapes(family, size, kind) if size <= _LARGEST_SET else iter(())
+    listed = list(itertools.islice(members, MAX_PIECES + 1))
+    if not 0 < len(listed) <= MAX_PIECES:
+        raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+
+    usual: dict[str, tuple[str, Shape]] = {}
+    for letter, picture in _LETTERED.get((family, size), {}).items() if kind != "fixed" else ():
+        shape = Shape(picture, grid.name)
+        usual |= {image.label(kind): (f"{letter}'", image) for image in shape.orientations()}
+        usual[shape.label(kind)] = letter, shape
+    named = (usual.get(s.label(kind)) or (s.label(kind), s) for s in listed)
+    return sorted(named, key=lambda member: member[0])

@@ -1,0 +1,184 @@
+"""Every way to lay every piece, as the options of an exact-cover problem.
+
+A cell is an item, secondary if it may stay empty. A piece is an item with its count as bounds,
+unless it may be used any number of times.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tilewright._engine.symmetry.placements import PAD, BoardPlacements, Move
+from tilewright._errors import InputError
+from tilewright._grids.board import Board, Laying, transformed
+from tilewright._grids.symmetry import Cell
+from tilewright._kernels.layout import Ints
+from tilewright._model.tables import Tables, make_tables
+from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece
+from tilewright._puzzles.tiling.symmetry import COLOR_BITS, moves
+
+MAX_ENTRIES = 30_000_000
+
+
+class Placements(BoardPlacements):
+    """`placed` lists the placements that are given in advance.
+
+    A cell of a piece may lie on a cell of the board if `fits[its color, the board's]`.
+
+    If few cells can stay empty, a last piece of one cell, the *hole*, fills those. That lets the
+    search branch on every cell, and notice when too many are empty.
+    """
+
+    def __init__(
+        self, board: Board, pieces: list[Piece], fits: Ints | None, most_holes: int | None
+    ) -> None:
+        self.board, self.pieces = board, _with_tight_counts(board, pieces)
+        self.entries = 0
+        self._layings = [list(self._lay(piece, fits)) for piece in self.pieces]
+        optional = np.flatnonzero(board.optional)
+        spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
+        holes = min(spare, len(optional) if most_holes is None else most_holes)
+        self.has_holes = len(optional) > 0 and (
+            3 * holes <= len(optional) or most_holes is not None
+        )
+        self.bounds = [(piece.least, piece.most) for piece in self.pieces]
+        self._sizes = [len(piece.cells) for piece in self.pieces]
+        self.counts = [sum(len(laying.starts) for laying, _ in own) for own in self._layings]
+        if self.has_holes:
+            one = np.zeros(1, np.int32)
+            laying = Laying(optional, np.arange(len(optional) * (holes > 0)), one)
+            self._layings.append([(laying, one)])
+            self._sizes.append(1)
+            self.counts.append(len(laying.starts))
+            self.bounds.append((0, max(holes, 0)))
+        self.required, self.placed = ~board.optional | self.has_holes, list[int]()
+        self.width = max(self._sizes)
+        _check_entries(self.width * len(self) // 2)
+
+    def __len__(self) -> int:
+        return sum(self.counts)
+
+    def cells_of(self, piece: int) -> Iterator[Ints]:
+        """Yield a piece's placements an orientation at a time, as unsorted rows of cells."""
+        return (laying.cells() for laying, _ in self._layings[piece])
+
+    def find(self, piece: int, cells: set[Cell]) -> int | None:
+        """Give the number of the piece's placement on just these cells, if there is one."""
+        if len(cells) != self._sizes[piece]:
+            return None
+        wanted, before = np.sort(self.board.find(np.array([*cells]))), sum(self.counts[:piece])
+        for rows in self.cells_of(piece):
+            for row in np.flatnonzero((np.sort(rows, axis=1) == wanted).all(axis=1)):
+                return before + int(row)
+            before += len(rows)
+        return None
+
+    # These three are most of the memory, so they wait until a run has made sure of it.
+    @cached_property
+    def marks(self) -> Ints:
+        """Like `cells`, but a mark is a cell together with the color of the piece there."""
+        marks, row = np.full((len(self), self.width), PAD, np.int32), 0
+        for laying, colors in itertools.chain(*self._layings):
+            part = np.sort(laying.cells() << COLOR_BITS | colors, axis=1)
+            marks[row : row + len(part), self.width - len(colors) :] = part
+            row += len(part)
+        return marks
+
+    @cached_property
+    def cells(self) -> Ints:  # type: ignore[override]
+        return self.marks >> COLOR_BITS
+
+    @cached_property
+    def piece(self) -> Ints:  # type: ignore[override]
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+    def moves(self, check: Callable[[], object]) -> Iterator[Move]:
+        every = moves(self, self.board, self.marks, len(self.pieces), check)
+        return (move for move in every if set(move[2][self.placed].tolist()) == set(self.placed))
+
+    def tables(self, groups: Ints | None = None) -> Tables:
+        return self.tables_and_items(groups)[0]
+
+    def tables_and_items(self, groups: Ints | None = None) -> tuple[Tables, Ints]:
+        """Also give the item of each cell and then of each piece, or PAD."""
+        board, count = self.board, len(self.board.cells)
+        lower, upper = (np.array(side, np.int64) for side in zip(*self.bounds, strict=True))
+        cells, pieces = self.cells, self.piece[:, None]
+        if groups is not None:
+            cells = np.where(groups[..., None] == PAD, PAD, cells[groups])
+            cells = cells.reshape(len(groups), cells.shape[1] * cells.shape[2])
+            pieces = np.sort(np.where(groups == PAD, PAD, self.piece[groups]), axis=1)
+            repeats = (pieces[:, 1:] == pieces[:, :-1]) & (pieces[:, 1:] != PAD)
+            lower[pieces[:, 1:][repeats]] = 0
+            pieces[:, 1:][repeats] = PAD
+
+        is_primary = np.concatenate([~board.optional | self.has_holes, np.ones(len(lower), bool)])
+        # An option needs a primary item, which a board with optional cells may not supply.
+        unbounded = (lower == 0) & (upper >= count // np.array(self._sizes)) & is_primary.all()
+        is_item = np.concatenate([np.ones(count, bool), ~unbounded])
+        order = np.concatenate(
+            [np.flatnonzero(is_item & kind) for kind in (is_primary, ~is_primary)]
+        )
+        item = np.full(len(is_item) + 1, PAD, np.int32)  # The last one keeps PAD as it is.
+        item[order] = np.arange(len(order))
+        rows = item[np.column_stack([cells, np.where(pieces == PAD, PAD, count + pieces)])]
+        primary = order[: np.count_nonzero(is_item & is_primary)]
+
+        def bound(of_pieces: Ints) -> Ints:
+            whole = np.concatenate([np.ones(count, np.int64), of_pieces])
+            return np.asarray(np.minimum(whole[primary], len(rows) + 1))
+
+        bounds, held = (bound(lower), bound(np.maximum(upper, 1))), rows != PAD
+        return make_tables(len(order), *bounds, held.sum(axis=1), rows[held]), item[:-1]
+
+    def _lay(self, piece: Piece, fits: Ints | None) -> Iterator[tuple[Laying, Ints]]:
+        """Yield each orientation's places, and the colors of its cells."""
+        board, sliding = self.board, slice(self.board.grid.dimensions)
+        if not piece.most or len(piece.cells) > len(board.cells):
+            return
+        points, colors = (
+            np.array(piece.cells),
+            np.array([piece.colors.get(c, 0) for c in piece.cells]),
+        )
+        seen = set()
+        for move in piece.moves(board.grid):
+            moved = transformed(points, move)
+            order = np.lexsort(moved.T[::-1])
+            moved[:, sliding] -= moved[order[0], sliding].copy()
+            if (key := (moved[order].tobytes(), colors[order].tobytes())) in seen:
+                continue
+            seen.add(key)
+            laying = board.lay(moved)
+            _check_entries(len(laying.starts) * len(colors))
+            if fits is not None:
+                suits = fits[colors, board.colors[laying.cells()]].all(axis=1)
+                laying = laying._replace(starts=laying.starts[suits])
+            self.entries += len(laying.starts) * len(colors)
+            _check_entries(self.entries)
+            yield laying, colors
+
+
+def _with_tight_counts(board: Board, pieces: list[Piece]) -> list[Piece]:
+    """Raise each least count to what the area demands, were all the others used to the most."""
+    (lone, *others), area = pieces, len(board.cells)
+    copies, stray = divmod(area, len(lone.cells))
+    if not (others or stray or board.optional.any()) and max(2, lone.least) <= copies <= lone.most:
+        return [replace(lone, least=0, most=ANY_NUMBER)]  # The area keeps the count by itself.
+    most_area = sum(piece.most * len(piece.cells) for piece in pieces)
+    spare = most_area - int(np.count_nonzero(~board.optional))
+    if spare < 0:
+        return pieces
+    return [
+        replace(p, least=max(p.least, p.most - spare // len(p.cells)))
+        if p.most < len(board.cells)
+        else p
+        for p in pieces
+    ]
+
+
+def _check_entries(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise InputError(f"the limit is {MAX_ENTRIES:,} cells in all the placements together")

@@ -1,0 +1,69 @@
+"""`TilingPuzzle`: a board, and the pieces that are to fill it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tilewright._engine.puzzle import Puzzle
+from tilewright._errors import plural
+from tilewright._model.problem import Problem
+from tilewright._model.solution import Solution
+from tilewright._puzzles.tiling.answer import Tiling
+from tilewright._puzzles.tiling.design import Design
+from tilewright._puzzles.tiling.model import TilingModel
+from tilewright._puzzles.tiling.notation import read_design
+
+
+class TilingPuzzle(Puzzle[Tiling]):
+    """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
+
+    board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, rows of 0s and
+        1s, or cells. A piece's shape takes the same forms.
+    pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
+        with a "shape" and perhaps its own "name", "count", "rotate" and "flip".
+    grid: "square", "hex", "triangle" or "cube". By default, that of the size or the named set.
+    optional: cells that may stay empty.
+    count: a number, `(least, most)` or "any", for each piece that gives none.
+    rotate, flip: the same. By default pieces flip in the plane, but not on the cube grid.
+    placed: dicts with the "name" and "cells" of pieces that are placed in advance.
+    """
+
+    def __init__(
+        self,
+        board: str | Iterable[Any] | Design,
+        pieces: Any,
+        *,
+        grid: str | None = None,
+        optional: Iterable[Iterable[int]] = (),
+        count: int | tuple[int, int] | str = 1,
+        rotate: bool = True,
+        flip: bool | None = None,
+        placed: Iterable[Mapping[str, Any]] = (),
+    ) -> None:
+        settings: dict[str, Any] = {"grid": grid, "optional": optional, "placed": placed}
+        settings |= {"count": count, "rotate": rotate} | ({} if flip is None else {"flip": flip})
+        design = board if isinstance(board, Design) else read_design(board, pieces, settings)
+        self.__model = TilingModel(design)
+
+    @property
+    def notes(self) -> list[str]:
+        """Shapes that could be read in another way, and a plain reason for no solution."""
+        return [*self.__model.design.remarks, *filter(None, [self.__model.obstacle])]
+
+    def problem(self) -> Problem:
+        """The cells and the pieces are the items, and each way to lay a piece is an option."""
+        return self.__model.problem()
+
+    def answer(self, solution: Solution) -> Tiling:
+        return next(self.__model.tilings([solution.options]))
+
+    def __repr__(self) -> str:
+        design, pieces = self.__model.design, self.__model.placements.pieces
+        cells = plural(len(design.board), f"{design.grid.name} cell")
+        return f"<TilingPuzzle: {plural(len(pieces), 'piece')} on {cells}>"
+
+    def _own_model_(self) -> TilingModel:
+        return self.__model
+
+
+def model_of_tiling(puzzle: TilingPuzzle) -> TilingModel:
+    return puzzle._own_model_()

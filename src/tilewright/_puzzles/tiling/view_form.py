@@ -1,0 +1,153 @@
+"""A tiling design to and from the form in which the page edits it.
+
+The form has `grid`, `board`, `optional`, `sets`, `drawn`, `placed` and the rules. A count is the
+text that was typed, such as "2", "0-3" or "any". A rule that is empty or null is the default.
+"""
+
+import re
+from contextlib import suppress
+
+from tilewright._errors import InputError, quote
+from tilewright._front import limits
+from tilewright._front.fields import (
+    Json,
+    about,
+    check_at_most,
+    check_cells,
+    get,
+    get_cells,
+    get_grid,
+    get_or_none,
+)
+from tilewright._grids.grid import Grid
+from tilewright._puzzles.tiling.design import Design
+from tilewright._puzzles.tiling.pieces import (
+    ANY_NUMBER,
+    DrawnPiece,
+    Piece,
+    PlacedPiece,
+    Rules,
+    named_set,
+    read_count,
+    read_piece,
+)
+from tilewright._puzzles.tiling.puzzle import TilingPuzzle
+
+_RANGE = re.compile(r"([0-9]{1,19})(?:\s*(?:-|–|to)\s*([0-9]{1,19}))?")
+
+
+def read_design(form: Json) -> Design:
+    """Read the form. It may be unfinished, with no board or with a piece of no cells."""
+    grid, sets, drawn = get_grid(form), get(form, "sets", list), get(form, "drawn", list)
+    with about("board"):
+        optional = get_cells(form, "optional", grid)
+        board = get_cells(form, "board", grid) | optional
+    with about("pieces"):
+        check_at_most(len(drawn), limits.PIECES, "pieces")
+        check_sets(sets)
+    with about("count"):
+        rules = _read_rules(form)
+    pieces = []
+    for number, piece in enumerate(drawn):
+        with about(f"piece {number}"):
+            shape = read_named_cells(piece, grid)
+            pieces.append(DrawnPiece(shape.name, shape.cells, _read_rules(piece)))
+    placed = [read_named_cells(piece, grid) for piece in get(form, "placed", list)]
+    return Design(grid, board, optional, sets, pieces, rules, placed)
+
+
+def read_named_cells(piece: object, grid: Grid) -> PlacedPiece:
+    return PlacedPiece(get(piece, "name", str), tuple(sorted(get_cells(piece, "cells", grid))))
+
+
+def check_sets(sets: list[object]) -> None:
+    """Refuse a large family by its name, since even its first members can be slow to list."""
+    check_at_most(len(sets), limits.SETS, "sets")
+    for name in sets:
+        if not isinstance(name, str):
+            raise InputError(f"a set is given by its name, not by {quote(name)}")
+        if any(int(size) > limits.FAMILY_SIZE for size in re.findall("[0-9]{1,9}", name)):
+            raise InputError(f"the page's limit is {limits.PIECES} pieces; {quote(name)} has more")
+
+
+def checked_pieces(design: Design) -> list[Piece]:
+    """List the pieces, unless they or the board pass the page's limits."""
+    with about("board"):
+        check_cells(design.board, design.grid)
+    for number, drawn in enumerate(design.drawn):
+        with about(f"piece {number}"):
+            check_cells(drawn.cells, design.grid)
+            read_piece({"name": drawn.name, "shape": drawn.cells}, number, design.grid)
+    with about("pieces"):
+        pieces = design.pieces()
+        check_at_most(len(pieces), limits.PIECES, "pieces")
+        laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in pieces)
+        if laying * len(design.grid.symmetries) > limits.LAYING:
+            raise InputError(
+                "these pieces on this board are past the page's limit; the command line takes more"
+            )
+    return pieces
+
+
+def checked_puzzle(design: Design) -> TilingPuzzle:
+    with about("board"):
+        if not design.board:
+            raise InputError("the board has no cells")
+    checked_pieces(design)
+    with about("board"):  # All that is left to go wrong is where a placed piece lies.
+        return TilingPuzzle(design, ())
+
+
+def brief_notes(puzzle: TilingPuzzle) -> list[str]:
+    """Leave out how the board and the pieces were read, since the page shows them."""
+    return [note.partition("\n")[0] for note in puzzle.notes]
+
+
+def set_members(design: Design) -> list[list[DrawnPiece]]:
+    """For each set, list the drawn pieces that would mean the same."""
+    usual = DrawnPiece("", ()).under(design.rules, design.grid)
+    sets = [named_set(name, design.grid, design.rules) for name in design.sets]
+    # A member's name depends on the other pieces, which may not be finished yet.
+    names = [piece.name for members in sets for piece in members]
+    with suppress(InputError):
+        names = [piece.name for piece in design.pieces()]
+    naming = iter(names)
+
+    def spelled_out(piece: Piece) -> DrawnPiece:
+        rotate = None if piece.rotate == usual.rotate else piece.rotate
+        flip = None if piece.flip == usual.flip else piece.flip
+        return DrawnPiece(next(naming), piece.cells, Rules(None, rotate, flip))
+
+    return [list(map(spelled_out, members)) for members in sets]
+
+
+def design_form(design: Design) -> Json:
+    return {
+        "grid": design.grid.name,
+        "board": sorted(design.board - design.optional),
+        "optional": sorted(design.optional),
+        "sets": design.sets,
+        "drawn": [piece_form(piece) for piece in design.drawn],
+        "placed": [vars(piece) for piece in design.placed],
+        **_rules_form(design.rules),
+    }
+
+
+def piece_form(piece: DrawnPiece) -> Json:
+    return {"name": piece.name, "cells": piece.cells, **_rules_form(piece.rules)}
+
+
+def _read_rules(form: Json) -> Rules:
+    text, count = get(form, "count", str).strip(), None
+    if match := _RANGE.fullmatch(text):
+        count = read_count((int(match[1]), int(match[2] or match[1])))
+    elif text.lower() == "any":
+        count = read_count(text)
+    elif text:
+        raise InputError(f"a count is a number, a range such as 0-2, or “any”, not {quote(text)}")
+    return Rules(count, get_or_none(form, "rotate", bool), get_or_none(form, "flip", bool))
+
+
+def _rules_form(rules: Rules) -> Json:
+    bounds = "-".join(map(str, dict.fromkeys(rules.count or ())))
+    return vars(rules) | {"count": "any" if rules.count == (0, ANY_NUMBER) else bounds}

@@ -1,0 +1,113 @@
+"""The tiling view's searches, and the pictures of what they find."""
+
+import math
+import time
+from collections import deque
+from contextlib import closing, suppress
+from typing import Any
+
+import tilewright as tw
+from tilewright._draw.marks import PAPER
+from tilewright._engine.verbs import hints
+from tilewright._errors import InputError, whole_number
+from tilewright._front import limits, transfer
+from tilewright._front.drawings import layer_drawings, pieces_drawing
+from tilewright._front.fields import Json, check_cells, get, get_cells, get_grid, get_or_none
+from tilewright._front.jobs import Action, Job, exact
+from tilewright._puzzles.tiling import view_form
+from tilewright._puzzles.tiling.picture import paints
+
+# The server remembers no search, so it sends the solutions around the wanted one as well.
+_BEHIND, _AHEAD, _AHEAD_SECONDS = 12, 36, 0.15
+
+
+class _Enough(Exception):  # noqa: N818
+    """The wanted solution is in hand, and those after it are slow to come."""
+
+
+def _puzzle_and_settings(job: Job) -> tuple[tw.TilingPuzzle, dict[str, Any]]:
+    puzzle = view_form.checked_puzzle(view_form.read_design(get(job.request, "puzzle", dict)))
+    job.check()
+    return puzzle, {"up_to": get_or_none(job.request, "upTo", str)}
+
+
+def _solve(job: Job) -> Json:
+    """Find the solution of a number, from 1. `total` is set only if the search came to its end."""
+    wanted = whole_number(job.request.get("number"), "the number", 1, limits.SOLUTION_NUMBER)
+    puzzle, settings = _puzzle_and_settings(job)
+    kept: deque[tw.Tiling] = deque(maxlen=_BEHIND + 1 + _AHEAD)
+    found, total, deadline = 0, None, math.inf
+
+    def report(progress: tw.Progress) -> None:
+        job.report(progress)
+        if time.monotonic() > deadline and progress.fraction < 1:
+            raise _Enough
+
+    tilings = tw.solutions(puzzle, progress=report, time_limit=limits.SOLVE_SECONDS, **settings)
+    try:
+        with closing(tilings), suppress(_Enough):
+            for found, tiling in enumerate(tilings, 1):
+                job.check()
+                kept.append(tiling)
+                if found == wanted:
+                    deadline = time.monotonic() + _AHEAD_SECONDS
+                if found == wanted + _AHEAD:
+                    break
+            else:
+                total = found
+    except tw.Stopped:
+        if found < wanted:
+            raise
+    return {
+        "first": found - len(kept) + 1,
+        "tilings": [vars(each) | {"pieces": list(map(vars, each.pieces))} for each in kept],
+        "total": total,
+        "reasons": [] if found else _reasons(puzzle),
+    }
+
+
+def _count(job: Job) -> Json:
+    puzzle, settings = _puzzle_and_settings(job)
+    settings |= {"time_limit": limits.COUNT_SECONDS, "memory_limit": limits.MEMORY}
+    count = tw.count(puzzle, progress=job.report, **settings)
+    return {"count": exact(count), "reasons": [] if count else _reasons(puzzle)}
+
+
+def _reasons(puzzle: tw.TilingPuzzle) -> list[str]:
+    return view_form.brief_notes(puzzle) + [hint.partition(" (")[0] for hint in hints(puzzle)]
+
+
+def _read_tiling(request: Json) -> tw.Tiling:
+    form = get(request, "tiling", dict)
+    grid = get_grid(form)
+    pieces = [view_form.read_named_cells(piece, grid) for piece in get(form, "pieces", list)]
+    empty = sorted(get_cells(form, "empty", grid))
+    check_cells(cells := [*empty, *(cell for piece in pieces for cell in piece.cells)], grid)
+    if not cells or not all(piece.cells for piece in pieces):
+        raise InputError("there is nothing to draw")
+    return tw.Tiling(tuple(pieces), tuple(empty), grid.name)
+
+
+def _draw(job: Job) -> Json:
+    """Draw in the colors of the download. A box is also drawn layer by layer, from the bottom."""
+    tiling = _read_tiling(job.request)
+    grid, solid = get_grid(vars(tiling)), [piece.cells for piece in tiling.pieces]
+    parts = [*solid, *((cell,) for cell in tiling.empty)]
+    colors = paints(tiling.pieces, grid) + [PAPER] * len(tiling.empty)
+    if grid.dimensions == 2:
+        return {"whole": pieces_drawing(grid, parts, colors), "layers": []}
+    shown = solid or parts
+    whole = pieces_drawing(grid, shown, colors[: len(shown)])
+    return {"whole": whole, "layers": layer_drawings(parts, colors)}
+
+
+def _picture(job: Job) -> Json:
+    return transfer.saved(_read_tiling(job.request), transfer.get_format(job.request))
+
+
+ACTIONS = {
+    "tiling/solve": Action(_solve, "search", is_search=True),
+    "tiling/count": Action(_count, "counts", is_search=True),
+    "tiling/draw": Action(_draw),
+    "tiling/picture": Action(_picture),
+}

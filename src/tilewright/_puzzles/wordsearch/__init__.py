@@ -1,0 +1,1 @@
+"""Word searches in which every word can be found exactly once."""

@@ -1,0 +1,93 @@
+"""Several different puzzles from the same words, or else a size that works, on one clock."""
+
+import itertools
+from contextlib import suppress
+from dataclasses import replace
+
+from tilewright._engine.running.run import Run
+from tilewright._engine.running.settings import Progress, Settings
+from tilewright._engine.search import restarts
+from tilewright._errors import InputError, Stopped, plural
+from tilewright._puzzles.wordsearch.answer import WordGrid
+from tilewright._puzzles.wordsearch.model import (
+    SMALLEST_SECONDS,
+    SUGGESTING_SECONDS,
+    WordSearchModel,
+)
+
+_USUAL_SECONDS = 30
+_SHORT_SECONDS = 0.25  # enough to find a roomy size for most lists
+_MOST_REPEATS = 200  # in a row
+
+
+class Book:
+    """A time limit is for all the work together. Without one, each step has a limit of its own."""
+
+    def __init__(self, model: WordSearchModel, settings: Settings) -> None:
+        self._model, self._run, self._limit = model, Run(settings, model.noun), settings.time_limit
+        restarts.warm_up(self._run)
+        self._size: tuple[int, int] | None = None
+        self._has_looked = False
+
+    def puzzles(self, copies: int) -> list[WordGrid]:
+        """Try one seed after another, and keep the puzzles whose words lie differently.
+
+        The list is empty if there is provably no puzzle.
+        """
+        if not (found := self._first(copies)):
+            return []
+        model, usual, first = self._model, _USUAL_SECONDS, found[0]
+        if first.proved_smallest is not None:
+            # The other copies take this size, at which a puzzle can be very hard to find.
+            field, usual = model.maker.square(len(first.grid)), SMALLEST_SECONDS
+            model = replace(model, field=field, wants_smallest=False)
+        made, seeds, repeats = {first.words: first}, itertools.count(first.seed + 1), 0
+        while len(made) < copies:
+            seconds = usual if self._limit is None else self._limit
+            try:
+                if not (found := model.solve(self._run.trial(seconds, seed=next(seeds)))):
+                    return []
+            except Stopped:
+                limit = "for one puzzle" if self._limit is None else f"of {self._limit:g} s"
+                message = f"stopped at the time limit {limit}, after making {len(made):,}"
+                raise Stopped(message, len(made), self._run.seconds) from None
+            repeats = repeats + 1 if found[0].words in made else 0
+            made.setdefault(found[0].words, found[0])
+            if repeats > _MOST_REPEATS:
+                raise InputError(
+                    f"only {plural(len(made), 'different puzzle')} turned up, not {copies:,}: "
+                    "allow a larger grid or more directions"
+                )
+        return list(made.values())
+
+    def working_size(self, seconds: float = SUGGESTING_SECONDS) -> tuple[int, int] | None:
+        """Find a size that works in the time that is left, or raise `Stopped`."""
+        return self._size or self._model.working_size(self._run.trial(seconds))
+
+    def _first(self, copies: int) -> list[WordGrid]:
+        model, run = self._model, self._run
+        if self._limit is None:
+            # The smallest size has a limit of its own, which is also when its search ends.
+            own = Run(run.settings, run.noun) if model.wants_smallest else run.trial(_USUAL_SECONDS)
+            return model.solve(own)
+        # Shrinking takes all the time that it is given, so it gets only one copy's share.
+        share = self._limit / copies if model.wants_smallest else self._limit
+        while True:
+            try:
+                return model.solve(run.trial(share, progress=self._look_aside))
+            except Stopped as stop:
+                if not run.seconds_left:
+                    advice = "".join(str(stop).partition(";")[1:])
+                    message = f"stopped at the time limit of {self._limit:g} s, with no puzzle yet"
+                    raise Stopped(message + advice, 0, run.seconds) from None
+                share *= 2
+
+    def _look_aside(self, _: Progress) -> None:
+        """Pause a search that is half out of time to find a size, as none will be left after it."""
+        limit = self._limit or 0
+        if self._run.seconds > limit / 2 and not self._has_looked and self._model.field is not None:
+            self._has_looked = True
+            with suppress(Stopped):
+                self._size = self.working_size(
+                    min(max(limit / 4, _SHORT_SECONDS), SUGGESTING_SECONDS)
+                )

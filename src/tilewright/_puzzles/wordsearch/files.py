@@ -1,0 +1,79 @@
+"""Word searches as text, CSV, JSON and pictures."""
+
+import csv
+import io
+import itertools
+import json
+from collections.abc import Iterable, Sequence
+
+from tilewright._draw.sheet import PAPERS
+from tilewright._errors import InputError, choice
+from tilewright._files import writing
+from tilewright._files.atomic import replacing
+from tilewright._puzzles.wordsearch.answer import WordGrid
+
+ANSWER = WordGrid
+SIDES = ("puzzle", "key", "both")
+MAX_COPIES = 1000
+
+
+def check_output(path: str, copies: int) -> None:
+    suffix = writing.suffix_of(path)
+    if not writing.is_picture(path) and suffix != ".csv":
+        writing.is_json(path, "a word search is saved as .pdf, .svg, .png, .txt, .csv or .json")
+    if suffix in (".svg", ".png") and copies > 1:
+        raise InputError(f"{path}: this holds one puzzle; save several as .pdf")
+    if copies > MAX_COPIES:
+        raise InputError(f"the limit is {MAX_COPIES:,} puzzles in a file")
+
+
+def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None:
+    puzzles, (show, paper, font) = list(itertools.islice(grids, MAX_COPIES + 1)), options
+    check_output(path, len(puzzles))
+    suffix = writing.suffix_of(path)
+    show = choice(show or ("both" if suffix == ".pdf" else "puzzle"), "what to show", SIDES)
+    paper = choice(paper, "the paper", PAPERS)
+    if writing.is_picture(path):
+        from tilewright._puzzles.wordsearch.picture import Printer
+
+        printer = Printer(puzzles, font)
+        is_book = suffix == ".pdf"
+        pages = (
+            printer.book(puzzles, show, paper) if is_book else [printer.picture(puzzles[0], show)]
+        )
+        writing.write_picture(path, pages)
+    elif suffix == ".csv":
+        with replacing(path) as file:
+            # Without the byte-order mark, Excel takes UTF-8 for a local code page.
+            file.write(_csv(puzzles, show).encode("utf-8-sig"))
+    elif writing.is_json(path, ""):
+        writing.write_lines(path, map(word_grid_json, puzzles))
+    else:
+        from tilewright._puzzles.wordsearch.text import book_text
+
+        writing.write_lines(path, (line.plain for line in book_text(puzzles, show)))
+
+
+def word_grid_json(puzzle: WordGrid) -> str:
+    words = [{"word": entry.word, "cells": entry.cells} for entry in puzzle.words]
+    return json.dumps(vars(puzzle) | {"words": words})
+
+
+def _csv(puzzles: Sequence[WordGrid], show: str) -> str:
+    from tilewright._puzzles.wordsearch.text import locate
+
+    rows: list[Sequence[object]] = []
+    for puzzle in puzzles:
+        rows += [[puzzle.title], []] if puzzle.title else []
+        rows += [*puzzle.grid, []]
+        rows += [[e.word, *(locate(e) if show != "puzzle" else ())] for e in puzzle.words]
+        rows += [[], [puzzle.message]] if puzzle.message and show != "puzzle" else []
+        rows.append([])
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(value) for value in row] for row in rows[:-1])
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """Keep a spreadsheet from running a text as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value

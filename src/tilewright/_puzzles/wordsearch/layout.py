@@ -1,0 +1,57 @@
+"""Words in their places, and the readings that should not be there."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.wordsearch.field import Field, Place
+from tilewright._puzzles.wordsearch.lexicon import BLANK, WALL, Lexicon
+
+
+class Layout:
+    """Some or all of the words, each by its number."""
+
+    def __init__(self, lexicon: Lexicon, field: Field, places: dict[int, Place]) -> None:
+        self.lexicon, self.field, self.places = lexicon, field, places
+        self.cells = {
+            word: field.cells_of(at, len(lexicon.words[word])) for word, at in places.items()
+        }
+        self.words_at: defaultdict[int, set[int]] = defaultdict(set)
+        self.grid = field.empty.copy()
+        for word, cells in self.cells.items():
+            for cell, letter in zip(cells, lexicon.words[word], strict=True):
+                self.grid[cell] = ord(letter)
+                self.words_at[cell].add(word)
+
+    @property
+    def used_cells(self) -> Ints:
+        return np.flatnonzero(self.grid > WALL)
+
+    def message_cells(self) -> Ints:
+        order = self.field.reading_order(self.lexicon.leftward)
+        return np.extract(self.grid[order] == BLANK, order)[: len(self.lexicon.message)]
+
+    def with_message(self) -> Ints | None:
+        """Write the message in the first unused cells, if there are enough."""
+        message, unused = self.lexicon.message, self.message_cells()
+        if len(unused) < len(message):
+            return None
+        grid = self.grid.copy()
+        grid[unused] = np.array(list(map(ord, message)), grid.dtype)
+        return grid
+
+    def stray_readings(self, grid: Ints) -> Iterator[list[int]]:
+        """Yield the cells of each avoided word, and of each word outside a placed word."""
+        lines = self.field.lines
+        text = grid[lines].tobytes().decode("utf-32-le")
+        for code in (*self.lexicon.words, *self.lexicon.avoided):
+            for reading in (code,) if code == code[::-1] else (code, code[::-1]):
+                at = text.find(reading)
+                while at >= 0:
+                    cells = lines[at : at + len(code)].tolist()
+                    # A stretch lies within a word if both its ends do. No avoided word does.
+                    if self.words_at[cells[0]].isdisjoint(self.words_at[cells[-1]]):
+                        yield cells
+                    at = text.find(reading, at + 1)

@@ -1,0 +1,137 @@
+"""The texts of a word search, spelled in numbered letters."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from tilewright._errors import InputError, quote
+from tilewright._puzzles.wordsearch.letters import Speller, filler_weights, reads_leftward
+
+MAX_WORDS = 2000
+MAX_AVOIDED = 100_000
+MAX_TEXT = 500  # characters in an entry
+MAX_LETTERS = 50_000  # different ones
+
+# In a grid, and in the strings that are searched, a cell is one of these or a letter's number.
+BLANK = 0
+WALL = 1
+
+
+class Lexicon:
+    """A *code* is a string with one character, a letter's number, for each cell."""
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        avoid: Sequence[str],
+        alphabet: str | None,
+        message: str,
+        spell: Speller,
+    ) -> None:
+        self.letters = ["", ""]
+        self._numbers: dict[str, str] = {}
+        self.notes: list[str] = []
+
+        typed: dict[str, str] = {}
+        for word in words:
+            if not (code := self._encode(spell(word))):
+                self.notes.append(f"{quote(word)} has no letters, and is left out")
+            elif code in typed:
+                same = (
+                    "is listed again"
+                    if word == typed[code]
+                    else f"is spelled like {quote(typed[code])}"
+                )
+                self.notes.append(f"{quote(word)} {same}; they are one entry")
+            else:
+                typed[code] = word
+        if not typed:
+            raise InputError("there are no words")
+        if len(typed) > MAX_WORDS:
+            raise InputError(f"there are {len(typed):,} words, but the limit is {MAX_WORDS:,}")
+        self.words, self.typed = list(typed), list(typed.values())
+        self.leftward = reads_leftward("".join(self.typed))
+        self.message = self._encode(spell(message))
+        if message and not self.message:
+            raise InputError(f"the message {quote(message)} has no letters")
+
+        weights = (
+            filler_weights(map(spell, self.typed)) if alphabet is None else Counter(spell(alphabet))
+        )
+        if not weights:
+            raise InputError(f"the alphabet {quote(alphabet)} has no letters")
+        self.filler = dict(
+            zip(map(ord, self._encode(list(weights))), weights.values(), strict=True)
+        )
+        avoided = self._read_avoided(avoid, spell)
+        self.avoided = list(avoided)
+        # The entries, as typed, that the message spells unless something breaks it up.
+        self.in_message = {
+            code: word
+            for code, word in (typed | avoided).items()
+            if code in self.message or code[::-1] in self.message
+        }
+
+        # For each word, the (other word, offset) pairs that can be read inside it.
+        self.guests: list[list[tuple[int, int]]] = [[] for _ in self.words]
+        self._find_guests()
+        self.notes += filter(None, [self.message_trouble])
+        self.notes = list(dict.fromkeys(self.notes))
+
+    @property
+    def message_trouble(self) -> str:
+        """Say why the message makes the puzzle hard, if it does."""
+        if not self.in_message:
+            return ""
+        return (
+            f"the message spells {_some(map(quote, self.in_message.values()))}, which must not be "
+            "readable there, so the puzzle may be hard to make"
+        )
+
+    def _encode(self, spelling: Sequence[str]) -> str:
+        for letter in spelling:
+            if letter not in self._numbers:
+                if len(self.letters) > MAX_LETTERS:
+                    raise InputError(f"the limit is {MAX_LETTERS:,} different letters")
+                self._numbers[letter] = chr(len(self.letters))
+                self.letters.append(letter)
+        return "".join([self._numbers[letter] for letter in spelling])
+
+    def _read_avoided(self, avoid: Sequence[str], spell: Speller) -> dict[str, str]:
+        if len(avoid) > MAX_AVOIDED:
+            raise InputError(f"the limit is {MAX_AVOIDED:,} words to avoid")
+        listed, codes = chr(WALL).join(self.words), dict[str, str]()
+        for word in avoid:
+            spelling = spell(word)
+            for other in spell.lookalikes(word):
+                if other and all(letter in self._numbers for letter in other):
+                    codes[self._encode(other)] = word
+            # One with a letter that no cell can hold needs no watching.
+            if not spelling or not all(letter in self._numbers for letter in spelling):
+                continue
+            code = self._encode(spelling)
+            for reading, way in ((code, ""), (code[::-1], " backward")):
+                if (place := listed.find(reading)) >= 0:
+                    host = self.typed[listed.count(chr(WALL), 0, place)]
+                    raise InputError(
+                        f"{quote(word)} is to be avoided, but can be read{way} in {quote(host)}"
+                    )
+        return codes
+
+    def _find_guests(self) -> None:
+        for guest, code in enumerate(self.words):
+            reverse, hosts = code[::-1], []
+            for host, other in enumerate(self.words):
+                if host != guest and (code in other or reverse in other):
+                    offsets = [k for k in range(len(other)) if other.startswith((code, reverse), k)]
+                    self.guests[host] += [(guest, offset) for offset in offsets]
+                    hosts.append(quote(self.typed[host]))
+            if hosts:
+                self.notes.append(
+                    f"{quote(self.typed[guest])} can also be read inside "
+                    f"{_some(hosts)}; it has a place of its own too"
+                )
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:5]) + " and others" * bool(listed[5:])

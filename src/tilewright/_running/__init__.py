@@ -1,1 +1,0 @@
-"""What every long computation shares: limits, progress, Ctrl-C and the first compilation."""

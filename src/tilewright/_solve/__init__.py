@@ -1,1 +1,0 @@
-"""The verbs, and the slices of work and threads under them."""

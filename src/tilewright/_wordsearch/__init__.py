@@ -1,1 +1,0 @@
-"""Word searches: every word placed, and each findable once."""
