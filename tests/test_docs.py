@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from test_hostile_input import TSX
+from support import ROOT
+from support.documents import TSX
 
 import tilewright as tw
-
-ROOT = Path(__file__).parents[1]
 
 
 def blocks(language):

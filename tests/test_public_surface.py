@@ -4,10 +4,12 @@ import dataclasses
 import inspect
 from pathlib import Path
 
+from support import SAMPLES
+
 import tilewright as tw
 from tilewright._cli.app import app
 
-PINNED = Path(__file__).parent / "samples" / "public-surface.txt"
+PINNED = SAMPLES / "public-surface.txt"
 
 
 def signature(function):

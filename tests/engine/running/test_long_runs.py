@@ -1,0 +1,358 @@
+"""Parts, checkpoints and clusters."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import pytest
+from support import SAMPLES
+from support.oracle import QUEENS_15, QUEENS_16, dominoes, queens, solved_cases
+from support.processes import free_port, total_in, wait_for
+
+import tilewright as tw
+from tilewright._engine import cover_job
+from tilewright._engine.counting import count_formula
+from tilewright._engine.cover_job import CoverJob
+from tilewright._engine.running import checkpoint, dispatcher
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.run import Run
+from tilewright._engine.running.settings import Settings
+from tilewright._engine.search import searcher
+from tilewright._engine.terms import Formula, Term
+from tilewright._kernels.search.state import ALWAYS_THIN
+from tilewright._model.problem import tables_of
+
+COMMAND = [sys.executable, "-m", "tilewright"]
+
+
+def test_any_splitting_adds_up_to_the_whole(monkeypatch):
+    usual, splits = searcher.Searcher.run, 0
+    for seed, case, truth in solved_cases(8):
+        rng, run = random.Random(seed), Run(Settings())
+        monkeypatch.setattr(
+            searcher.Searcher,
+            "run",
+            lambda self, wanted, rng=rng: usual(self, wanted, rng.choice([1, 300, 9000])),
+        )
+        job = CoverJob(Formula([Term(tables_of(case.problem()))]), run, count_formula)
+        parts, total = job.first_parts(), 0
+        while parts:
+            part = parts.pop(rng.randrange(len(parts)))
+            fields = json.loads(json.dumps(job.describe(part)))
+            if rng.random() < 0.1 and not part.forks:
+                fields["sweep"] = True
+                job._method = "memo"
+            part = job.read(part.term, part.share, fields)
+            if rng.random() < 0.3:
+                parts += job.divide(part)
+                continue
+            task = Task()
+            task.cancelled = not part.sweep and rng.random() < 0.8
+            found, rest = job.advance(part, task)
+            total, splits = total + found, splits + len(rest)
+            parts += rest
+        assert total == len(truth), seed
+    assert splits > 150
+
+
+def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
+    """The Latin squares of order 6 with a fixed first row and column, in thin frames."""
+    span, rng, run = range(6), random.Random(0), searcher.Searcher.run
+    cells = [(r, c, d) for r in span for c in span for d in span if r * c or d == r + c]
+    problem = tw.Problem.from_options([[(0, r, c), (1, r, d), (2, c, d)] for r, c, d in cells])
+    monkeypatch.setattr(searcher.Searcher, "run", lambda s, n: run(s, n, rng.randrange(1, 10**5)))
+    monkeypatch.setattr(cover_job, "Plan", partial(cover_job.Plan, policy=ALWAYS_THIN))
+    job = CoverJob(Formula([Term(tables_of(problem))]), Run(Settings()), count_formula)
+    parts, counts, task = job.first_parts(), [], Task()
+    task.cancelled = True
+    while parts:
+        found, rest = job.advance(parts.pop(), task)
+        counts.append(found)
+        parts += [piece for part in rest for piece in job.divide(part)]
+    assert sum(counts) == 9408 and len(counts) > 50
+
+
+def in_stretches(count, path, seconds):
+    """Run to one time limit after another, on changing threads."""
+    bounds = []
+    for run in range(500):
+        try:
+            return count(checkpoint=path, time_limit=seconds, threads=1 + run % 3), bounds
+        except tw.Stopped as stop:
+            bounds.append(stop.count)
+    raise AssertionError("the count makes no headway")
+
+
+@pytest.mark.parametrize(
+    ("count", "truth"),
+    [
+        (lambda **k: tw.count(queens(15), **k), QUEENS_15),
+        (lambda **k: tw.count(tw.TilingPuzzle("2x5x6", "pentominoes"), up_to="symmetry", **k), 264),
+        (lambda **k: tw.count(tw.load("number-words"), **k), 352),
+        (lambda **k: tw.count_shapes("polyominoes", 17, **k), 50107909),
+        (lambda **k: tw.count_shapes("polyominoes", 14, holes=False, **k), 805475),
+    ],
+    ids=["problem", "up to symmetry", "colors", "shapes", "no holes"],
+)  # fmt: skip
+def test_a_count_goes_on_from_its_time_limit(tmp_path, count, truth):
+    found, bounds = in_stretches(count, tmp_path / "c.json", 0.03)
+    assert bounds and max(bounds) <= found == truth
+    assert count(checkpoint=tmp_path / "c.json", time_limit=0) == truth
+
+
+@pytest.mark.parametrize("first", [{"time_limit": 0}, {"time_limit": 0.1, "method": "search"}])
+@pytest.mark.parametrize("method", ["auto", "memo"])
+def test_a_saved_search_can_still_give_way_to_a_sweep(tmp_path, first, method):
+    with pytest.raises(tw.Stopped):
+        tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", **first)
+    found = tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", method=method, time_limit=60)
+    assert found == 53060477521960000
+
+
+def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch):
+    def stop_once_something_is_saved(_):
+        if total_in(tmp_path / "c"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(cover_job, "table_budget", lambda _: 4_000_000)
+    monkeypatch.setattr(dispatcher, "_SAVE_SECONDS", 0)
+    problem = tw.TilingPuzzle("6x10", "pentominoes").problem()
+    settings = {"method": "memo", "checkpoint": tmp_path / "c"}
+    with pytest.raises(KeyboardInterrupt):
+        tw.count(problem, progress=stop_once_something_is_saved, **settings)
+    assert 0 < total_in(tmp_path / "c") < tw.count(problem, **settings) == 9356
+
+
+def test_a_piece_placed_on_an_axis(tmp_path):
+    placed = [{"name": "X", "cells": [(2, 3), (3, 2), (3, 3), (3, 4), (4, 3)]}]
+    board = "?#####?/" + "#######/" * 5 + "?#####?"
+    puzzle = tw.TilingPuzzle(board, "pentominoes", count="any", placed=placed)
+    with pytest.raises(tw.Stopped):
+        tw.count(puzzle, checkpoint=tmp_path / "c", method="search", time_limit=0)
+    assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle.problem())
+
+
+def test_a_count_survives_signals(compiled, tmp_path):
+    rng, saved = random.Random(1), tmp_path / "c.json"
+    tw.save(queens(16), tmp_path / "q.dlx")
+    command = [*COMMAND, "count", tmp_path / "q.dlx", "--method", "search", "--checkpoint", saved]
+    endings = {signal.SIGKILL: -9, signal.SIGTERM: -15, signal.SIGINT: 130}
+    # The saves are brought closer together, so that a short count has many.
+    command[1:3] = [
+        "-c",
+        "import tilewright._engine.running.dispatcher as o, tilewright._cli as c\n"
+        "o._SAVE_SECONDS = 0.03; c.main()",
+    ]
+    for number in [signal.SIGKILL] * 4 + list(endings):
+        before = total_in(saved)
+        with subprocess.Popen([*command, "--threads", str(rng.randint(1, 3))]) as process:
+            wait_for(lambda: total_in(saved) > before)  # noqa: B023
+            if number == signal.SIGINT:
+                with pytest.raises(tw.InputError, match="another run is using"):
+                    tw.count(tw.load(tmp_path / "q.dlx"), checkpoint=saved)
+            time.sleep(0.05 * rng.random())
+            process.send_signal(number)
+        assert process.returncode == endings[number]
+        assert saved.stat().st_size < 10_000
+    assert subprocess.run(command, capture_output=True).stdout == b"%d\n" % QUEENS_16
+
+
+def test_a_stop_saves_what_was_found(tmp_path):
+    with pytest.raises(tw.Stopped) as stop:
+        tw.count(queens(17), method="search", checkpoint=tmp_path / "c", time_limit=0.2)
+    assert total_in(tmp_path / "c") >= stop.value.count > 0
+    reports = []
+    with pytest.raises(tw.Stopped):
+        settings = {"method": "search", "time_limit": 0.4, "progress": reports.append}
+        tw.count(queens(17), checkpoint=tmp_path / "c", **settings)
+    assert reports[0].count > stop.value.count
+    assert 0 < reports[0].fraction <= reports[-1].fraction < 1 < reports[-1].seconds_left
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "truth"),
+    [
+        ("problem", ["count", "number-words"], 352),
+        ("tiling", ["count", "pentominoes-6x10", "--up-to", "symmetry"], 2339),
+        ("filtered", ["count", SAMPLES / "unequal-partners.toml", "--up-to", "symmetry"], None),
+        ("shapes", ["shapes", "polyiamonds", 20, "--count"], 14448984),
+    ],
+)
+def test_the_first_format_version(cli, name, arguments, truth):
+    shutil.copy(SAMPLES / f"v1-checkpoint-{name}.json", "c.json")
+    assert total_in("c.json") and json.loads(Path("c.json").read_text())["parts"]
+    expected = f"{truth}\n" if truth else cli(*arguments)[1]
+    assert cli(*arguments, "--checkpoint", "c.json") == (0, expected, "")
+
+
+def forged(text, **changes):
+    body = json.loads(text)
+    del body["checksum"]
+    body["parts"][0] |= changes
+    return json.dumps(body | {"checksum": checkpoint._checksum(body)})
+
+
+@pytest.mark.parametrize(
+    ("spoil", "example", "message"),
+    [
+        (str, "queens", "another problem"),
+        (lambda text: text[:-20], "number-words", "damaged"),
+        (lambda text: "", "number-words", "damaged"),
+        (lambda text: "my notes", "number-words", "not a checkpoint"),
+        (lambda text: text.replace('"0x', '"0x1'), "number-words", "checksum"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "number-words", "later"),
+        (lambda text: forged(text, forks=[[999, 0, 0.1]]), "number-words", "do not fit"),
+        (lambda text: forged(text, chosen="AAAA"), "number-words", "do not fit"),
+    ],
+)
+def test_a_wrong_file_is_refused_and_left(cli, spoil, example, message):
+    text = spoil((SAMPLES / "v1-checkpoint-problem.json").read_text())
+    Path("c.json").write_text(text)
+    status, out, err = cli("count", example, "--checkpoint", "c.json")
+    assert (status, out, Path("c.json").read_text()) == (2, "", text)
+    assert message in err
+
+
+def test_other_settings_are_refused(cli):
+    puzzle = tw.EdgePuzzle({"aaab": "any", "aabb": "any"}, "2x2")
+    tw.count(puzzle, up_to="rotation", checkpoint="e.json")
+    with pytest.raises(tw.InputError, match="other settings"):
+        tw.count(puzzle, up_to="symmetry", checkpoint="e.json")
+    assert cli("count", "soma", "--checkpoint", "c.json")[1] == "11520\n"
+    assert (
+        "other settings" in cli("count", "soma", "--up-to", "rotation", "--checkpoint", "c.json")[2]
+    )
+
+
+def test_an_earlier_fingerprint_is_accepted_but_not_written(tmp_path, monkeypatch):
+    def count(fingerprint, earlier, **settings):
+        monkeypatch.setattr(CoverJob, "fingerprint", lambda _: [fingerprint])
+        monkeypatch.setattr(CoverJob, "earlier_fingerprints", lambda _: [[e] for e in earlier])
+        return tw.count(queens(13), method="search", checkpoint=tmp_path / "c", **settings)
+
+    with pytest.raises(tw.Stopped):
+        count(b"old", [], time_limit=0)
+    with pytest.raises(tw.InputError, match="another problem"):
+        count(b"new", [b"other"])
+    assert count(b"new", [b"other", b"old"]) == count(b"new", [], time_limit=0) == 73712
+
+
+@pytest.mark.parametrize("make", [os.symlink, os.link, shutil.copy])
+def test_what_lies_in_the_place_of_the_lock_is_left(cli, make):
+    Path("notes").write_text("mine")
+    make("notes", "c.json.lock")
+    status, out, err = cli("count", "queens", "--checkpoint", "c.json")
+    assert (status, out) == (2, "") and "c.json.lock is in the way" in err
+    assert Path("notes").read_text() == Path("c.json.lock").read_text() == "mine"
+
+
+def test_a_link_that_appears_as_the_lock_is_taken_is_not_followed(cli, monkeypatch):
+    def late(lock, acquire=checkpoint.filelock.FileLock.acquire, **settings):
+        os.symlink("notes", "c.json.lock")
+        return acquire(lock, **settings)
+
+    Path("notes").write_text("mine")
+    monkeypatch.setattr(checkpoint.filelock.FileLock, "acquire", late)
+    status, _, err = cli("count", "queens", "--checkpoint", "c.json")
+    assert (status, Path("notes").read_text()) == (2, "mine") and "cannot lock" in err
+
+
+def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    shutil.copy(SAMPLES / "v1-checkpoint-problem.json", "c.json")
+    before = Path("c.json").read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    status, out, err = cli("count", "number-words", "--checkpoint", "c.json")
+    assert (status, out, Path("c.json").read_bytes()) == (2, "", before)
+    assert "No space left on device; the last good checkpoint is whole" in err
+    assert "does not exist" in cli("count", "queens", "--checkpoint", "missing/c.json")[2]
+
+
+def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(compiled, tmp_path):
+    resource = pytest.importorskip("resource")
+    saved = Path(shutil.copy(SAMPLES / "v1-checkpoint-problem.json", tmp_path))
+    before = saved.read_bytes()
+    run = subprocess.run(
+        [sys.executable, "-Bm", "tilewright", "count", "number-words", "--checkpoint", saved],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert (run.returncode, run.stdout, saved.read_bytes()) == (2, "", before)
+    assert "File too large; the last good checkpoint is whole" in run.stderr
+    assert list(tmp_path.iterdir()) == [saved]
+
+
+def test_a_stop_names_a_lost_sweep(tmp_path):
+    with pytest.raises(tw.Stopped, match="a sweep was cut short"):
+        tw.count(queens(15), checkpoint=tmp_path / "memo.json", method="memo", time_limit=0)
+    with pytest.raises(tw.Stopped) as stop:
+        tw.count(queens(15), checkpoint=tmp_path / "search.json", method="search", time_limit=0)
+    assert "sweep" not in str(stop.value)
+
+
+def test_a_cluster_loses_a_worker_and_gains_one(compiled, tmp_path):
+    address, saved = f"tcp://127.0.0.1:{free_port()}", tmp_path / "c.json"
+    tw.save(queens(16), tmp_path / "q.dlx")
+    with ExitStack() as stack:
+
+        def start(*arguments, **pipes):
+            process = subprocess.Popen([sys.executable, "-m", *arguments], cwd=tmp_path, **pipes)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        def dask(*arguments):
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            return start("dask", *arguments, *local, stderr=subprocess.DEVNULL)
+
+        def worker():
+            return dask("worker", address, "--nthreads", "1", "--no-nanny")
+
+        dask("scheduler", "--port", address.rpartition(":")[2])
+        doomed, _ = worker(), worker()
+        arguments = ["q.dlx", "--method", "search", "--cluster", address, "--checkpoint", saved]
+        count = start("tilewright", "count", *arguments, stdout=subprocess.PIPE)
+        wait_for(lambda: total_in(saved) > QUEENS_16 // 10 or count.poll())
+        doomed.kill()
+        assert total_in(saved) < QUEENS_16
+        worker()
+        assert count.communicate(timeout=200)[0] == b"%d\n" % QUEENS_16
+
+
+def test_a_client_and_a_local_cluster(python):
+    script = """
+import tilewright as tw
+from distributed import Client
+local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+with Client(n_workers=1, threads_per_worker=1, **local) as client:
+    try:  # A sweep that went on after the stop would keep the worker from the rest.
+        endless = tw.TilingPuzzle("40x40", "dominoes", count="any")
+        tw.count(endless, cluster=client, method="memo", time_limit=3, memory_limit="1G")
+    except tw.Stopped:
+        pass
+    print(tw.count(tw.load("soma"), up_to="symmetry", cluster=client))
+    print(tw.count(tw.TilingPuzzle("8x8", "tetrominoes", count="any"), cluster=client))
+    print(tw.count_shapes("polyhexes", 10, cluster=client), client.status)
+print(tw.count(tw.load("queens"), cluster="local"))
+"""
+    assert python(script).split() == ["240", "19077209438", "30490", "running", "92"]
+
+
+@pytest.mark.parametrize("port", [None, "typo"])
+def test_an_unreachable_scheduler(compiled, port):
+    command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{port or free_port()}"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.startswith("tilewright: error: cannot reach a Dask scheduler")
+    assert result.stderr.count("\n") == 1

@@ -1,0 +1,252 @@
+"""The tiling view, in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support import SAMPLES
+from support.web import cell, downloaded, paint, press, searches, wait_until
+
+import tilewright as tw
+from tilewright._front import limits
+
+pytest_plugins = ["support.web"]
+
+SAMPLE = SAMPLES / "v1-tiling.toml"
+ENDLESS = 'board = "30x30"\npieces = "hexominoes"\ncount = "any"'
+# Each piece is used once, so parity forbids it; but the optional cell hides that from the notes.
+HOPELESS = f'board = "{"/".join(["#" * 14] * 15)}/./?"\npieces = "hexominoes"'
+
+
+@pytest.fixture
+def page(open_view):
+    return open_view("tiling")
+
+
+def start_from(page, choice):
+    page.get_by_text("Start from").click()
+    press(page, choice)
+
+
+def open_text(page, text, name="mine.toml"):
+    with page.expect_file_chooser() as choosing:
+        press(page, "Open…")
+    choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def expect_solution(page, number):
+    expect(page.get_by_role("img", name=f"Solution {number},")).to_be_visible()
+
+
+def expect_count(page, count):
+    press(page, "Count")
+    expect(page.locator("#count-result .number")).to_have_text(f"{count:,}")
+
+
+def test_from_the_first_screen_to_a_picture(page, tmp_path):
+    expect_solution(page, 1)
+    press(page, "Next solution")
+    press(page, "Next solution")
+    press(page, "Previous solution")
+    expect_solution(page, 2)
+    _, second = tw.solutions(tw.load("pentominoes-6x10"), limit=2)
+    tw.save(second, tmp_path / "ours.svg")
+    assert downloaded(page, "SVG", tmp_path).read_bytes() == (tmp_path / "ours.svg").read_bytes()
+    assert downloaded(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+
+    expect_count(page, 9356)
+    page.get_by_label("Which solutions are the same").select_option("symmetry")
+    expect(page.locator("#count-result .number")).to_have_count(0)
+    expect_solution(page, 1)
+    page.get_by_label("Solution number").fill("5000")
+    page.keyboard.press("Enter")
+    expect_solution(page, 2339)
+    expect(page.locator("#solution-total")).to_have_text("of 2,339")
+    expect(page.get_by_label("Next solution")).to_be_disabled()
+
+
+@pytest.mark.parametrize(
+    ("choice", "grid", "board", "piece"),
+    [
+        ("Squares", "square", [(r, c) for r in (-1, 0) for c in (0, 1, 2)], [(1, 1), (1, 2)]),
+        ("Hexagons", "hex", [(0, 0), (1, 0), (0, 1), (-1, 1)], [(0, 1), (1, 1)]),
+        ("Triangles", "triangle", [(0, 0, 0), (0, 0, 1), (1, 0, 0), (1, 0, 1)], [(0, 1, 0)]),
+        ("Cubes", "cube", [(1, c, z) for z in (0, 1, 2) for c in (0, 1)], [(1, 1, 0), (1, 1, 1)]),
+    ],
+)
+def test_painting_a_puzzle(page, tmp_path, choice, grid, board, piece):
+    start_from(page, choice)
+    paint(page, "board", board)
+    press(page, "Draw a piece")
+    paint(page, "piece", piece)
+    expect(page.locator("#solution")).to_contain_text("The areas differ")
+    page.get_by_label("Copies of A").fill("any")
+    press(page, "Solve")
+    expect_solution(page, 1)
+    count = tw.count(tw.TilingPuzzle(board, [piece], grid=grid, count="any"))
+    expect_count(page, count)
+    assert tw.count(tw.load(downloaded(page, "Save", tmp_path))) == count > 0
+
+
+def test_a_drag_a_size_a_set_and_undo(page):
+    start_from(page, "Squares")
+    cell(page, "board", (0, 0)).drag_to(cell(page, "board", (0, 5)))
+    expect(page.locator("#board-area")).to_have_text("6 cells")
+    cell(page, "board", (0, 4)).drag_to(cell(page, "board", (0, 5)))
+    expect(page.locator("#board-area")).to_have_text("4 cells")
+    page.get_by_label("Size of a new board").fill("4x5")
+    press(page, "Set size")
+    expect(page.locator("#board-area")).to_have_text("20 cells")
+    page.get_by_text("Add a set", exact=True).click()
+    press(page, "Tetrominoes")
+    press(page, "Solve")
+    expect(page.locator("#solution")).to_contain_text("No solution existsCheckerboard parity")
+
+    press(page, "Edit pieces")
+    page.get_by_label("Copies of T").fill("0")
+    page.get_by_label("May stay empty").check()
+    cell(page, "board", (0, 0)).drag_to(cell(page, "board", (3, 0)))
+    shapes = [shape for shape in tw.shapes("polyominoes", 4) if shape.name != "T tetromino"]
+    expect_count(page, tw.count(tw.TilingPuzzle("/".join(["?####"] * 4), shapes)))
+    for _ in range(3):
+        page.keyboard.press("Control+z")
+    expect(page.get_by_role("group", name="tetrominoes")).to_be_visible()
+
+
+def test_by_keyboard_alone(page):
+    def tab_to(target, key="Tab"):
+        for _ in range(40):
+            page.keyboard.press(key)
+            if target.evaluate("node => node === document.activeElement"):
+                return
+        pytest.fail("the keyboard does not reach it")
+
+    def choose(menu, name):
+        tab_to(page.get_by_text(menu, exact=True))
+        page.keyboard.press("Enter")
+        tab_to(page.get_by_role("button", name=name, exact=True))
+        page.keyboard.press("Enter")
+
+    choose("Start from", "Hexagons")
+    tab_to(page.get_by_role("application", name="The board"))
+    for key in ["Space", "ArrowRight", "Space", "ArrowDown", "Space"]:
+        page.keyboard.press(key)
+    choose("Add a set", "Trihexes")
+    tab_to(page.get_by_label("Copies of each"))
+    page.keyboard.type("0-1")
+    tab_to(page.locator("#solve"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("img", name="Solution 1, with 1 piece")).to_be_visible()
+
+
+def test_a_file_is_opened_edited_and_saved(page, tmp_path):
+    text = SAMPLE.read_text("utf-8")
+    open_text(page, text)
+    expect(page.locator("#file-note")).to_contain_text("comments will not be in a saved copy")
+    expect_count(page, tw.count(tw.load(SAMPLE)))
+    press(page, "Edit piece L")
+    page.get_by_label("Name", exact=True).fill("<script>alert(1)</script>")
+    expect(page.locator("#placed")).to_contain_text("<script>alert(1)</script> is placed")
+    saved = downloaded(page, "Save", tmp_path)
+    (tmp_path / "ours.toml").write_text(text.replace('"L"', '"<script>alert(1)</script>"'))
+    assert saved.name == "mine.toml"
+    assert set(tw.solutions(tw.load(saved))) == set(tw.solutions(tw.load(tmp_path / "ours.toml")))
+
+
+def test_errors_stand_beside_their_cause(page):
+    open_text(page, 'board = "##/#!"\npieces = "dominoes"', "<script>.toml")
+    expect(page.locator("#file-error")).to_contain_text(
+        "<script>.toml: the board: line 2, column 2"
+    )
+    expect_solution(page, 1)
+
+    size = page.get_by_label("Size of a new board")
+    size.fill("six")
+    press(page, "Set size")
+    expect(size).to_have_accessible_description("A size is like 6x10, not 'six'.")
+    copies = page.get_by_label("Copies of each")
+    copies.fill("lots")
+    expect(copies).to_have_accessible_description(re.compile("A count is a number.*'lots'"))
+    press(page, "Save")
+    expect(page.locator("#file-error")).to_contain_text("Not saved")
+    copies.fill("")
+    expect(copies).to_have_attribute("aria-invalid", "false")
+
+    open_text(page, 'board = "###.#"\npieces = "dominoes"\ncount = 2')
+    expect(cell(page, "board", (0, 4))).to_have_class("on stranded")
+
+
+def test_cancel_stops_a_count_and_gives_no_total(page, page_server):
+    open_text(page, ENDLESS)
+    expect(page.locator("#board-area")).to_have_text("900 cells")
+    press(page, "Count")
+    expect(page.locator("#count-activity")).to_contain_text("so far")
+    press(page.locator("#count-activity"), "Cancel")
+    expect(page.locator("#count-result")).to_contain_text(
+        re.compile("Canceled.*total is not known")
+    )
+    expect(page.locator("#count-result .number")).to_have_count(0)
+    wait_until(lambda: not searches(page_server))
+
+
+def test_a_stopped_search_is_not_called_impossible(page, page_server, monkeypatch):
+    open_text(page, HOPELESS)
+    expect(page.locator("#solve-activity")).to_contain_text("Searching")
+    press(page, "Cancel")
+    expect(page.locator("#solution")).to_have_text("StoppedThere may still be a solution.")
+    wait_until(lambda: not searches(page_server))
+    monkeypatch.setattr(limits, "SOLVE_SECONDS", 0.1)
+    press(page, "Solve")
+    expect(page.locator("#solution")).to_contain_text(re.compile("time limit.*may still be"))
+
+
+@pytest.mark.parametrize("end", ["close", "edit"])
+def test_a_search_ends_when_nobody_waits_for_it(page, page_server, end):
+    open_text(page, HOPELESS)
+    expect(page.locator("#solve-activity")).to_contain_text("Searching")
+    assert searches(page_server) == 1
+    page.close() if end == "close" else paint(page, "board", [(0, 0)])
+    wait_until(lambda: not searches(page_server))
+
+
+def test_a_count_above_two_to_the_53(page, monkeypatch):
+    monkeypatch.setattr(tw, "count", lambda *_, **__: 2**100 + 1)
+    expect_count(page, 2**100 + 1)
+    page.reload()
+    expect(page.locator("#count-result .number")).to_have_text(f"{2**100 + 1:,}")
+    expect(page.locator("#solution-total")).to_have_text(f"of {2**100 + 1:,}")
+
+
+def test_a_reload_loses_nothing(page):
+    start_from(page, "The Soma cube")
+    expect(page.get_by_role("img", name="with 7 pieces")).to_be_visible()
+    press(page, "Next solution")
+    expect_solution(page, 2)
+    page.reload()
+    expect_solution(page, 2)
+    press(page, "Next solution")
+    expect_solution(page, 3)
+
+    paint(page, "board", [(0, 0, 3)])
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#board-area")).to_have_text("28 cells")
+    start_from(other, "Triangles")
+    page.reload()
+    expect(page.locator("#board-area")).to_have_text("28 cells")
+
+
+def test_the_first_run_says_that_it_compiles(page, page_server, monkeypatch):
+    with monkeypatch.context() as compiling:
+        compiling.setattr(page_server.runner.kernels, "are_ready", lambda group: group != "search")
+        start_from(page, "The Soma cube")
+        expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
+        page.reload()
+        expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
+    expect(page.get_by_role("img", name="with 7 pieces")).to_be_visible()
+
+
+def test_a_server_that_is_gone(page):
+    page.route("**/api/**", lambda route: route.abort())
+    press(page, "Count")
+    expect(page.locator("#count-error")).to_contain_text("The server does not answer")
