@@ -8,13 +8,14 @@ import subprocess
 import sys
 import urllib.request
 from contextlib import ExitStack
-from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from support.web import Client, searches, upload, wait_until
 
 import tilewright as tw
 from tilewright._front import limits
+from tilewright._puzzles.tiling import view_solving
 from tilewright._web import app
 
 pytest_plugins = ["support.web"]
@@ -31,12 +32,13 @@ def endless(page_client):
 
 
 def test_the_page_and_all_that_it_names_are_served_from_the_package(page_client):
-    static = Path(app.__file__).parent / "static"
-    for path in filter(Path.is_file, static.rglob("*")):
-        address = f"/{path.relative_to(static).as_posix()}".removesuffix("index.html")
+    files = app.page_files()
+    for address, written in files.items():
+        for named in re.findall(r'(?:href=|src=| from )"([^"#]+)"', written):
+            assert urljoin(address, named) in files
         with page_client.send(address) as response:
             text = response.read().decode()
-        assert text == path.read_bytes().decode()
+        assert text == written
         assert "default-src 'self'" in response.getheader("content-security-policy")
         assert not re.search(r"https?://(?!www\.w3\.org/2000/svg)|innerHTML", text)
 
@@ -106,7 +108,7 @@ def test_the_number_of_searches_is_limited(page_client, endless, monkeypatch):
 
 
 def test_a_time_limit_gives_no_count(page_client, endless, monkeypatch):
-    monkeypatch.setattr(limits, "COUNT_SECONDS", 0.05)
+    monkeypatch.setattr(view_solving, "COUNT_SECONDS", 0.05)
     failure = page_client.failure("tiling/count", puzzle=endless)
     assert failure["kind"] == "stopped"
     assert "time limit of 0.05 s" in failure["message"]

@@ -8,7 +8,7 @@ from support import SAMPLES
 from support.web import cell, downloaded, paint, press, searches, wait_until
 
 import tilewright as tw
-from tilewright._front import limits
+from tilewright._puzzles.tiling import view_solving
 
 pytest_plugins = ["support.web"]
 
@@ -195,7 +195,7 @@ def test_a_stopped_search_is_not_called_impossible(page, page_server, monkeypatc
     press(page, "Cancel")
     expect(page.locator("#solution")).to_have_text("StoppedThere may still be a solution.")
     wait_until(lambda: not searches(page_server))
-    monkeypatch.setattr(limits, "SOLVE_SECONDS", 0.1)
+    monkeypatch.setattr(view_solving, "SOLVE_SECONDS", 0.1)
     press(page, "Solve")
     expect(page.locator("#solution")).to_contain_text(re.compile("time limit.*may still be"))
 

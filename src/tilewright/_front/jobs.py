@@ -59,6 +59,14 @@ class Action:
     is_search: bool = False
 
 
+@dataclass(frozen=True)
+class Tab:
+    """A view's link. The `name` follows the # in its address, and its work is stored under it."""
+
+    name: str
+    title: str
+
+
 def failure(kind: str, message: str, **details: object) -> Json:
     return {"failure": {"kind": kind, "message": message, **details}}
 

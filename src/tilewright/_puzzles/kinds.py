@@ -7,7 +7,7 @@ files: `recognizes(source)` and `read(source)`. To write its answers in ways of 
     `save(answers, path, options)`; and `ANSWER`, their class, unless that has a `picture`.
 examples: `EXAMPLES`, a dict of name -> `Example`.
 command: a Click command for each name in its row.
-view: `ACTIONS`, for the page.
+view: `TAB` and `ACTIONS`, for the page. Beside it, page/ has view.html, view.js and any view.css.
 """
 
 from collections.abc import Mapping

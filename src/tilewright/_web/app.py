@@ -1,8 +1,10 @@
 """The routes: the page's own files, and its actions. They are private to the page."""
 
+import html
 import json
 from functools import partial
 from pathlib import Path
+from string import Template
 
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
@@ -18,14 +20,9 @@ from tilewright._puzzles.kinds import KINDS
 from tilewright._web.guard import Guard
 from tilewright._web.runner import Runner
 
-ACTIONS = {
-    name: action
-    for kind in KINDS
-    if kind.has_view
-    for name, action in kind.module("view").ACTIONS.items()
-}
+VIEWS = [kind.module("view") for kind in KINDS if kind.has_view]
+ACTIONS = {name: action for view in VIEWS for name, action in view.ACTIONS.items()}
 
-_STATIC = Path(__file__).parent / "static"
 # Not from `mimetypes`: on Windows that can call a script plain text, which no browser will run.
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -35,15 +32,34 @@ _MEDIA_TYPES = {
 }
 
 
+def page_files() -> dict[str, str]:
+    """Give the text at each address. A view's files are in the folder `page` beside its module."""
+    files = _files_in(Path(__file__).parent / "static", "")
+    styles, tabs, sections, makers = [], [], [], []
+    for view in VIEWS:
+        name = view.TAB.name
+        files |= _files_in(Path(view.__file__).parent / "page", f"/{name}")
+        if f"/{name}/view.css" in files:
+            styles.append(f'<link rel="stylesheet" href="{name}/view.css">')
+        tabs.append(f'<a href="#{name}">{html.escape(view.TAB.title)}</a>')
+        content = files.pop(f"/{name}/view.html")
+        sections.append(f'<section id="{name}-view" hidden>\n{content}</section>')
+        makers.append(f'export {{ default as "{name}" }} from "../{name}/view.js";')
+    files["/js/views.js"] = "\n".join(makers)
+    files["/"] = Template(files.pop("/index.html")).substitute(
+        styles="\n".join(styles), tabs="\n".join(tabs), views="\n".join(sections)
+    )
+    return files
+
+
+def _files_in(folder: Path, address: str) -> dict[str, str]:
+    paths = (path for path in folder.rglob("*") if path.suffix in _MEDIA_TYPES)
+    return {f"{address}/{p.relative_to(folder).as_posix()}": p.read_text("utf-8") for p in paths}
+
+
 def make_app(runner: Runner) -> ASGIApp:
     """Give each file a route of its own, so that no request ever names a path."""
-    files = {
-        f"/{path.relative_to(_STATIC).as_posix()}": path
-        for path in _STATIC.rglob("*")
-        if path.suffix in _MEDIA_TYPES
-    }
-    files["/"] = files.pop("/index.html")
-    routes = [Route(address, partial(_file, path)) for address, path in files.items()]
+    routes = [Route(at, partial(_file, at, text)) for at, text in page_files().items()]
     routes += [
         Route(f"/api/{name}", _Endpoint(runner, action), methods=["POST"])
         for name, action in ACTIONS.items()
@@ -51,8 +67,8 @@ def make_app(runner: Runner) -> ASGIApp:
     return Guard(ExceptionMiddleware(Router(routes, redirect_slashes=False)))
 
 
-async def _file(path: Path, _: Request) -> Response:
-    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+async def _file(address: str, text: str, _: Request) -> Response:
+    return Response(text, media_type=_MEDIA_TYPES[Path(address).suffix or ".html"])
 
 
 class _Endpoint:

@@ -7,28 +7,22 @@ import re
 import tilewright as tw
 from tilewright._draw.marks import PALETTE
 from tilewright._errors import InputError, whole_number
-from tilewright._front import limits, transfer
+from tilewright._front import fields, limits, transfer
 from tilewright._front.drawings import thumbnails
-from tilewright._front.fields import (
-    Json,
-    about,
-    check_at_most,
-    check_cells,
-    get,
-    get_cells,
-    get_grid,
-)
-from tilewright._front.jobs import Action, Job
+from tilewright._front.fields import Json, about, check_at_most, get
+from tilewright._front.jobs import Action, Job, Tab
 from tilewright._grids.grid import KINDS, grid_named
 from tilewright._puzzles.shapes.families import check_request, describe
 from tilewright._puzzles.shapes.files import tidied, write_sheet
 
+MOST_SHAPES = 500  # in a family, or as the pieces of a puzzle
+LARGEST_FAMILY = 10  # Past this many cells, every family has more members than that.
 _MOST_CELLS_TO_TURN = 60  # Larger shapes are not drawn in each of their orientations.
 
 
 def _painted(request: Json) -> tw.Shape:
-    grid = get_grid(request)
-    return tw.Shape(get_cells(request, "cells", grid), grid.name)
+    grid = fields.get_grid(request)
+    return tw.Shape(fields.get_cells(request, "cells", grid), grid.name)
 
 
 def _describe(job: Job) -> Json:
@@ -58,7 +52,7 @@ def _from_label(job: Job) -> Json:
         cells = math.prod(map(int, re.findall("[0-9]+", box[1])))
         check_at_most(cells, limits.BOX, "cells in a bounding box")
     shape = tw.Shape.from_label(label)
-    check_cells(shape.cells, grid_named(shape.grid))
+    fields.check_cells(shape.cells, grid_named(shape.grid))
     return {"grid": shape.grid, "cells": shape.cells}
 
 
@@ -66,12 +60,12 @@ def family_members(request: Json) -> tuple[list[tw.Shape], str, str]:
     """List a family, and give its kind and its title too."""
     name, kind = get(request, "family", str), get(request, "kind", str)
     with about("size"):
-        size = whole_number(request.get("size"), "the number of cells", 1, limits.FAMILY_SIZE)
+        size = whole_number(request.get("size"), "the number of cells", 1, LARGEST_FAMILY)
         title = describe(*check_request(name, size, kind), kind, holes=True)
-        shapes = list(itertools.islice(tw.shapes(name, size, kind), limits.PIECES + 1))
-        if len(shapes) > limits.PIECES:
+        shapes = list(itertools.islice(tw.shapes(name, size, kind), MOST_SHAPES + 1))
+        if len(shapes) > MOST_SHAPES:
             raise InputError(
-                f"there are more than {limits.PIECES} of these, which is the page's limit; "
+                f"there are more than {MOST_SHAPES} of these, which is the page's limit; "
                 "“tilewright shapes” lists any number"
             )
     return list(tidied(shapes)), kind, title
@@ -94,6 +88,7 @@ def _sheet(job: Job) -> Json:
         return transfer.download(path.read_bytes())
 
 
+TAB = Tab("shapes", "Shapes")
 ACTIONS = {
     "shapes/describe": Action(_describe),
     "shapes/from-label": Action(_from_label),

@@ -5,20 +5,21 @@ from dataclasses import asdict, replace
 import tilewright as tw
 from tilewright._draw.marks import Line, Mark, Page, Polygon
 from tilewright._errors import choice, whole_number
-from tilewright._front import limits, transfer
+from tilewright._front import transfer
 from tilewright._front.drawings import page_drawing
 from tilewright._front.fields import Json, check_at_most, get
-from tilewright._front.jobs import Action, Job
+from tilewright._front.jobs import Action, Job, Tab
 from tilewright._puzzles.tile_match.files import save_repair
 from tilewright._puzzles.tile_match.picture import floor_page
 from tilewright._puzzles.tile_match.stranding_picture import stranding_page
 
+_LONGEST_SIDE = 32
 _FORMATS = {"floor": transfer.PICTURE_FORMATS, "tile": ("png", "txt")}
 
 
 def _repair_and_seed(request: Json) -> tuple[tw.TileRepair, int]:
     rows = get(request, "rows", list)
-    check_at_most(len(rows), limits.TILE_SIDE, "cells a side")
+    check_at_most(len(rows), _LONGEST_SIDE, "cells a side")
     repair = tw.TileMatch(flip=get(request, "flip", bool)).repair(rows)
     return repair, whole_number(request.get("seed"), "the seed", 0, 2**53)
 
@@ -60,4 +61,5 @@ def _file(job: Job) -> Json:
         return transfer.download(path.read_bytes())
 
 
+TAB = Tab("edges", "Tile edges")
 ACTIONS = {"edges/judge": Action(_judge), "edges/file": Action(_file)}

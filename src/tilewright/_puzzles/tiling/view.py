@@ -1,5 +1,7 @@
-"""The actions of the page's tiling view."""
+"""The page's tiling view."""
 
+from tilewright._front.jobs import Tab
 from tilewright._puzzles.tiling import view_editing, view_solving
 
+TAB = Tab("tiling", "Tiling")
 ACTIONS = view_editing.ACTIONS | view_solving.ACTIONS

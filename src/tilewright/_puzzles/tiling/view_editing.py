@@ -7,22 +7,14 @@ import re
 from tilewright._errors import InputError, choice, printable, quote
 from tilewright._files.source import Source
 from tilewright._files.writing import suffix_of
-from tilewright._front import limits, transfer
+from tilewright._front import fields, limits, transfer
 from tilewright._front.drawings import thumbnails
-from tilewright._front.fields import (
-    FieldError,
-    Json,
-    about,
-    check_at_most,
-    check_cells,
-    get,
-    get_grid,
-)
+from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._front.jobs import Action, Job
 from tilewright._grids.grid import CUBE, grid_named
 from tilewright._grids.sizes import sides_of
 from tilewright._puzzles import kinds
-from tilewright._puzzles.shapes.view import family_members
+from tilewright._puzzles.shapes.view import MOST_SHAPES, family_members
 from tilewright._puzzles.tiling import files, view_form
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.examples import EXAMPLES
@@ -111,7 +103,7 @@ def _check_before_laying(table: Json) -> None:
     else:
         cells = sum(len(_MARK.findall(part)) if isinstance(part, str) else 1 for part in board)
     check_at_most(max(cells, len(optional)), limits.CELLS, "cells")
-    check_at_most(len(sets) + len(drawn), limits.PIECES, "pieces")
+    check_at_most(len(sets) + len(drawn), MOST_SHAPES, "pieces")
     view_form.check_sets([name for name in sets if isinstance(name, str)])
 
 
@@ -125,13 +117,13 @@ def _save(job: Job) -> Json:
 
 
 def _board(job: Job) -> Json:
-    grid, size = get_grid(job.request), get(job.request, "size", str)
+    grid, size = fields.get_grid(job.request), get(job.request, "size", str)
     with about("size"):
         if not sides_of(size):
             example = "3x4x5" if grid.dimensions == 3 else "6x10"
             raise InputError(f"a size is like {example}, not {quote(size)}")
         cells, _ = read_board(size, (), grid)
-        check_cells(cells, grid)
+        fields.check_cells(cells, grid)
     return {"board": sorted(cells)}
 
 
@@ -145,7 +137,7 @@ def _check(job: Job) -> Json:
         for note in view_form.brief_notes(view_form.checked_puzzle(design)):
             cells = [json.loads(cell) for cell in re.findall(r"cover cell (\[[-0-9, ]+\])$", note)]
             answer["obstacle"] = {"message": note, "cells": cells}
-    except FieldError as error:
+    except fields.FieldError as error:
         answer["problem"] = {"message": str(error), "field": error.field}
     return answer
 
@@ -153,7 +145,7 @@ def _check(job: Job) -> Json:
 def _piece_pictures(design: Design) -> Json:
     with about("pieces"):
         sets = view_form.set_members(design)
-        check_at_most(sum(map(len, sets)), limits.PIECES, "pieces")
+        check_at_most(sum(map(len, sets)), MOST_SHAPES, "pieces")
     shapes = [piece.cells for pieces in (*sets, design.drawn) for piece in pieces]
     colors = [PAINTS[number % len(PAINTS)] for number, cells in enumerate(shapes) if cells]
     pictures = iter(thumbnails(design.grid, list(filter(None, shapes)), colors))

@@ -8,18 +8,10 @@ import re
 from contextlib import suppress
 
 from tilewright._errors import InputError, quote
-from tilewright._front import limits
-from tilewright._front.fields import (
-    Json,
-    about,
-    check_at_most,
-    check_cells,
-    get,
-    get_cells,
-    get_grid,
-    get_or_none,
-)
+from tilewright._front import fields
+from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.grid import Grid
+from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.pieces import (
     ANY_NUMBER,
@@ -33,17 +25,20 @@ from tilewright._puzzles.tiling.pieces import (
 )
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 
+_MOST_SETS = 20
+# The board's cells, times those of all pieces in all orientations, times the grid's symmetries.
+_MOST_LAYING = 50_000_000
 _RANGE = re.compile(r"([0-9]{1,19})(?:\s*(?:-|–|to)\s*([0-9]{1,19}))?")
 
 
 def read_design(form: Json) -> Design:
     """Read the form. It may be unfinished, with no board or with a piece of no cells."""
-    grid, sets, drawn = get_grid(form), get(form, "sets", list), get(form, "drawn", list)
+    grid, sets, drawn = fields.get_grid(form), get(form, "sets", list), get(form, "drawn", list)
     with about("board"):
-        optional = get_cells(form, "optional", grid)
-        board = get_cells(form, "board", grid) | optional
+        optional = fields.get_cells(form, "optional", grid)
+        board = fields.get_cells(form, "board", grid) | optional
     with about("pieces"):
-        check_at_most(len(drawn), limits.PIECES, "pieces")
+        check_at_most(len(drawn), MOST_SHAPES, "pieces")
         check_sets(sets)
     with about("count"):
         rules = _read_rules(form)
@@ -57,32 +52,34 @@ def read_design(form: Json) -> Design:
 
 
 def read_named_cells(piece: object, grid: Grid) -> PlacedPiece:
-    return PlacedPiece(get(piece, "name", str), tuple(sorted(get_cells(piece, "cells", grid))))
+    return PlacedPiece(
+        get(piece, "name", str), tuple(sorted(fields.get_cells(piece, "cells", grid)))
+    )
 
 
 def check_sets(sets: list[object]) -> None:
     """Refuse a large family by its name, since even its first members can be slow to list."""
-    check_at_most(len(sets), limits.SETS, "sets")
+    check_at_most(len(sets), _MOST_SETS, "sets")
     for name in sets:
         if not isinstance(name, str):
             raise InputError(f"a set is given by its name, not by {quote(name)}")
-        if any(int(size) > limits.FAMILY_SIZE for size in re.findall("[0-9]{1,9}", name)):
-            raise InputError(f"the page's limit is {limits.PIECES} pieces; {quote(name)} has more")
+        if any(int(size) > LARGEST_FAMILY for size in re.findall("[0-9]{1,9}", name)):
+            raise InputError(f"the page's limit is {MOST_SHAPES} pieces; {quote(name)} has more")
 
 
 def checked_pieces(design: Design) -> list[Piece]:
     """List the pieces, unless they or the board pass the page's limits."""
     with about("board"):
-        check_cells(design.board, design.grid)
+        fields.check_cells(design.board, design.grid)
     for number, drawn in enumerate(design.drawn):
         with about(f"piece {number}"):
-            check_cells(drawn.cells, design.grid)
+            fields.check_cells(drawn.cells, design.grid)
             read_piece({"name": drawn.name, "shape": drawn.cells}, number, design.grid)
     with about("pieces"):
         pieces = design.pieces()
-        check_at_most(len(pieces), limits.PIECES, "pieces")
+        check_at_most(len(pieces), MOST_SHAPES, "pieces")
         laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in pieces)
-        if laying * len(design.grid.symmetries) > limits.LAYING:
+        if laying * len(design.grid.symmetries) > _MOST_LAYING:
             raise InputError(
                 "these pieces on this board are past the page's limit; the command line takes more"
             )
@@ -145,7 +142,9 @@ def _read_rules(form: Json) -> Rules:
         count = read_count(text)
     elif text:
         raise InputError(f"a count is a number, a range such as 0-2, or “any”, not {quote(text)}")
-    return Rules(count, get_or_none(form, "rotate", bool), get_or_none(form, "flip", bool))
+    return Rules(
+        count, fields.get_or_none(form, "rotate", bool), fields.get_or_none(form, "flip", bool)
+    )
 
 
 def _rules_form(rules: Rules) -> Json:

@@ -10,13 +10,16 @@ import tilewright as tw
 from tilewright._draw.marks import PAPER
 from tilewright._engine.verbs import hints
 from tilewright._errors import InputError, whole_number
-from tilewright._front import limits, transfer
+from tilewright._front import transfer
 from tilewright._front.drawings import layer_drawings, pieces_drawing
 from tilewright._front.fields import Json, check_cells, get, get_cells, get_grid, get_or_none
 from tilewright._front.jobs import Action, Job, exact
 from tilewright._puzzles.tiling import view_form
 from tilewright._puzzles.tiling.picture import paints
 
+SOLVE_SECONDS, COUNT_SECONDS = 120.0, 3600.0
+_MEMORY = "2G"  # of the whole server, for a count
+_LAST_NUMBER = 100_000  # of a solution
 # The server remembers no search, so it sends the solutions around the wanted one as well.
 _BEHIND, _AHEAD, _AHEAD_SECONDS = 12, 36, 0.15
 
@@ -33,7 +36,7 @@ def _puzzle_and_settings(job: Job) -> tuple[tw.TilingPuzzle, dict[str, Any]]:
 
 def _solve(job: Job) -> Json:
     """Find the solution of a number, from 1. `total` is set only if the search came to its end."""
-    wanted = whole_number(job.request.get("number"), "the number", 1, limits.SOLUTION_NUMBER)
+    wanted = whole_number(job.request.get("number"), "the number", 1, _LAST_NUMBER)
     puzzle, settings = _puzzle_and_settings(job)
     kept: deque[tw.Tiling] = deque(maxlen=_BEHIND + 1 + _AHEAD)
     found, total, deadline = 0, None, math.inf
@@ -43,7 +46,7 @@ def _solve(job: Job) -> Json:
         if time.monotonic() > deadline and progress.fraction < 1:
             raise _Enough
 
-    tilings = tw.solutions(puzzle, progress=report, time_limit=limits.SOLVE_SECONDS, **settings)
+    tilings = tw.solutions(puzzle, progress=report, time_limit=SOLVE_SECONDS, **settings)
     try:
         with closing(tilings), suppress(_Enough):
             for found, tiling in enumerate(tilings, 1):
@@ -68,7 +71,7 @@ def _solve(job: Job) -> Json:
 
 def _count(job: Job) -> Json:
     puzzle, settings = _puzzle_and_settings(job)
-    settings |= {"time_limit": limits.COUNT_SECONDS, "memory_limit": limits.MEMORY}
+    settings |= {"time_limit": COUNT_SECONDS, "memory_limit": _MEMORY}
     count = tw.count(puzzle, progress=job.report, **settings)
     return {"count": exact(count), "reasons": [] if count else _reasons(puzzle)}
 

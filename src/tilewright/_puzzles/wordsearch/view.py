@@ -3,14 +3,16 @@
 import tilewright as tw
 from tilewright._draw.marks import PALETTE
 from tilewright._errors import InputError, whole_number
-from tilewright._front import limits, transfer
+from tilewright._front import transfer
 from tilewright._front.fields import Json, about, check_at_most, get, get_or_none
-from tilewright._front.jobs import Action, Job
+from tilewright._front.jobs import Action, Job, Tab
 from tilewright._grids.sizes import read_position, read_size
 from tilewright._puzzles.wordsearch.lexicon import MAX_TEXT
 from tilewright._puzzles.wordsearch.word_list import split_entries
 
-_MOST_LETTERS = limits.WORD_GRID_SIDE**2 // 2  # An automatic size is about half filled.
+_SECONDS = 30.0
+_MOST_WORDS, _MOST_CHARACTERS, _LONGEST_SIDE = 300, 20_000, 60
+_MOST_LETTERS = _LONGEST_SIDE**2 // 2  # An automatic size is about half filled.
 _LARGEST_SEED = 2**53
 
 
@@ -21,12 +23,12 @@ def _make(job: Job) -> Json:
         title = _checked_title(get(request, "title", str))
     with about("size"):
         size = get(request, "size", str).strip()
-        sides = read_size(size, limits.WORD_GRID_SIDE) if size else None
+        sides = read_size(size, _LONGEST_SIDE) if size else None
     with about("words"):
         entries = _checked_entries(get(request, "words", str))
         search = tw.WordSearch(entries, sides, directions=get(request, "level", str), title=title)
     seed = get_or_none(request, "seed", int)
-    made = tw.solve(search, seed=seed, progress=job.report, time_limit=limits.WORD_SEARCH_SECONDS)
+    made = tw.solve(search, seed=seed, progress=job.report, time_limit=_SECONDS)
     if made is None:
         return {"puzzle": None, "notes": search.notes}
     with about("words"):
@@ -42,15 +44,15 @@ def _checked_title(title: str) -> str:
 
 
 def _checked_entries(text: str) -> list[str]:
-    check_at_most(len(text), limits.WORD_LIST_CHARACTERS, "characters in the list")
+    check_at_most(len(text), _MOST_CHARACTERS, "characters in the list")
     entries = split_entries(text)
-    check_at_most(len(entries), limits.WORDS, "words")
+    check_at_most(len(entries), _MOST_WORDS, "words")
     check_at_most(sum(map(str.isalnum, "".join(entries))), _MOST_LETTERS, "letters")
     return entries
 
 
 def _check_grid(rows: int, cols: int) -> None:
-    check_at_most(max(rows, cols), limits.WORD_GRID_SIDE, "cells a side")
+    check_at_most(max(rows, cols), _LONGEST_SIDE, "cells a side")
 
 
 def _pdf(job: Job) -> Json:
@@ -68,7 +70,7 @@ def _read_puzzle(form: Json) -> tw.WordGrid:
     if not is_grid or not words:
         raise InputError("the puzzle needs rows of one length, and some words")
     _check_grid(len(rows), len(rows[0]))
-    check_at_most(len(words), limits.WORDS, "words")
+    check_at_most(len(words), _MOST_WORDS, "words")
     placed = []
     for word in words:
         cells = [read_position(cell, len(rows), len(rows[0])) for cell in get(word, "cells", list)]
@@ -87,6 +89,7 @@ def _text(value: object) -> str:
     return value
 
 
+TAB = Tab("words", "Word search")
 ACTIONS = {
     "words/make": Action(_make, "words", is_search=True),
     "words/pdf": Action(_pdf),

@@ -1,39 +1,31 @@
-// The four views, and moving between them.
+// Moving between the views.
 
 import { byId, closeMenusWhenDone } from "./dom.js";
-import { edgesView } from "./edges.js";
-import { shapesView } from "./shapes.js";
-import { tilingView } from "./tiling/view.js";
-import { wordsView } from "./words.js";
+import * as makers from "./views.js"; // The server writes this one, from the table of kinds.
 
-const MAKERS = {
-  tiling: tilingView,
-  words: wordsView,
-  edges: edgesView,
-  shapes: () => shapesView(sendToTiling),
-};
+const links = [...document.querySelectorAll("nav a")];
 const views = {};
 let current;
 
 /** A view is made when it is first shown, so that the others ask the server for nothing. */
 function showView() {
   const asked = location.hash.slice(1);
-  current = Object.hasOwn(MAKERS, asked) ? asked : "tiling";
-  for (const link of document.querySelectorAll("nav a")) {
+  current = Object.hasOwn(makers, asked) ? asked : links[0].hash.slice(1);
+  for (const link of links) {
     const isCurrent = link.hash === `#${current}`;
     byId(`${link.hash.slice(1)}-view`).hidden = !isCurrent;
     link.ariaCurrent = isCurrent ? "page" : null;
     if (isCurrent) document.title = `${link.textContent} · tilewright`;
   }
-  views[current] ??= MAKERS[current]();
+  views[current] ??= makers[current](goTo);
 }
 
-function sendToTiling(puzzle, name) {
-  location.hash = "tiling";
+/** Let one view show another, and return that one. */
+function goTo(name) {
+  location.hash = name;
   showView();
-  views.tiling.start(puzzle, name);
   scrollTo(0, 0);
-  byId("solve").focus({ preventScroll: true });
+  return views[name];
 }
 
 document.addEventListener("keydown", (event) => {

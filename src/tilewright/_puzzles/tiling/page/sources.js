@@ -1,9 +1,9 @@
 // Where a tiling puzzle comes from and goes to: examples, empty boards and files.
 
-import { Task } from "../api.js";
-import { byId, capitalized, html, sentence, setError } from "../dom.js";
-import { encodedFile, offerFile } from "../files.js";
-import { GRIDS } from "../grids.js";
+import { Task } from "../js/api.js";
+import { byId, capitalized, html, sentence, setError } from "../js/dom.js";
+import { encodedFile, offerFile } from "../js/files.js";
+import { GRIDS } from "../js/grids.js";
 
 export const blankPuzzle = (grid) => ({
   grid,

@@ -1,7 +1,7 @@
 // Counting the solutions of a tiling puzzle. Counts stay text, so that no digit is rounded.
 
-import { clock, Task } from "../api.js";
-import { byId, html, sentence, setError } from "../dom.js";
+import { clock, Task } from "../js/api.js";
+import { byId, html, sentence, setError } from "../js/dom.js";
 
 const MEANINGS = {
   "": "A turned or mirrored copy of a solution counts as another.",

@@ -1,7 +1,7 @@
 // The pieces of a tiling puzzle: named sets, drawn pieces, and the rules for all of them.
 
-import { byId, capitalized, html, plural, sentence, setError, setValue } from "../dom.js";
-import { drawing } from "../drawing.js";
+import { byId, capitalized, html, plural, sentence, setError, setValue } from "../js/dom.js";
+import { drawing } from "../js/drawing.js";
 import { pieceEditor } from "./piece-editor.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";

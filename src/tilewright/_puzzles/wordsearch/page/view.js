@@ -1,9 +1,9 @@
 // The word search view.
 
-import { clock, Task } from "./api.js";
-import { byId, debounced, html, message, sentence, setError, setRadio, setValue } from "./dom.js";
-import { offerFile } from "./files.js";
-import { Store } from "./store.js";
+import { clock, Task } from "../js/api.js";
+import { byId, debounced, html, message, sentence, setError, setRadio, setValue } from "../js/dom.js";
+import { offerFile } from "../js/files.js";
+import { Store } from "../js/store.js";
 import { wordSheets } from "./word-sheet.js";
 
 const TYPING_MILLISECONDS = 250;
@@ -22,7 +22,7 @@ const FIRST = {
   paper: /^en-(US|CA)$/.test(navigator.language) ? "letter" : "a4",
 };
 
-export function wordsView() {
+export default function wordsView() {
   const store = new Store("words", FIRST, render);
   const making = new Task(
     byId("words-activity"),

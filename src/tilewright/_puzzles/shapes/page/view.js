@@ -1,11 +1,11 @@
 // The shapes view: a painted shape, and what the library knows of it.
 
-import { Task } from "./api.js";
-import { byId, capitalized, html, onSubmit, plural, sentence, setError, setRadio } from "./dom.js";
-import { drawing } from "./drawing.js";
+import { Task } from "../js/api.js";
+import { byId, capitalized, html, onSubmit, plural, sentence, setError, setRadio } from "../js/dom.js";
+import { drawing } from "../js/drawing.js";
 import { familyCard } from "./family.js";
-import { Painter } from "./painter.js";
-import { Store } from "./store.js";
+import { Painter } from "../js/painter.js";
+import { Store } from "../js/store.js";
 
 const FIRST = {
   grid: "square",
@@ -66,7 +66,7 @@ function facts(shape, grid) {
   ];
 }
 
-export function shapesView(sendToTiling) {
+export default function shapesView(goTo) {
   const store = new Store("shapes", FIRST, render);
   const [describing, reading] = [new Task(), new Task()];
   const withCells = (grid, cells) => ({ grid, painted: { ...store.state.painted, [grid]: cells } });
@@ -79,7 +79,7 @@ export function shapesView(sendToTiling) {
     cellPixels: 38,
     onChange: ({ on }) => paint(on),
   });
-  const family = familyCard(store, choose, sendToTiling);
+  const family = familyCard(store, choose, goTo);
 
   function show(content, labels, error) {
     byId("shape-facts").replaceChildren(...content);

@@ -1,6 +1,6 @@
 // A word search and its key, side by side.
 
-import { html, svg } from "./dom.js";
+import { html, svg } from "../js/dom.js";
 
 const CELL = 32;
 const MARGIN = 8;

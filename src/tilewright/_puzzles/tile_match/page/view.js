@@ -1,11 +1,11 @@
 // The tile edges view.
 
-import { Task } from "./api.js";
-import { byId, html, plural, sentence, setError, setValue } from "./dom.js";
-import { drawing } from "./drawing.js";
-import { downloadButtons } from "./files.js";
-import { Painter } from "./painter.js";
-import { Store } from "./store.js";
+import { Task } from "../js/api.js";
+import { byId, html, plural, sentence, setError, setValue } from "../js/dom.js";
+import { drawing } from "../js/drawing.js";
+import { downloadButtons } from "../js/files.js";
+import { Painter } from "../js/painter.js";
+import { Store } from "../js/store.js";
 
 const FIRST = {
   rows: [
@@ -47,7 +47,7 @@ function explanation({ cell: [row, col], round, neighbors }) {
   ];
 }
 
-export function edgesView() {
+export default function edgesView() {
   const store = new Store("edges", FIRST, render);
   const task = new Task();
   const side = () => store.state.rows.length;

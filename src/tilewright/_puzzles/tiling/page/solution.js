@@ -1,10 +1,10 @@
 // Solving a tiling puzzle, and stepping through its solutions.
 
-import { clock, Task } from "../api.js";
-import { byId, html, message, plural, sentence, setError } from "../dom.js";
-import { drawing } from "../drawing.js";
-import { downloadButtons } from "../files.js";
-import { layerName } from "../grids.js";
+import { clock, Task } from "../js/api.js";
+import { byId, html, message, plural, sentence, setError } from "../js/dom.js";
+import { drawing } from "../js/drawing.js";
+import { downloadButtons } from "../js/files.js";
+import { layerName } from "../js/grids.js";
 
 const LAYER_SCALE = 0.7;
 

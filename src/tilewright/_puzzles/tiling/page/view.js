@@ -1,7 +1,8 @@
 // The tiling view: its state, and the check that follows each edit.
 
-import { Task } from "../api.js";
-import { Store } from "../store.js";
+import { Task } from "../js/api.js";
+import { byId } from "../js/dom.js";
+import { Store } from "../js/store.js";
 import { boardCard } from "./board.js";
 import { countCard } from "./count.js";
 import { piecesCard } from "./pieces.js";
@@ -11,7 +12,7 @@ import { blankPuzzle, sourceBar } from "./sources.js";
 const FIRST_EXAMPLE = "pentominoes-6x10";
 const UNANSWERED = { isAsked: false, shown: null, total: null, counted: null };
 
-export function tilingView() {
+export default function tilingView() {
   // `edition` changes when a whole new puzzle takes the place of the last.
   const initial = { puzzle: blankPuzzle("square"), name: "puzzle", edition: 0, upTo: null };
   const store = new Store("tiling", { ...initial, ...UNANSWERED }, render);
@@ -29,6 +30,11 @@ export function tilingView() {
       store.change({ puzzle, name, edition: Date.now(), ...UNANSWERED });
       if (isFirst) store.forgetSteps();
       if (puzzle.sets.length + puzzle.drawn.length) solution.solve();
+    },
+    /** Take a puzzle that another view has made. */
+    receive(puzzle, name) {
+      view.start(puzzle, name);
+      byId("solve").focus({ preventScroll: true });
     },
     onCounted: () => solution.showPosition(),
   };

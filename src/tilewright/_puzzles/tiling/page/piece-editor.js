@@ -1,7 +1,7 @@
 // Painting and naming one drawn piece.
 
-import { byId, html, setValue } from "../dom.js";
-import { Painter } from "../painter.js";
+import { byId, html, setValue } from "../js/dom.js";
+import { Painter } from "../js/painter.js";
 
 const RULE_CHOICES = [
   [null, "As the rest"],

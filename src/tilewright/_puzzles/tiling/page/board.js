@@ -1,8 +1,8 @@
 // The board of a tiling puzzle.
 
-import { Task } from "../api.js";
-import { byId, html, onSubmit, plural, sentence, setError } from "../dom.js";
-import { Painter } from "../painter.js";
+import { Task } from "../js/api.js";
+import { byId, html, onSubmit, plural, sentence, setError } from "../js/dom.js";
+import { Painter } from "../js/painter.js";
 
 export function boardCard(view) {
   const puzzle = () => view.store.state.puzzle;

@@ -1,13 +1,13 @@
 // Browsing a family of shapes, and sending it to the tiling view.
 
-import { Task } from "./api.js";
-import { byId, html, plural, sentence, setError } from "./dom.js";
-import { drawing } from "./drawing.js";
-import { downloadButtons } from "./files.js";
+import { Task } from "../js/api.js";
+import { byId, html, plural, sentence, setError } from "../js/dom.js";
+import { drawing } from "../js/drawing.js";
+import { downloadButtons } from "../js/files.js";
 
 const FIELDS = { family: "family", size: "family-size", kind: "family-kind" };
 
-export function familyCard(store, choose, sendToTiling) {
+export function familyCard(store, choose, goTo) {
   const [listing, sending] = [new Task(byId("family-activity")), new Task()];
   const request = ({ family, size, kind } = store.state) => ({ family, size, kind });
   let pointedAt = {};
@@ -55,7 +55,7 @@ export function familyCard(store, choose, sendToTiling) {
     sending.run(
       "shapes/puzzle",
       request(),
-      ({ puzzle, name }) => sendToTiling(puzzle, name),
+      ({ puzzle, name }) => goTo("tiling").receive(puzzle, name),
       failed,
     );
   });
