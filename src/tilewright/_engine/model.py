@@ -37,6 +37,10 @@ class Model(ABC, Generic[Answer]):
         """Guess the bytes that building it will take, and the entries of its problem."""
         return 0, 0
 
+    def begin(self, run: Run) -> None:
+        """Raise `Stopped` if the limits rule out the work from the start."""
+        run.make_room(*self.footprint())
+
     def hints(self, run: Run) -> list[str]:
         """Given that there is no answer, find out briefly what change would give one."""
         return []

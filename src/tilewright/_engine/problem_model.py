@@ -25,16 +25,24 @@ class ProblemModel(CoverModel[Any]):
     """It serves one run, and asks for its problem once that has started."""
 
     def __init__(
-        self, make: Callable[[], Problem], answer: Callable[[Solution], Any] | None = None
+        self,
+        problem: Problem | Callable[[], Problem],
+        answer: Callable[[Solution], Any] | None = None,
     ) -> None:
-        self._make, self._answer, self._listed = make, answer, 0
+        self._problem, self._answer, self._listed = problem, answer, 0
         self._made: Storage | None = None
 
     @property
     def _storage(self) -> Storage:
         if self._made is None:
-            self._made = storage_of(checked_problem(self._make()))
+            given = self._problem
+            self._made = storage_of(checked_problem(given()) if callable(given) else given)
         return self._made
+
+    def begin(self, run: Run) -> None:
+        super().begin(run)
+        if callable(self._problem):  # It cannot be interrupted, but its time counts.
+            run.check_time(0)
 
     def footprint(self) -> tuple[int, int]:
         entries = len(self._storage.entry_item)
@@ -54,7 +62,8 @@ class ProblemModel(CoverModel[Any]):
         else:
             rows = map(tuple, batch.positions())
         found = solutions_of(storage, rows)
-        return found if self._answer is None else map(self._answer, found)
+        # Not `map`, which would take a StopIteration from a user's code for the end.
+        return found if self._answer is None else (self._answer(each) for each in found)
 
     @cached_property
     def _names(self) -> tuple[Any, ...]:

@@ -1,9 +1,10 @@
 """`Puzzle`: the base of every puzzle, the built-in ones and a user's own."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import partial, partialmethod
 from typing import Any, Generic, cast
 
 from tilewright._engine.model import Answer, Model
@@ -11,6 +12,8 @@ from tilewright._engine.problem_model import ProblemModel
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
+
+_PARAMETERS = {"problem": [], "answer": ["solution"]}
 
 
 class Puzzle(ABC, Generic[Answer]):
@@ -36,7 +39,7 @@ class Puzzle(ABC, Generic[Answer]):
 
 def model_of(thing: object) -> Model[Any]:
     if isinstance(thing, Problem):
-        return ProblemModel(lambda: thing)
+        return ProblemModel(thing)
     if not isinstance(thing, Puzzle):
         hint = "; `load` reads a file" if isinstance(thing, str) else ""
         if isinstance(thing, type) and issubclass(thing, Puzzle):
@@ -46,23 +49,47 @@ def model_of(thing: object) -> Model[Any]:
     for kind in type(thing).__mro__:
         if "_own_model_" in vars(kind) and (model := thing._own_model_()):
             return model
-        if _defines(kind, "problem", 1) or _defines(kind, "answer", 2):
+        if any(_defined(kind, thing, name) for name in _PARAMETERS):
             break
-    # By the class, since an instance may well keep things of its own under these names.
-    problem, answer = (partial(getattr(type(thing), name), thing) for name in ("problem", "answer"))
-    is_plain = type(thing).answer is Puzzle.answer
-    return ProblemModel(problem, None if is_plain else partial(_shown_in_notebooks, answer))
+    answer = method_of(thing, "answer")
+    is_plain = getattr(answer, "__func__", None) is Puzzle.answer
+    return ProblemModel(
+        method_of(thing, "problem"), None if is_plain else partial(_shown_in_notebooks, answer)
+    )
 
 
-def _defines(kind: type, name: str, arguments: int) -> bool:
-    code = getattr(vars(kind).get(name), "__code__", None)
-    return code is not None and code.co_argcount == arguments
+def method_of(puzzle: Puzzle[Any], name: str) -> Callable[..., Any]:
+    """Find `problem` or `answer`. An instance, or a subclass of a puzzle that has the method,
+    may well keep something else under that name, which is passed over."""
+    kinds = [kind for kind in type(puzzle).__mro__ if name in vars(kind)]
+    for kind in kinds:
+        # Where only the default is left, the odd one was meant to be the method.
+        if (kind is not Puzzle or kind is kinds[0]) and (method := _defined(kind, puzzle, name)):
+            return method
+    wanted = ", ".join(["self", *_PARAMETERS[name]])
+    raise InputError(f"{kinds[0].__name__}.{name} must be a method: def {name}({wanted})")
+
+
+def _defined(kind: type, puzzle: Puzzle[Any], name: str) -> Callable[..., Any] | None:
+    """Bind a class's own method of that name, if it has one that takes the right arguments."""
+    member: Any = vars(kind).get(name)
+    if not (callable(member) or isinstance(member, (classmethod, partialmethod))):
+        return None
+    method: Callable[..., Any] = (
+        member.__get__(puzzle, type(puzzle)) if hasattr(member, "__get__") else member
+    )
+    try:
+        with suppress(ValueError):  # A built-in function may have no signature to go by.
+            inspect.signature(method).bind(*_PARAMETERS[name])
+    except TypeError:
+        return None
+    return method
 
 
 def _shown_in_notebooks(answer: Callable[[Solution], object], solution: Solution) -> object:
     """A notebook asks an object's class for `_repr_svg_`, so a class with a picture gets one."""
     made = answer(solution)
-    if hasattr(made, "picture") and not hasattr(made, "_repr_svg_"):
+    if callable(getattr(made, "picture", None)) and not hasattr(made, "_repr_svg_"):
         with suppress(TypeError):
             type(made)._repr_svg_ = lambda self: self.picture()._repr_svg_()  # type: ignore[attr-defined]
     return made

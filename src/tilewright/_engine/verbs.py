@@ -227,8 +227,7 @@ def _model(problem: object, settings: Settings) -> Model[Any]:
 
 
 def _start(model: Model[Any], settings: Settings) -> Run:
-    run = Run(settings, model.noun)
-    run.make_room(*model.footprint())
+    model.begin(run := Run(settings, model.noun))
     return run
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tilewright._draw.colors import Painter
 from tilewright._engine.problem_model import checked_problem
-from tilewright._engine.puzzle import Puzzle
+from tilewright._engine.puzzle import Puzzle, method_of
 from tilewright._errors import InputError, quote, suggestion
 from tilewright._files import writing
 from tilewright._files.atomic import path_text
@@ -81,7 +81,7 @@ def save(
 
 
 def problem_of(thing: Problem | Puzzle[Any]) -> Problem:
-    return thing if isinstance(thing, Problem) else checked_problem(type(thing).problem(thing))
+    return thing if isinstance(thing, Problem) else checked_problem(method_of(thing, "problem")())
 
 
 def wants_json(path: str, has_pictures: bool) -> bool:
@@ -123,7 +123,8 @@ def _json_line(answer: object) -> str:
     def plain(value: Any) -> Any:
         if hasattr(value, "tolist"):
             return value.tolist()
-        fields = getattr(value, "__dict__", {})
+        slots = {k: getattr(value, k) for k in getattr(value, "__slots__", ()) if hasattr(value, k)}
+        fields = slots | getattr(value, "__dict__", {})
         return {key: part for key, part in fields.items() if key[0] != "_"} or repr(value)
 
     try:
