@@ -25,11 +25,25 @@ POLICIES = [
     state.ALWAYS_ENDGAME,
 ]
 
+# What runs with bounds checked, besides this file.
 _BOUNDS_CHECKED = [
-    "conformance[auto]",
-    "each_rank_of_a_sweep_is_another_solution",
-    "huge_counts_with_keys",
-    "the_learning_search_alone_is_right",
+    "tests/engine/test_cheapest.py::test_parts_agree_with_brute_force_however_they_are_solved",
+    "tests/engine/test_cheapest.py::test_a_quota_over_parts_of_any_form",
+    "tests/engine/test_methods.py::test_conformance[auto]",
+    "tests/engine/test_methods.py::test_each_rank_of_a_sweep_is_another_solution",
+    "tests/engine/test_methods.py::test_huge_counts_with_keys",
+    "tests/engine/test_methods.py::test_the_learning_search_alone_is_right",
+    "tests/engine/running/test_long_runs.py::test_any_splitting_adds_up_to_the_whole",
+    "tests/engine/running/test_long_runs.py::test_the_halves_of_a_sweep_are_saved",
+    "tests/puzzles/test_conformance.py::test_checkpoints",
+    "tests/puzzles/test_conformance.py::test_checkpoints_go_on_from_a_stop",
+    "tests/puzzles/edge_matching/test_edge_puzzle.py::test_random_puzzles_agree_with_brute_force",
+    "tests/puzzles/edge_matching/test_symmetry.py",
+    "tests/puzzles/shapes/test_families.py",
+    "tests/puzzles/shapes/test_shape.py",
+    "tests/puzzles/terrain/test_fill.py",
+    "tests/puzzles/tiling/test_tiling.py::test_random_puzzles_against_brute_force",
+    "tests/puzzles/wordsearch/test_wordsearch.py",
 ]
 
 
@@ -134,12 +148,7 @@ def test_other_builds_of_the_kernels(settings, tmp_path):
     environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(tmp_path)}
     files = [__file__]
     if "NUMBA_BOUNDSCHECK" in settings:
-        files += [
-            "tests/puzzles/shapes/test_families.py",
-            "tests/puzzles/shapes/test_shape.py",
-            "tests/puzzles/wordsearch/test_wordsearch.py",
-        ]
-        files += [f"tests/engine/test_methods.py::test_{name}" for name in _BOUNDS_CHECKED]
+        files += _BOUNDS_CHECKED
     command = [
         sys.executable,
         "-m",
