@@ -15,10 +15,14 @@ from support.oracle import Case, all_pairs, dominoes, queens, solved_cases
 
 import tilewright as tw
 from tilewright._engine import cover_job, first, sampling
+from tilewright._engine.counting import count_formula
 from tilewright._engine.memo import attempt, factors, schedule, sweep
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.run import Run
+from tilewright._engine.running.settings import Settings
 from tilewright._engine.search.plan import Plan
+from tilewright._engine.terms import Formula, Term
 from tilewright._model.problem import tables_of
 
 METHODS = ["auto", "search", "memo", "cpsat"]
@@ -65,20 +69,26 @@ def test_each_rank_of_a_sweep_is_another_solution(cases, monkeypatch, lasting):
     monkeypatch.setattr(sweep, "_WATCHED_NODES", 0)
     monkeypatch.setattr(sweep, "_CHUNK_ENTRIES", 8)
     monkeypatch.setattr(sweep, "_CHUNK_WORDS", 8)
-    keyed = 0
+    keyed = swept = 0
     for seed, case, truth in cases:
         plan = Plan(tables_of(case.problem()), False, None)
         settings = {"memory": 1 << 28, "threads": 2, "patience": math.inf}
-        assert attempt.attempt_sweep(plan, plan.root, Task(), **settings).count in (
-            len(truth),
-            None,
-        )
+        unkept = attempt.attempt_sweep(plan, plan.root, Task(), **settings)
+        if unkept.factors:
+            counts = [
+                count_formula(Formula([Term(f)]), Run(Settings("search"))) for f in unkept.factors
+            ]
+            assert math.prod(counts) == len(truth), seed
+        else:
+            assert unkept.count == len(truth), seed
+            swept += 1
         result = attempt.attempt_sweep(plan, plan.root, Task(), keep=True, **settings)
         assert result.count == len(truth), seed
         if 0 < len(truth) < 200:
             drawn = result.draw(30 * len(truth), SeededRandom(seed, ""), Task())
             assert {tuple(sorted(row.tolist())) for row in drawn} == set(truth), seed
             keyed += result._sweep.schedule.key_bits > 0
+    assert swept > len(cases) // 2
     assert (keyed > 20) == (lasting < 1)
 
 
