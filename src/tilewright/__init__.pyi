@@ -26,6 +26,8 @@ from tilewright._puzzles.shapes.counting import count_shapes as count_shapes
 from tilewright._puzzles.shapes.listing import shapes as shapes
 from tilewright._puzzles.shapes.masks import labels as labels
 from tilewright._puzzles.shapes.shape import Shape as Shape
+from tilewright._puzzles.sudoku.answer import SudokuGrid as SudokuGrid
+from tilewright._puzzles.sudoku.puzzle import Sudoku as Sudoku
 from tilewright._puzzles.terrain.answer import TileMap as TileMap
 from tilewright._puzzles.terrain.puzzle import TileFill as TileFill
 from tilewright._puzzles.terrain.tileset import Tileset as Tileset

@@ -45,6 +45,8 @@ KINDS = (
          examples="queens sudoku langford map-coloring number-words two-per-line"),
     Kind("wordsearch", {"puzzle": "WordSearch", "answer": "WordGrid", "contents": "PlacedWord"},
          commands="wordsearch", has_view=True),
+    Kind("sudoku", {"puzzle": "Sudoku", "answer": "SudokuGrid"},
+         suffixes=".sdk .sdm .ss", examples="sudoku-9x9"),
     Kind("edge_matching", {"puzzle": "EdgePuzzle", "answer": "EdgeTiling"},
          keys="board tiles tile rotate flip border wrap match pin", examples="macmahon"),
     Kind("terrain", {"puzzle": "TileFill", "answer": "TileMap", "tileset": "Tileset"},

@@ -1,0 +1,1 @@
+"""Sudoku, with boxes of any shape."""
