@@ -90,8 +90,9 @@ def test_bad_usage(cli, line, message):
 
 
 def test_every_example_prints_and_exports_as_the_same_problem(cli):
-    for line in cli("examples", "--json")[1].splitlines():
-        name = json.loads(line)["name"]
+    names = [json.loads(line)["name"] for line in cli("examples", "--json")[1].splitlines()]
+    assert {"queens", "soma", "macmahon"} < set(names)
+    for name in names:
         Path("printed").write_text(cli("examples", name)[1])
         assert cli("export", name, "-o", "exported.dlx")[0] == 0
         assert cli("export", "printed")[1] == cli("export", "exported.dlx")[1] != ""

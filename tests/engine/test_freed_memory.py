@@ -78,6 +78,7 @@ def test_a_call_aside_that_fails_frees_what_it_held():
     held = []
     try:
         call_aside(fail)
+        pytest.fail("the error was lost")
     except MemoryError:
         wait_for_threads()
     assert held[0]() is None

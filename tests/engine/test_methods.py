@@ -105,7 +105,7 @@ def test_huge_counts_with_keys():
     options = [[place, *dot] for place in range(300) for dot in ("a", "b", "c", "", "", "")]
     problem = tw.Problem.from_options(options)
     assert tw.count(problem, method="memo") == 300 * 299 * 298 * 3**297
-    assert not any(tw.violations(problem, s) for s in tw.sample(problem, 20, seed=1))
+    assert [tw.violations(problem, s) for s in tw.sample(problem, 20, seed=1)] == [[]] * 20
 
 
 def test_independent_parts_multiply(cli):

@@ -82,13 +82,14 @@ def test_fuzzed_files(cli, name, text, command):
 
 
 def test_fuzzed_labels():
-    rng = random.Random(1)
+    rng, read = random.Random(1), []
     for _ in range(10 * ROUNDS):
         label = list(rng.choice(["s2x3-cc", "h3x3-4e0", tw.Shape("##//#.", "cube").label()]))
         label[rng.randrange(len(label))] = rng.choice(["", "0", "f", "x", "-", "99", "t", "c"])
         with suppress(tw.InputError):
-            shape = tw.Shape.from_label("".join(label))
-            assert tw.Shape.from_label(shape.label("fixed")) == shape
+            read.append(tw.Shape.from_label("".join(label)))
+    assert len(set(read)) > 3
+    assert [tw.Shape.from_label(shape.label("fixed")) for shape in read] == read
 
 
 def test_oversized_input_is_refused_under_a_memory_cap(python, tmp_path):

@@ -209,7 +209,9 @@ def test_depth_has_no_cap(choices):
 
 def test_a_short_solution_among_many_options_is_sorted():
     problem = tw.Problem.from_options([[k % 3] for k in range(3000)])
-    for found in tw.solutions(problem, seed=1, limit=50):
+    listed = list(tw.solutions(problem, seed=1, limit=50))
+    assert len(listed) == 50
+    for found in listed:
         assert list(found.options) == sorted(found.options)
         assert not tw.violations(problem, found)
 

@@ -340,13 +340,13 @@ with Client(n_workers=1, threads_per_worker=1, **local) as client:
         endless = tw.TilingPuzzle("40x40", "dominoes", count="any")
         tw.count(endless, cluster=client, method="memo", time_limit=3, memory_limit="1G")
     except tw.Stopped:
-        pass
+        print("stopped")
     print(tw.count(tw.load("soma"), up_to="symmetry", cluster=client))
     print(tw.count(tw.TilingPuzzle("8x8", "tetrominoes", count="any"), cluster=client))
     print(tw.count_shapes("polyhexes", 10, cluster=client), client.status)
 print(tw.count(tw.load("queens"), cluster="local"))
 """
-    assert python(script).split() == ["240", "19077209438", "30490", "running", "92"]
+    assert python(script).split() == ["stopped", "240", "19077209438", "30490", "running", "92"]
 
 
 @pytest.mark.parametrize("port", [None, "typo"])

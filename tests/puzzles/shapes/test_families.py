@@ -5,6 +5,7 @@ import signal
 import threading
 
 import pytest
+from support.processes import wait_for
 from support.sequences import PUBLISHED
 
 import tilewright as tw
@@ -44,7 +45,9 @@ def test_the_smallest_polycubes_with_a_cavity():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_largest_size_streams(family):
-    for shape in itertools.islice(tw.shapes(family, 40, "fixed"), 0, 3000, 500):
+    some = set(itertools.islice(tw.shapes(family, 40, "fixed"), 0, 3000, 500))
+    assert len(some) == 6
+    for shape in some:
         assert len(shape) == 40
         assert tw.Shape.from_label(shape.label("fixed")) == shape
 
@@ -59,9 +62,10 @@ def test_threads_and_progress():
 
 @pytest.mark.parametrize("holes", [True, False])
 def test_a_count_can_be_stopped_or_interrupted(holes):
+    before = set(threading.enumerate())
     with pytest.raises(tw.Stopped, match="shape"):
         tw.count_shapes("polyominoes", 40, holes=holes, time_limit=0.1)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         tw.count_shapes("polyominoes", 40, holes=holes)
-    assert "tilewright-job" not in {thread.name[:14] for thread in threading.enumerate()}
+    wait_for(lambda: set(threading.enumerate()) <= before)

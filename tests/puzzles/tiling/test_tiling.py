@@ -2,6 +2,7 @@ import itertools
 import json
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import SAMPLES
@@ -232,7 +233,11 @@ def test_a_stopped_count_is_a_lower_bound():
     "verb", [tw.count, tw.sample, lambda *puzzle, **given: list(tw.solutions(*puzzle, **given))]
 )
 def test_the_time_limit_holds_for_building_a_model_and_its_symmetries(verb, monkeypatch):
+    hours = []  # The time runs out only once the symmetries are being found.
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 3600 * len(hours))
+
     def endless(self, check):
+        hours.append(1)
         while True:
             check()
             time.sleep(0.001)
@@ -241,5 +246,6 @@ def test_the_time_limit_holds_for_building_a_model_and_its_symmetries(verb, monk
     with monkeypatch.context() as patch, pytest.raises(tw.Stopped):
         patch.setattr("tilewright._engine.model.LARGE_ENTRIES", 0)
         patch.setattr("tilewright._puzzles.tiling.placements.Placements.moves", endless)
-        verb(puzzle, up_to="symmetry", time_limit=0.01)
+        patch.setattr("tilewright._engine.running.run.time", clock)
+        verb(puzzle, up_to="symmetry", time_limit=3000)
     assert tw.count(puzzle, up_to="symmetry") == 2
