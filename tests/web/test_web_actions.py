@@ -13,10 +13,12 @@ from support.documents import ONE_OF_EACH, PAIR, RANGES, xml
 from support.web import upload
 
 import tilewright as tw
+from tilewright._files.source import Source
 from tilewright._front import limits
 from tilewright._grids.grid import GRIDS
-from tilewright._puzzles.tile_match import stranding_picture
-from tilewright._puzzles.tiling.puzzle import model_of_tiling
+from tilewright._puzzles.tile_match import picture
+from tilewright._puzzles.tiling.examples import EXAMPLES
+from tilewright._puzzles.tiling.files import design_in
 from tilewright._web import app
 
 pytest_plugins = ["support.web"]
@@ -27,7 +29,7 @@ WORDS = {"words": "otter,badger", "title": "", "size": "", "level": "hard", "see
 
 def meaning(path):
     """All that a file says, as the solver holds it."""
-    design = model_of_tiling(tw.load(path)).design
+    design = design_in(EXAMPLES[path].source(path) if path in EXAMPLES else Source(str(path)))
     pieces = design.pieces()
     rules = [(p.name, tw.Shape(p.cells, design.grid.name), p.least, p.most) for p in pieces]
     moves = [(p.rotate, p.flip) for p in pieces]
@@ -203,13 +205,13 @@ def test_a_picture_of_why_shows_the_cell_touching_nothing(flip):
         repair = tw.TileMatch(flip=flip).repair(rows)
         for removal in repair.removals:
             near = {}
-            for step, tile in stranding_picture.laid_tiles(repair, removal).items():
+            for step, tile in picture.laid_tiles(repair, removal).items():
                 for place, state in np.ndenumerate(tile):
                     if max(abs(np.multiply(step, size) + place - removal.cell)) <= 1:
                         near[step, place] = state
             assert len(near) == 9
             others = {state for (step, _), state in near.items() if step != (0, 0)}
-            assert stranding_picture.COLORED not in others
+            assert picture.COLORED not in others
             seen += 1
     assert seen > 100
 

@@ -121,14 +121,11 @@ def _check_depth(table: dict[str, Any]) -> None:
     for key, value in table.items():
         level = [value]
         for _ in range(MAX_NESTING):
-            inner = (v.values() if isinstance(v, dict) else v for v in level if _nests(v))
+            nested = (v for v in level if isinstance(v, dict | list))
+            inner = (v.values() if isinstance(v, dict) else v for v in nested)
             level = list(itertools.chain.from_iterable(inner))
         if level:
             raise InputError(f"under {quote(key)}, {_TOO_DEEP}")
-
-
-def _nests(value: object) -> bool:
-    return isinstance(value, dict | list)
 
 
 def _long_number(bare: str) -> InputError:

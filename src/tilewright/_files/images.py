@@ -21,6 +21,5 @@ def open_image(path: str | os.PathLike[str] | BinaryIO, most_pixels: int) -> Any
                     return image.point(lambda gray: gray / 257).convert("L").convert("RGBA")
                 return image.convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError(
-            f"cannot read the image: {getattr(error, 'strerror', None) or error}"
-        ) from None
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read the image: {cause}") from None

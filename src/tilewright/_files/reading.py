@@ -5,6 +5,8 @@ import os
 import re
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from tilewright._errors import InputError
@@ -25,6 +27,20 @@ _MARKS = (
 
 def display_name(source: str) -> str:
     return "standard input" if source == STANDARD_INPUT else source
+
+
+@contextmanager
+def blaming(place: str, joint: str = ": ") -> Iterator[None]:
+    """Put the place that is being read before the block's errors."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}{joint}{error}") from None
+
+
+def is_file(source: str) -> bool:
+    """Tell a file, or standard input, from an argument that holds the text itself."""
+    return source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source))
 
 
 def read_lines(source: str, limit: int = MAX_FILE_BYTES, errors: str = "strict") -> list[str]:

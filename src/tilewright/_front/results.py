@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from tilewright._engine.estimating import Estimate
     from tilewright._engine.running.settings import Progress, ProgressCallback
 
-
 _Record = TypeVar("_Record")
 
 
@@ -111,11 +110,10 @@ def show_estimate(guess: "Estimate", as_json: bool) -> None:
     else:
         high = "perhaps far more" if guess.high is None else f"at most {rounded(guess.high)}"
         range_text = f"likely at least {rounded(guess.low)}, and {high}"
-        print(
-            f"about {rounded(guess.count)} solutions: {range_text}"
-            if guess.count
-            else "the probes met no solution, which does not show that there is none"
-        )
+        if guess.count:
+            print(f"about {rounded(guess.count)} solutions: {range_text}")
+        else:
+            print("the probes met no solution, which does not show that there is none")
         print(f"a search would take about {duration(guess.seconds)}; memo may be far quicker")
 
 

@@ -2,12 +2,10 @@
 
 import base64
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import tilewright as tw
 from tilewright._errors import InputError, choice
 from tilewright._front import limits
 from tilewright._front.fields import Json, check_at_most, get
@@ -44,7 +42,7 @@ def download(data: bytes) -> Json:
     return {"data": base64.b64encode(data).decode()}
 
 
-def saved(what: Any, suffix: str, **settings: Any) -> Json:
+def written(suffix: str, write: Callable[[str], object]) -> Json:
     with scratch_file(suffix, "the download") as path:
-        tw.save(what, path, **settings)
+        write(str(path))
         return download(path.read_bytes())

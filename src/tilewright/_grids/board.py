@@ -45,9 +45,7 @@ class Board:
         if math.prod(box.tolist()) > MAX_BOX:
             raise InputError(f"the board's bounding box passes the limit of {MAX_BOX:,} cells")
         # Across the short sides first: ties then keep the search at one narrow front.
-        slow_to_fast = sorted(
-            range(len(box)), key=lambda axis: (axis >= grid.dimensions, -box[axis])
-        )
+        slow_to_fast = sorted(range(len(box)), key=lambda k: (k >= grid.dimensions, -box[k]))
         self.points = points[np.lexsort(points.T[slow_to_fast[::-1]])]
         self.cells: list[Cell] = list(map(tuple, self.points.tolist()))
         self.optional = np.array([cell in optional for cell in self.cells])
@@ -62,7 +60,7 @@ class Board:
         places = np.moveaxis(within * inside[..., None], -1, 0)
         return np.where(inside, self._numbers[tuple(places)], OFF_BOARD)
 
-    def lay(self, points: Ints) -> "Laying":
+    def lay(self, points: Ints) -> Laying:
         """Slide some cells to every place where all are on the board."""
         sliding, box = slice(self.grid.dimensions), np.array(self._numbers.shape)
         points = points.copy()

@@ -38,9 +38,8 @@ def missing_pattern(
         checks += len(fitting) + 20
         fitting = [p for p in fitting if all(p[k] in allowed for k, allowed in needs.items())]
         if not fitting:
-            return cell, {
-                k: its for k, its in needs.items() if {p[k] for p in patterns} != its
-            } or needs
+            narrowed = {k: its for k, its in needs.items() if {p[k] for p in patterns} != its}
+            return cell, narrowed or needs
         for k, seam in enumerate(seams[cell]):
             if (shown := {pattern[k] for pattern in fitting}) != colors.get(seam):
                 colors[seam] = shown

@@ -66,9 +66,8 @@ def generate_group(
     generators = [_rows_for(turn, size) for turn in turns]
     rotations = [_rows_for(lambda *cell: cell, size)]
     for rows in rotations:
-        rotations += {
-            new: None for turn in generators if (new := _after(turn, rows)) not in rotations
-        }
+        turned = dict.fromkeys(_after(turn, rows) for turn in generators)
+        rotations += [new for new in turned if new not in rotations]
 
     def order(rows: _Rows) -> int:
         power, repeats = rows, 1

@@ -22,13 +22,13 @@ class DLXCell:
 
     def select(self) -> None:
         """Take out the columns of this cell's row, and every row that shares one."""
-        for cell in [self, *self._rest_of_row()]:
+        for cell in [self, *_rest_of_row(self)]:
             cell.prev_y.next_y, cell.next_y.prev_y = cell.next_y, cell.prev_y
             cell.col_header.remove_column()
 
     def unselect(self) -> None:
         """Undo `select`."""
-        for cell in reversed([self, *self._rest_of_row()]):
+        for cell in reversed([self, *_rest_of_row(self)]):
             cell.col_header.restore_column()
             cell.prev_y.next_y = cell.next_y.prev_y = cell
 
@@ -50,19 +50,17 @@ class DLXCell:
                 cell.col_header.size += 1
         self.prev_x.next_x = self.next_x.prev_x = self
 
-    def _rest_of_row(self) -> Iterator["DLXCell"]:
-        cell = self
-        while (cell := cell.next_x) is not self:
-            yield cell
 
-    def _rest_of_column(self) -> Iterator["DLXCell"]:
-        cell = self
-        while (cell := cell.next_y) is not self:
-            yield cell
+def _rest_of_row(start: DLXCell) -> Iterator[DLXCell]:
+    cell = start
+    while (cell := cell.next_x) is not start:
+        yield cell
 
 
 def cells_below(header: DLXCell) -> Iterator[DLXCell]:
-    return header._rest_of_column()
+    cell = header
+    while (cell := cell.next_y) is not header:
+        yield cell
 
 
 class Links:
@@ -93,7 +91,7 @@ class Links:
         return found
 
     def is_whole(self) -> bool:
-        return sum(1 for _ in self.root._rest_of_row()) == len(self.columns)
+        return sum(1 for _ in _rest_of_row(self.root)) == len(self.columns)
 
 
 def _join(cells: list[DLXCell]) -> None:

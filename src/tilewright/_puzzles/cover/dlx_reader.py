@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem, storage_of
-from tilewright._model.storage import MAX_NUMBER
+from tilewright._model.storage import MAX_NUMBER, Storage
 
 _BOUNDED_ITEM = re.compile(r"(?:([0-9]+):)?([0-9]+)\|(.*)")
 _COST = re.compile(r"\|([0-9]+)")
@@ -28,7 +28,7 @@ def read_dlx(lines: Iterable[str], name: str) -> Problem:
         problem = _read_items(tokens)
         codes = _Codes(problem)
         for batch in _batches(rows):
-            if not _add_together(problem, batch, codes):
+            if not _add_together(storage_of(problem), batch, codes):
                 for number, tokens in batch:  # noqa: B007
                     _read_option(problem, tokens)
     except InputError as error:
@@ -65,18 +65,16 @@ class _Codes(dict[str, int]):
         return code
 
 
-def _add_together(problem: Problem, batch: list[_Line], codes: _Codes) -> bool:
+def _add_together(storage: Storage, batch: list[_Line], codes: _Codes) -> bool:
     """Add lines in one go, unless one has a cost or is at all unusual."""
     tokens = [token for _, line in batch for token in line]
-    known = codes if ":" in "".join(tokens) else storage_of(problem).numbers
+    known = codes if ":" in "".join(tokens) else storage.numbers
     try:
         found = np.fromiter(map(known.__getitem__, tokens), np.int64, len(tokens))
     except KeyError:
         return False
     colors = (found >> 32).astype(np.int32) if known is codes else None
-    return storage_of(problem).add_many(
-        [len(line) for _, line in batch], found.astype(np.int32), colors
-    )
+    return storage.add_many([len(line) for _, line in batch], found.astype(np.int32), colors)
 
 
 def _read_items(tokens: list[str]) -> Problem:

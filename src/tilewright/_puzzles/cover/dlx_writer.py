@@ -83,20 +83,14 @@ def knuth_note(problem: Problem, knuth: bool) -> str | None:
     if knuth:
         first = next(dlx_lines(problem, knuth))
         return first.removeprefix(_NOTE) if first.startswith(_NOTE) else None
-    if exceeds_knuth_limits(problem):
-        return (
-            "Knuth's programs cannot read names, colors or bounds this long; --knuth shortens them"
-        )
-    return None
-
-
-def exceeds_knuth_limits(problem: Problem) -> bool:
     items = itertools.chain(problem.primary, problem.secondary)
-    return (
-        not all(_fits(_text(item), _KNUTH_NAME_BYTES) for item in items)
-        or not all(_fits(_text(color), 1) for color in storage_of(problem).colors[1:])
-        or any(most > knuth_limits.MAX_BOUND for _, most in problem.primary.values())
-    )
+    if (
+        all(_fits(_text(item), _KNUTH_NAME_BYTES) for item in items)
+        and all(_fits(_text(color), 1) for color in storage_of(problem).colors[1:])
+        and all(most <= knuth_limits.MAX_BOUND for _, most in problem.primary.values())
+    ):
+        return None
+    return "Knuth's programs cannot read names, colors or bounds this long; --knuth shortens them"
 
 
 def _bounds_prefix(least: int, most: int) -> str:

@@ -27,9 +27,8 @@ def queens(size: int, per_line: int = 1) -> Iterator[str]:
     if per_line == 1:
         yield " ".join([*lines, "|", *diagonals])
     else:
-        yield " ".join(
-            [f"{per_line}|{n}" for n in lines] + [f"0:{per_line}|{n}" for n in diagonals]
-        )
+        exactly = [f"{per_line}|{line}" for line in lines]
+        yield " ".join(exactly + [f"0:{per_line}|{line}" for line in diagonals])
     for row, col in itertools.product(range(size), repeat=2):
         yield f"r{row} c{col} a{row + col} b{size - 1 - row + col}"
 

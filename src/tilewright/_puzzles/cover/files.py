@@ -13,6 +13,7 @@ from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution, source_of
 from tilewright._model.storage import Storage
 from tilewright._puzzles.cover.dlx_reader import read_dlx
+from tilewright._puzzles.cover.matrix_reader import looks_like_matrix, read_matrix
 
 ANSWER = Solution
 
@@ -24,9 +25,8 @@ _BYTES = {0xDC00 + byte: f"\\x{byte:x}" for byte in range(128, 256)}
 
 def recognizes(source: Source) -> bool:
     """DLX text starts with a line of distinct names, and nearly all the others pick from those."""
-    rows = [
-        row for row in map(str.split, source.start) if row and not row[0].startswith(("|", "//"))
-    ]
+    filled = filter(None, map(str.split, source.start))
+    rows = [row for row in filled if not row[0].startswith(("|", "//"))]
     names, *options = rows or [[]]
     items = {name.rpartition("|")[2] for name in names}
     held = [[token.partition(":")[0] for token in row if token[0] != "|"] for row in options]
@@ -39,8 +39,6 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> Problem:
     lines = source.raw_lines  # Knuth's programs take any byte for a color.
     if source.suffix == ".csv" or not recognizes(source):
-        from tilewright._puzzles.cover.matrix_reader import looks_like_matrix, read_matrix
-
         if looks_like_matrix(lines):
             return read_matrix(lines, source.name)
         _refuse_other_documents(source)

@@ -4,9 +4,9 @@ import csv
 import itertools
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 
 from tilewright._errors import InputError, plural, quote
+from tilewright._files.reading import blaming
 from tilewright._model.problem import Problem, storage_of
 
 _SAMPLE_LINES = 200
@@ -23,12 +23,10 @@ def looks_like_matrix(lines: list[str]) -> bool:
 
 def read_matrix(lines: list[str], name: str) -> Problem:
     """A title, a header or the number of columns may come first, and a name before each row."""
-    try:
+    with blaming(name, ", "):
         rows = list(_rows(lines))
         first = next(k for k, (_, fields) in enumerate(rows) if _is_data(fields))
         return _problem(rows[:first], rows[first:])
-    except InputError as error:
-        raise InputError(f"{name}, {error}") from None
 
 
 def _rows(lines: list[str]) -> Iterator[_Row]:
@@ -96,30 +94,21 @@ def _problem(above: list[_Row], rows: list[_Row]) -> Problem:
         has_bits = not {"0", "1"}.isdisjoint(digits) and len(fields) == len(rows[0][1])
         if has_bits and not (is_numbering and len(digits) == len(items)):
             _ones(number, fields[columns])  # It is no header, but a row with a mistake.
-    with _at_line(top_line):
+    with blaming(f"line {top_line}"):
         problem = Problem(items)
     for position, (number, fields) in enumerate(rows):
         held = [items[column] for column in _ones(number, fields[columns])]
-        with _at_line(number):
+        with blaming(f"line {number}"):
             problem.add(held, name=fields[0] if has_names and fields[0] != f"{position}" else None)
     titles = above[: -1 if is_header or is_size else None]
-    storage_of(problem).remarks += [f"line {number} is read as a title" for number, _ in titles]
+    remarks = storage_of(problem).remarks
+    remarks += [f"line {number} is read as a title" for number, _ in titles]
     if len(items) == 4 and not above and not has_names:  # as many as a tile has edges
-        storage_of(problem).remarks.append("read as a matrix of 0s and 1s, not as a list of tiles")
+        remarks.append("read as a matrix of 0s and 1s, not as a list of tiles")
     if any("0" in fields for _, fields in rows):
         gaps = [number for number, fields in rows if "" in fields[columns]]
-        storage_of(problem).remarks += [
-            f"an empty field is read as 0, as in line {k}" for k in gaps[:1]
-        ]
+        remarks += [f"an empty field is read as 0, as in line {k}" for k in gaps[:1]]
     return problem
-
-
-@contextmanager
-def _at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
 
 
 def _ones(number: int, fields: Iterable[str]) -> list[int]:

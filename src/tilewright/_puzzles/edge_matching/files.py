@@ -9,6 +9,7 @@ from typing import Any
 from tilewright._draw.colors import Painter
 from tilewright._draw.marks import Page
 from tilewright._errors import InputError, check_keys, quote
+from tilewright._files.reading import blaming
 from tilewright._files.source import Source
 from tilewright._puzzles.edge_matching.answer import EdgeTiling
 from tilewright._puzzles.edge_matching.picture import MAX_DRAWN_TILES, layout_page, layout_text
@@ -90,19 +91,16 @@ def _read_tile_list(lines: list[str], name: str) -> EdgePuzzle:
         if set(sides) == {0, 1, 2, 3} and len(sides) == 4:
             tiles = [[tile[sides.index(side)] for side in range(4)] for tile in tiles]
     frame = sum(tile.count(0) for tile in tiles)
-    sizes = [
-        (r, len(tiles) // r) for r in range(1, math.isqrt(len(tiles)) + 1) if len(tiles) % r == 0
-    ]
+    area = len(tiles)
+    sizes = [(r, area // r) for r in range(1, math.isqrt(area) + 1) if area % r == 0]
     fitting = [size for size in sizes if (2 * sum(size) == frame if frame else size[0] == size[1])]
     if not fitting:
         raise InputError(
             f"{name}: {len(tiles):,} tiles with {frame:,} edges of the frame's color, 0, "
             "make no rectangle; give the board in a TOML file"
         )
-    try:
+    with blaming(name):
         return EdgePuzzle(tiles, fitting[0], border=0 if frame else None)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def texts(tilings: Iterable[EdgeTiling], paint: Painter | None) -> Iterator[str]:

@@ -37,10 +37,9 @@ class EdgeModel(CoverModel[EdgeTiling]):
 
     def _build(self, check: Check) -> tuple[Tables, list[Any]]:
         if self._built is None:
-            is_short = self._rules.supply.total() < len(self._rules.cells)
-            problem = (
-                Problem(["a tile that is missing"]) if is_short else self._rules.problem(check)
-            )
+            rules = self._rules
+            is_short = rules.supply.total() < len(rules.cells)
+            problem = Problem(["a tile that is missing"]) if is_short else rules.problem(check)
             self._built = tables_of(problem), list(problem.options)
         return self._built
 
@@ -121,9 +120,8 @@ class _Placements(BoardPlacements):
             image = placement[cells[cell], ways[self._way]]
             needed = {k for k, (least, _) in enumerate(self.bounds) if least}
             has_image = image != NO_IMAGE
-            can_work = len(np.unique(cell[has_image])) == count and needed.issubset(
-                np.unique(self.piece[has_image]).tolist()
-            )
+            kept = set(np.unique(self.piece[has_image]).tolist())
+            can_work = len(np.unique(cell[has_image])) == count and needed <= kept
             if can_work or sides == [0, 1, 2, 3]:
                 keeps_wraps = sides[0] % 2 == 0 or rules.wraps[0] == rules.wraps[1]
                 yield symmetry.mirror, cells, image, keeps_wraps and is_mutual

@@ -47,14 +47,11 @@ def layout_page(layouts: Sequence[Layout]) -> Page:
                 center = x + _TILE / 2, y + _TILE / 2
                 frames.append(Line(ring, INK, 1.3))
                 for color, a, b in zip(edges, ring, ring[1:], strict=False):
-                    fills.append(
-                        Polygon([a, b, center], paints[color], shaded(paints[color], 0.8), 0.4)
-                    )
+                    paint, fonts = paints[color], face.families(color)
+                    fills.append(Polygon([a, b, center], paint, shaded(paint, 0.8), 0.4))
                     size = min(8.0, 0.3 * _TILE / max(face.width(color), 0.1))
                     left, top = ((p + q + c) / 3 for p, q, c in zip(a, b, center, strict=True))
-                    labels.append(
-                        Text(left, top + 0.35 * size, color, size, fonts=face.families(color))
-                    )
+                    labels.append(Text(left, top + 0.35 * size, color, size, fonts=fonts))
     down = math.ceil(len(layouts) / across)
     return Page(_GAP + across * width, _GAP + down * height, fills + frames + labels)
 

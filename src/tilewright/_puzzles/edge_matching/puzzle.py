@@ -53,10 +53,8 @@ class EdgePuzzle(Puzzle[EdgeTiling]):
         return self.__model.tiling(solution.options)
 
     def __repr__(self) -> str:
-        rules = self.__rules
-        return (
-            f"<EdgePuzzle: {rules.rows}x{rules.cols}, {plural(len(rules.supply), 'kind')} of tile>"
-        )
+        rules, kinds = self.__rules, plural(len(self.__rules.supply), "kind")
+        return f"<EdgePuzzle: {rules.rows}x{rules.cols}, {kinds} of tile>"
 
     def _own_model_(self) -> EdgeModel:
         return self.__model

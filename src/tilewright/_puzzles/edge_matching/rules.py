@@ -16,18 +16,15 @@ from tilewright._grids.sizes import read_position, read_size
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
 from tilewright._model.storage import MAX_NUMBER
-from tilewright._puzzles.edge_matching.tiles import (
-    SIDES,
-    Edges,
-    halves,
-    orientations,
-    read_color,
-    read_edges,
-    signed,
-)
+from tilewright._puzzles.edge_matching import tiles
+from tilewright._puzzles.edge_matching.tiles import Edges
 
 MAX_SIDE = 200
 MAX_PLACEMENTS = 2_000_000
+
+
+class CountedTiles(list[tuple[Any, Any]]):
+    """(tile, count) pairs in which a tile may repeat, as in a file."""
 
 
 class Rules:
@@ -35,7 +32,7 @@ class Rules:
 
     def __init__(
         self,
-        tiles: Any,
+        given: Any,
         board: Any,
         rotate: bool,
         flip: bool,
@@ -50,7 +47,7 @@ class Rules:
             raise InputError(
                 f"rotate and flip are true or false, not {quote(rotate)} and {quote(flip)}"
             )
-        self._border = None if border is None else read_color(border)
+        self._border = None if border is None else tiles.read_color(border)
         axis = wrap if isinstance(wrap, bool) else choice(wrap, "wrap", ("horizontal", "vertical"))
         self.wraps = axis in (True, "vertical"), axis in (True, "horizontal")
         self._complements = choice(match, "match", ("same", "complement")) == "complement"
@@ -58,23 +55,21 @@ class Rules:
         # Tiles that can be turned into one another are copies of the first of them.
         self.tile_of: dict[Edges, int] = {}
         self.supply: Counter[int] = Counter()
-        for number, (tile, copies) in enumerate(self._listed(tiles)):
+        for number, (tile, copies) in enumerate(_counted(given)):
             try:
-                edges = read_edges(tile)
-                any_number = isinstance(copies, str) and copies.lower() == "any"
-                copies = (
-                    MAX_NUMBER if any_number else whole_number(copies, "its count", 1, MAX_NUMBER)
-                )
+                edges = tiles.read_edges(tile)
+                is_any = isinstance(copies, str) and copies.lower() == "any"
+                copies = whole_number(MAX_NUMBER if is_any else copies, "its count", 1, MAX_NUMBER)
             except InputError as error:
                 raise InputError(f"tile {number}: {error}") from None
-            for lying in orientations(edges, rotate, flip):
+            for lying in tiles.orientations(edges, rotate, flip):
                 self.tile_of.setdefault(lying, number)
             self.supply[self.tile_of[edges]] += copies
             if len(self.tile_of) * len(self.cells) > MAX_PLACEMENTS:
                 raise InputError(f"the limit is {MAX_PLACEMENTS:,} cells times ways to lay a tile")
         if not self.supply:
             raise InputError("there are no tiles")
-        self._halves = halves(itertools.chain(*self.tile_of))
+        self._halves = tiles.halves(itertools.chain(*self.tile_of))
         self.uses_all = self.supply.total() == len(self.cells)
         self._pins = self._read_pins({} if pins is None else pins)
 
@@ -90,15 +85,11 @@ class Rules:
         return []
 
     def obstacles(self) -> list[str]:
-        if self.supply.total() < len(self.cells):
-            return [
-                f"there are {plural(self.supply.total(), 'tile')} for {len(self.cells):,} cells"
-            ]
+        if (total := self.supply.total()) < len(self.cells):
+            return [f"there are {plural(total, 'tile')} for {len(self.cells):,} cells"]
         for tile, pinned in Counter(map(self.tile_of.__getitem__, self._pins.values())).items():
-            if pinned > self.supply[tile]:
-                return [
-                    f"tile {tile} is pinned {pinned} times, but its count is {self.supply[tile]}"
-                ]
+            if pinned > (copies := self.supply[tile]):
+                return [f"tile {tile} is pinned {pinned} times, but its count is {copies}"]
         seams = {cell: [self.seam(cell, side) for side in range(4)] for cell in self.cells}
         known = {
             seams[cell][side]: self._seam_color(self._border, side)
@@ -110,24 +101,21 @@ class Rules:
         if not (missing := missing_pattern(seams, patterns, pinned_colors, known)):
             return []
         cell, needs = missing
-        shown = {SIDES[k]: [self._seam_color(c, k) for c in colors] for k, colors in needs.items()}
+        shown = {
+            tiles.SIDES[k]: [self._seam_color(c, k) for c in colors] for k, colors in needs.items()
+        }
         return [describe_missing(cell, shown, cell in self._pins)]
-
-    @staticmethod
-    def _listed(tiles: Any) -> Iterable[tuple[Any, Any]]:
-        if isinstance(tiles, (Mapping, CountedTiles)):
-            return tiles.items()
-        return ((tile, 1) for tile in in_order(tiles, "the tiles"))
 
     def _read_pins(self, pins: Any) -> dict[Position, Edges]:
         if not isinstance(pins, Mapping):
             raise InputError(f"pins are a dict of (row, col) -> tile, not {quote(pins)}")
-        read = {read_position(c, self.rows, self.cols): read_edges(t) for c, t in pins.items()}
+        read = {
+            read_position(c, self.rows, self.cols): tiles.read_edges(t) for c, t in pins.items()
+        }
         for cell, edges in read.items():
             if edges not in self.tile_of:
-                raise InputError(
-                    f"the pin at {list(cell)}: no tile can lie as {quote(' '.join(edges))}"
-                )
+                lying = quote(" ".join(edges))
+                raise InputError(f"the pin at {list(cell)}: no tile can lie as {lying}")
         return read
 
     def seam(self, cell: Position, side: int) -> Hashable:
@@ -145,7 +133,7 @@ class Rules:
             return color
         if color in self._halves:
             return self._halves[color][side in (1, 2)]
-        return signed(color, side in (1, 2))
+        return tiles.signed(color, side in (1, 2))
 
     def seam_colors(self, edges: Edges) -> Edges:
         return tuple(self._seam_color(color, side) for side, color in enumerate(edges))
@@ -153,9 +141,9 @@ class Rules:
     @cached_property
     def _border_is_scarce(self) -> bool:
         """Whether the rim needs every edge of the border's color, so that none can lie inside."""
-        tiles = {tile: edges.count(self._border) for edges, tile in self.tile_of.items()}
+        borders = {tile: edges.count(self._border) for edges, tile in self.tile_of.items()}
         rim = sum(self.is_outer(cell, side) for cell in self.cells for side in range(4))
-        return self.uses_all and sum(tiles[t] * n for t, n in self.supply.items()) == rim
+        return self.uses_all and sum(borders[t] * n for t, n in self.supply.items()) == rim
 
     def _colors_at(self, cell: Position, edges: Edges) -> dict[Hashable, str] | None:
         """Color the seams around a cell, if the tile may lie there."""
@@ -188,11 +176,9 @@ class Rules:
         return problem
 
 
-class CountedTiles:
-    """(tile, count) pairs in which a tile may repeat, as in a file."""
-
-    def __init__(self, pairs: list[tuple[Any, Any]]) -> None:
-        self._pairs = pairs
-
-    def items(self) -> list[tuple[Any, Any]]:
-        return self._pairs
+def _counted(given: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(given, CountedTiles):
+        return given
+    if isinstance(given, Mapping):
+        return given.items()
+    return ((tile, 1) for tile in in_order(given, "the tiles"))

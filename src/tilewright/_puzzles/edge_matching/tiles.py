@@ -83,6 +83,5 @@ def orientations(edges: Edges, rotate: bool, flip: bool) -> list[Edges]:
         # Turned over about either axis, or both.
         found += [mirrored(edges), turned(turned(mirrored(edges))), turned(turned(edges))]
     for _ in range(3 * rotate):
-        found += [turned(each) for each in found]
-        found = list(dict.fromkeys(found))
+        found = list(dict.fromkeys([*found, *map(turned, found)]))
     return list(dict.fromkeys(found))

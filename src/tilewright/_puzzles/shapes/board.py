@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright._grids.board import transformed
 from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Symmetry, rows_of
 from tilewright._kernels.layout import Ints
@@ -74,9 +75,8 @@ class Board:
     def image(self, symmetry: Symmetry) -> Ints:
         """Map each near cell to its image, as a distance from the first root."""
         cells, coordinates = self._near
-        rows = np.array(rows_of(symmetry))
         image = np.zeros(self.cells, np.int32)
-        image[cells] = (coordinates @ rows[:, :-1].T + rows[:, -1]) @ self._strides
+        image[cells] = transformed(coordinates, symmetry) @ self._strides
         return image
 
     def growth(self, root: int, share: Share) -> state.Growth:

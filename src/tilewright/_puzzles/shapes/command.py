@@ -14,6 +14,8 @@ from tilewright._front import options
 from tilewright._front.results import also_printed, show_count, show_records
 from tilewright._front.terminal import announce_compiling, say
 from tilewright._grids.grid import GRIDS, KINDS
+from tilewright._puzzles.shapes import files
+from tilewright._puzzles.shapes.families import check_request, describe
 from tilewright._puzzles.shapes.shape import Shape, panel_of, title_of
 
 _kind = click.option(
@@ -40,8 +42,6 @@ def label(
     SHAPE is a picture with / between its rows, such as '##../..##', a label, a file that holds
     either, or - for standard input. Put -- before a picture that starts with a dash.
     """
-    from tilewright._puzzles.shapes import files
-
     as_json = _wants_json(output, sources) or as_json
     found = [shape for source in sources for shape in files.read_shapes(source, grid)]
     if output is not None and is_picture(output):
@@ -86,20 +86,13 @@ def shapes(
     polycubes. A terminal gets pictures, and a pipe one label a line.
     """
     from tilewright._engine.running.settings import checked
-    from tilewright._puzzles.shapes import files
-    from tilewright._puzzles.shapes.families import check_request, describe
     from tilewright._puzzles.shapes.listing import listed_shapes
 
     if only_count:
         if output is not None:
             raise click.UsageError("--count prints a number; it cannot be used with -o.")
-        settings: dict[str, Any] = {
-            "holes": not no_holes,
-            "threads": threads,
-            "time_limit": time_limit,
-        }
-        count = partial(tw.count_shapes, family, size, kind, **settings, **long_run)
-        show_count(count, as_json, "shapes")
+        count = partial(tw.count_shapes, family, size, kind, holes=not no_holes, **long_run)
+        show_count(partial(count, threads=threads, time_limit=time_limit), as_json, "shapes")
         return
 
     if any(value is not None for value in long_run.values()):
@@ -121,8 +114,6 @@ def shapes(
 
 
 def _wants_json(output: str | None, sources: Iterable[str] = ()) -> bool:
-    from tilewright._puzzles.shapes import files
-
     if output is None:
         return False
     check_writable(output, sources)

@@ -2,14 +2,13 @@
 
 import itertools
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 
 from tilewright._draw.sheet import MAX_PANELS, check_sheet, sheet_pages
 from tilewright._errors import InputError, quote
 from tilewright._files import writing
-from tilewright._files.reading import STANDARD_INPUT, display_name, read_lines
+from tilewright._files.reading import blaming, display_name, is_file, read_lines
 from tilewright._grids.grid import KINDS
 from tilewright._grids.pictures import MAX_PICTURE
 from tilewright._puzzles.shapes.label_format import looks_like_label
@@ -20,7 +19,7 @@ ANSWER = Shape
 
 def read_shapes(source: str, grid: str) -> list[Shape]:
     """Read a picture or a label, given inline or in a file. A file may hold many labels."""
-    if source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source)):
+    if is_file(source):
         name, lines = display_name(source), read_lines(source, MAX_PICTURE)
     elif looks_like_label(source):
         return [Shape.from_label(source)]
@@ -31,17 +30,13 @@ def read_shapes(source: str, grid: str) -> list[Shape]:
 
     if looks_like_label(next((line for line in lines if line.strip()), "")):
         return [_labeled(name, *row) for row in enumerate(lines, 1) if row[1].strip()]
-    try:
+    with blaming(name):
         return [Shape.parse("\n".join(lines), grid)]
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _labeled(name: str, number: int, line: str) -> Shape:
-    try:
+    with blaming(f"{name}, line {number}"):
         return Shape.from_label(line)
-    except InputError as error:
-        raise InputError(f"{name}, line {number}: {error}") from None
 
 
 def wants_json(path: str) -> bool:
@@ -49,18 +44,11 @@ def wants_json(path: str) -> bool:
 
 
 def shape_json(shape: Shape, kind: str) -> str:
-    return json.dumps(
-        {
-            "label": shape.label(kind),
-            "grid": shape.grid,
-            "cells": shape.cells,
-            "name": shape.name,
-            "number": shape.number,
-            "connected_by": shape.connected_by,
-            "holes": len(shape.holes),
-            "symmetries": len(shape.symmetries),
-        }
-    )
+    facts = {
+        key: getattr(shape, key) for key in ("grid", "cells", "name", "number", "connected_by")
+    }
+    counts = {"holes": len(shape.holes), "symmetries": len(shape.symmetries)}
+    return json.dumps({"label": shape.label(kind)} | facts | counts)
 
 
 def tidied(shapes: Iterable[Shape]) -> Iterator[Shape]:

@@ -6,6 +6,7 @@ from typing import Any
 from tilewright._draw.backend import svg_or_none
 from tilewright._draw.sheet import Panel, sheet_pages
 from tilewright._errors import InputError, quote
+from tilewright._files.reading import blaming
 from tilewright._grids import cell_input, regions
 from tilewright._grids.grid import SQUARE, Grid, grid_named
 from tilewright._grids.pictures import write_picture
@@ -53,7 +54,7 @@ class Shape:
     @classmethod
     def from_label(cls, label: str) -> "Shape":
         """Return the shape, in the orientation, that a label of any kind describes."""
-        try:
+        with blaming(f"{quote(label)} is not a label"):
             if not isinstance(label, str):
                 raise InputError("it is not a string")
             text = label.strip().lower()
@@ -61,8 +62,6 @@ class Shape:
             shape = cls._of(cells, grid)
             if shape.label("fixed") != text:
                 raise InputError(f"the label of those cells is {quote(shape.label('fixed'))}")
-        except InputError as error:
-            raise InputError(f"{quote(label)} is not a label: {error}") from None
         return shape
 
     def label(self, kind: str = "free") -> str:

@@ -20,17 +20,11 @@ LARGEST_FAMILY = 10  # Past this many cells, every family has more members than 
 _MOST_CELLS_TO_TURN = 60  # Larger shapes are not drawn in each of their orientations.
 
 
-def _painted(request: Json) -> tw.Shape:
-    grid = fields.get_grid(request)
-    return tw.Shape(fields.get_cells(request, "cells", grid), grid.name)
-
-
 def _describe(job: Job) -> Json:
-    shape = _painted(job.request)
+    grid = fields.get_grid(job.request)
+    shape = tw.Shape(fields.get_cells(job.request, "cells", grid), grid.name)
     orientations, symmetries = shape.orientations(), shape.symmetries
-    drawn = [
-        each.cells for each in orientations[: None if len(shape) <= _MOST_CELLS_TO_TURN else 1]
-    ]
+    drawn = orientations if len(shape) <= _MOST_CELLS_TO_TURN else orientations[:1]
     return {
         "labels": {kind: shape.label(kind) for kind in KINDS},
         "name": shape.name,
@@ -41,7 +35,7 @@ def _describe(job: Job) -> Json:
         "rotations": sum(not each.mirror for each in symmetries),
         "mirrors": sum(each.mirror for each in symmetries),
         "orientations": len(orientations),
-        "pictures": thumbnails(grid_named(shape.grid), drawn, PALETTE[:1]),
+        "pictures": thumbnails(grid, [each.cells for each in drawn], PALETTE[:1]),
     }
 
 
@@ -83,9 +77,8 @@ def _family(job: Job) -> Json:
 
 def _sheet(job: Job) -> Json:
     shapes, kind, title = family_members(job.request)
-    with transfer.scratch_file(transfer.get_format(job.request), "the download") as path:
-        write_sheet(shapes, str(path), kind, title)
-        return transfer.download(path.read_bytes())
+    suffix = transfer.get_format(job.request)
+    return transfer.written(suffix, lambda path: write_sheet(shapes, path, kind, title))
 
 
 TAB = Tab("shapes", "Shapes")

@@ -6,6 +6,7 @@ what is already laid, at last to the whole map, so the search is complete.
 """
 
 import itertools
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -14,12 +15,13 @@ from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
+from tilewright._grids.seams import Position
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables, make_tables
-from tilewright._puzzles.terrain.pin_reach import OUTSIDE, possible_patterns
 from tilewright._puzzles.terrain.tileset import SLOTS
 
 UNLAID = -1
+OUTSIDE = -2  # among the pins, a square that is no cell of the map
 
 _BLOCK, _MARGIN = 10, 3
 _UNIT = 1000  # the price of halving the odds of a pattern
@@ -45,7 +47,7 @@ class Terrain:
         self._price = -_halvings(np.where(self._usable, weights, 1))
         self._offsets = np.array([SLOTS[slot] for slot in slots])
         self.laid: Ints = np.full(pins.shape, UNLAID)
-        # Chance alone gives confetti. Each terrain is also favored in regions of its own.
+        # Chance alone scatters the terrains. Each terrain is also favored in regions of its own.
         coarse = (int(patterns.max()) + 1, *(side // _REGION + 2 for side in pins.shape))
         self._favor = chance.fractions(int(np.prod(coarse))).reshape(coarse)
 
@@ -53,7 +55,7 @@ class Terrain:
         """Fill `laid`, or return False if that is impossible."""
         rows, cols = self.laid.shape
         given = self._patterns, self._usable, self._offsets, self._pins
-        if (possible := possible_patterns(*given, run.check)) is None:
+        if (possible := _possible_patterns(*given, run.check)) is None:
             return False
         self._possible = possible
         for top, left in itertools.product(range(0, rows, _BLOCK), range(0, cols, _BLOCK)):
@@ -104,9 +106,8 @@ class Terrain:
         fixed[1:-1, 1:-1] = UNLAID
         known = np.full((2 * shape[0] + 5) * width, UNLAID)
         outer = np.argwhere(fixed != UNLAID)
-        known[((2 * outer + 1) @ (width, 1))[:, None] + steps] = self._patterns[
-            fixed[fixed != UNLAID]
-        ]
+        around = ((2 * outer + 1) @ (width, 1))[:, None] + steps
+        known[around] = self._patterns[fixed[fixed != UNLAID]]
 
         corner = np.array([window[0].start, window[1].start])
         places = map(tuple, (inner + corner).tolist())
@@ -160,3 +161,37 @@ def _tables(cell: Ints, cells: int, points: Ints, colors: Ints, lattice: int) ->
     once, lengths = np.ones(cells), np.full(len(cell), 1 + points.shape[1])
     items, shades = np.column_stack([cell, cells + points]), np.column_stack([0 * cell, 1 + colors])
     return make_tables(cells + lattice, once, once, lengths, items.ravel(), shades.ravel())
+
+
+def _possible_patterns(
+    patterns: Ints, usable: Ints, offsets: Ints, pins: Ints, check: Callable[[], None]
+) -> dict[Position, Ints] | None:
+    """Mark the patterns that are left for each cell that the pins restrict, by arc consistency.
+
+    Return None if some cell has none. `offsets` lead from a cell's center to its slots, in halves.
+    """
+    steps, (rows, cols) = offsets.tolist(), pins.shape
+    shows = patterns[..., None] == np.arange(patterns.max() + 1)  # [pattern, slot, color]
+    sharing = [
+        ((y - v) // 2, (x - u) // 2, slot, their_slot)
+        for (slot, (y, x)), (their_slot, (v, u)) in itertools.permutations(enumerate(steps), 2)
+        if (y - v) % 2 == (x - u) % 2 == 0
+    ]
+    pinned = np.argwhere(pins >= 0).tolist()
+    left = {(y, x): np.arange(len(patterns)) == pins[y, x] for y, x in pinned}
+    changed = deque(left)
+    while changed:
+        check()
+        y, x = changed.popleft()
+        colors = shows[left[y, x]].any(axis=0)
+        for down, right, slot, their_slot in sharing:
+            near = y + down, x + right
+            if 0 <= near[0] < rows and 0 <= near[1] < cols and pins[near] != OUTSIDE:
+                before = left.get(near, usable)
+                after = before & colors[slot, patterns[:, their_slot]]
+                if not after.any():
+                    return None
+                if (after != before).any():
+                    left[near] = after
+                    changed.append(near)
+    return left

@@ -10,24 +10,12 @@ from tilewright._engine.model import Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
 from tilewright._engine.search import restarts
-from tilewright._errors import InputError, quote, whole_number
+from tilewright._errors import InputError, quote
 from tilewright._grids.seams import describe_missing, missing_pattern
 from tilewright._grids.sizes import read_position, read_size
 from tilewright._puzzles.terrain.answer import TileMap
-from tilewright._puzzles.terrain.laying import UNLAID, Terrain
-from tilewright._puzzles.terrain.pin_reach import OUTSIDE
-from tilewright._puzzles.terrain.tileset import (
-    FLIP_DIAGONAL,
-    ID_BITS,
-    SLOT_NAMES,
-    SLOTS,
-    TURN_HEXAGON,
-    Pattern,
-    Tileset,
-    Variant,
-    laid_pattern,
-    tiles_of,
-)
+from tilewright._puzzles.terrain.laying import OUTSIDE, UNLAID, Terrain
+from tilewright._puzzles.terrain.tileset import SLOTS, Pattern, Tileset, Variant, tiles_of
 
 MAX_SIDE = 1000
 
@@ -44,19 +32,17 @@ class MapModel(Model[TileMap]):
             raise InputError(f"expected a Tileset, which `load` reads, not {quote(tileset)}")
         if pins is not None and not isinstance(pins, Mapping):
             raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
-        self._tileset, self._terrain = (
-            tiles_of(tileset).owner(wangset),
-            tiles_of(tileset).set_named(wangset),
-        )
-        is_first = self._tileset is tiles_of(tileset)
-        self._shown = tileset if is_first else Tileset(self._tileset.name, self._tileset)
+        first = tiles_of(tileset)
+        self._tiles, self._terrain = first.owner(wangset), first.set_named(wangset)
+        self._shown = tileset if self._tiles is first else Tileset(self._tiles.name, self._tiles)
         self._size = read_size(size, MAX_SIDE)
-        self._squares = self._tileset.layout.squares(self._size)
+        self._squares = self._tiles.layout.squares(self._size)
         self._pins = {
-            read_position(c, *self._size): self._pinned(g) for c, g in (pins or {}).items()
+            read_position(cell, *self._size): self._tiles.pinned(self._terrain, gid)
+            for cell, gid in (pins or {}).items()
         }
         self._variants: dict[Pattern, list[Variant]] = {}
-        for variant in self._tileset.variants(self._terrain):
+        for variant in self._tiles.variants(self._terrain):
             self._variants.setdefault(variant.pattern, []).append(variant)
 
     @property
@@ -78,24 +64,7 @@ class MapModel(Model[TileMap]):
         if not (missing := missing_pattern(seams, list(self._variants), pinned, {})):
             return []
         cell, needs = missing
-        named = {
-            SLOT_NAMES[self._terrain.slots[k]]: [self._terrain.colors[color][0] for color in colors]
-            for k, colors in needs.items()
-        }
-        return [describe_missing(cell, named, cell in self._pins)]
-
-    def _pinned(self, gid: Any) -> Variant:
-        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1)
-        layout = self._tileset.layout
-        if layout.orientation == "hexagonal" and gid & (FLIP_DIAGONAL | TURN_HEXAGON):
-            raise InputError(f"the pinned GID {gid} is a turned hexagon, whose labels fit no cell")
-        gid &= ~TURN_HEXAGON
-        tile = (gid & ID_BITS) - 1
-        if tile not in self._terrain.wangids:
-            name = quote(self._terrain.name)
-            raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
-        wangid = self._terrain.wangids[tile]
-        return Variant(gid, laid_pattern(wangid, gid, self._terrain.slots, layout.is_slanted), 0)
+        return [describe_missing(cell, self._terrain.named(needs), cell in self._pins)]
 
     def solve(self, run: Run) -> list[TileMap]:
         if run.settings.method == "cpsat":
@@ -120,9 +89,8 @@ class MapModel(Model[TileMap]):
         laid, gids = terrain.laid[self._squares], np.zeros(self._size, np.int64)
         for number, variants in enumerate(self._variants.values()):
             here, running = laid == number, np.cumsum([v.weight for v in variants])
-            drawn = np.searchsorted(
-                running[:-1], chance.fractions(here.sum()) * running[-1], "right"
-            )
+            draws = chance.fractions(here.sum()) * running[-1]
+            drawn = np.searchsorted(running[:-1], draws, "right")
             gids[here] = np.array([variant.gid for variant in variants])[drawn]
         for cell, variant in self._pins.items():
             gids[cell] = variant.gid

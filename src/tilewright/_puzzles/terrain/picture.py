@@ -12,27 +12,20 @@ from PIL import Image
 
 from tilewright._errors import InputError
 from tilewright._files.images import open_image
+from tilewright._puzzles.terrain import tileset
 from tilewright._puzzles.terrain.answer import TileMap
-from tilewright._puzzles.terrain.tileset import (
-    FLIP_ACROSS,
-    FLIP_DIAGONAL,
-    FLIP_DOWN,
-    ID_BITS,
-    Tiles,
-    tiles_of,
-)
 
 MAX_PIXELS = 1 << 28
 
 _FLIPS = (
-    (FLIP_DIAGONAL, Image.Transpose.TRANSPOSE),
-    (FLIP_ACROSS, Image.Transpose.FLIP_LEFT_RIGHT),
-    (FLIP_DOWN, Image.Transpose.FLIP_TOP_BOTTOM),
+    (tileset.FLIP_DIAGONAL, Image.Transpose.TRANSPOSE),
+    (tileset.FLIP_ACROSS, Image.Transpose.FLIP_LEFT_RIGHT),
+    (tileset.FLIP_DOWN, Image.Transpose.FLIP_TOP_BOTTOM),
 )
 
 
 def draw_map(laid: TileMap) -> Image.Image:
-    layout, gids = tiles_of(laid.tileset).layout, np.array(laid.tiles)
+    layout, gids = tileset.tiles_of(laid.tileset).layout, np.array(laid.tiles)
     if layout.orientation == "oblique":
         raise InputError("an oblique map is not drawn: save it as .tmx or .tmj")
     left, bottom, size = layout.pixels(gids.shape)
@@ -42,10 +35,8 @@ def draw_map(laid: TileMap) -> Image.Image:
     order = "right-down" if layout.is_slanted else layout.render_order
     across, down = -left if "left" in order else left, -bottom if "up" in order else bottom
     turns = np.lexsort((across.ravel(), down.ravel()))
-    stamp, canvas = cache(_Stamps(tiles_of(laid.tileset)).make), Image.new("RGBA", size)
-    for gid, x, y in zip(
-        *(each.ravel()[turns].tolist() for each in (gids, left, bottom)), strict=True
-    ):
+    stamp, canvas = cache(_Stamps(tileset.tiles_of(laid.tileset)).make), Image.new("RGBA", size)
+    for gid, x, y in zip(*(a.ravel()[turns].tolist() for a in (gids, left, bottom)), strict=True):
         image, shift_x, shift_y, is_opaque = stamp(gid)
         (canvas.paste if is_opaque else canvas.alpha_composite)(image, (x + shift_x, y + shift_y))
     return canvas
@@ -57,15 +48,15 @@ def _check_size(what: str, size: tuple[int, int]) -> None:
 
 
 class _Stamps:
-    def __init__(self, tileset: Tiles) -> None:
-        self._tileset, self._look = tileset, tileset.look
+    def __init__(self, tiles: tileset.Tiles) -> None:
+        self._tiles, self._look = tiles, tiles.look
         self._picture = cache(self._open)
 
     def make(self, gid: int) -> tuple[Any, int, int, bool]:
         """Give a tile's image, its corner from its cell's bottom left, and whether it is opaque."""
-        look, tile = self._look, (gid & ID_BITS) - 1
+        look, tile = self._look, (gid & tileset.ID_BITS) - 1
         image = self._art(look.first_frames.get(tile, tile))
-        width, height = self._tileset.layout.cell_size if look.fits_cell else self._art(tile).size
+        width, height = self._tiles.layout.cell_size if look.fits_cell else self._art(tile).size
         scale_x, scale_y = width / image.width, height / image.height
         if look.keeps_aspect:
             scale_x = scale_y = min(scale_x, scale_y)
@@ -74,7 +65,7 @@ class _Stamps:
         image = image.resize(size, Image.Resampling.NEAREST)
         for bit, way in _FLIPS:
             image = image.transpose(way) if gid & bit else image
-        if gid & FLIP_DIAGONAL:
+        if gid & tileset.FLIP_DIAGONAL:
             width, height = height, width
         x = (width - image.width) / 2 + look.offset[0] * scale_x
         y = -(height + image.height) / 2 + look.offset[1] * scale_y
@@ -82,7 +73,7 @@ class _Stamps:
         return image, math.floor(x + 0.5), math.floor(y + 0.5), is_opaque
 
     def _art(self, tile: int) -> Any:
-        look, (width, height) = self._look, self._tileset.tile_size
+        look, (width, height) = self._look, self._tiles.tile_size
         if look.sheet is not None:
             sheet, margin, spacing = self._picture(look.sheet), look.margin, look.spacing
             _check_size("a tile", (width, height))

@@ -43,6 +43,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "objectgroup": {"type": "objectgroup", "name": "", "x": 0, "y": 0, "objects": []}
     | {"opacity": 1, "visible": True, "draworder": "topdown"},
 }
+_REAL = re.compile(r"\s*[-+]?([0-9]{1,20}\.?[0-9]*+|\.[0-9]+)([eE][-+]?[0-9]{1,2})?\s*")
 _PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
 
 
@@ -79,16 +80,11 @@ def _number(text: str) -> int | float | str:
     """Leave what is no number as it is, for whoever needs it to complain."""
     if re.fullmatch(r"\s*[-+]?[0-9]{1,20}\s*", text):
         return int(text)
-    is_real = re.fullmatch(
-        r"\s*[-+]?([0-9]{1,20}\.?[0-9]*+|\.[0-9]+)([eE][-+]?[0-9]{1,2})?\s*", text
-    )
-    return float(text) if is_real else text
+    return float(text) if _REAL.fullmatch(text) else text
 
 
 def _image_json(image: Element) -> dict[str, Any]:
-    data = {
-        key: _typed(name, image.attrib[name]) for key, name in _IMAGE.items() if image.get(name)
-    }
+    data = {key: _typed(name, text) for key, name in _IMAGE.items() if (text := image.get(name))}
     if color := image.get("trans"):
         data["transparentcolor"] = "#" + color.lstrip("#")
     if "image" not in data and (inline := image.findtext("data")):

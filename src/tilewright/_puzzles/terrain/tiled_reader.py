@@ -15,15 +15,7 @@ from tilewright._files.reading import display_name, read_lines
 from tilewright._puzzles.terrain import tiled_paths
 from tilewright._puzzles.terrain.map_layout import ORIENTATIONS, RENDER_ORDERS, MapLayout
 from tilewright._puzzles.terrain.tiled_forms import INLINE_IMAGE, to_json
-from tilewright._puzzles.terrain.tileset import (
-    USED_SLOTS,
-    Art,
-    Look,
-    Node,
-    Source,
-    Tiles,
-    WangSet,
-)
+from tilewright._puzzles.terrain.tileset import USED_SLOTS, Art, Look, Node, Source, Tiles, WangSet
 
 _MAX_BYTES = 256 << 20
 _MAX_WANG_TILES = 20_000
@@ -123,9 +115,8 @@ def _tileset_of_file(path: str, own: Node, model: Node, model_folder: Path) -> T
 
 
 def _images(data: dict[str, Any]) -> list[str]:
-    images = (
-        each.get("image") for each in [data, *data.get("tiles", [])] if isinstance(each, dict)
-    )
+    holders = [data, *data.get("tiles", [])]
+    images = (each.get("image") for each in holders if isinstance(each, dict))
     return [image for image in images if image and not image.startswith(INLINE_IMAGE)]
 
 
@@ -156,9 +147,8 @@ def _layout(model: Node, grid: dict[str, Any], size: tuple[int, int]) -> MapLayo
     def word(key: str, choices: tuple[str, ...], default: str | None = None) -> str:
         return choice(fields.get(key) or default or choices[0], f"the map's {key}", choices)
 
-    slant = choice(
-        grid.get("orientation", "orthogonal"), "the grid's orientation", ORIENTATIONS[:2]
-    )
+    given = grid.get("orientation", "orthogonal")
+    slant = choice(given, "the grid's orientation", ORIENTATIONS[:2])
     if slant == "isometric":  # Otherwise Tiled makes no use of the grid's size.
         size = _number(grid, "width", size[0]), _number(grid, "height", size[1])
     return MapLayout(

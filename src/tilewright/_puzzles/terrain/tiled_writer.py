@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from tilewright._errors import InputError, quote
 from tilewright._files import writing
 from tilewright._files.atomic import check_writable, replacing
+from tilewright._files.reading import blaming
 from tilewright._puzzles.terrain import tiled_paths
 from tilewright._puzzles.terrain.answer import TileMap
 from tilewright._puzzles.terrain.tiled_forms import to_json, to_xml
@@ -28,7 +29,7 @@ def check_output(path: str, tileset: Tiles) -> None:
 
 
 def save_map(laid: TileMap, path: str) -> None:
-    check_output(path, tiles_of(laid.tileset))
+    check_output(path, tiles := tiles_of(laid.tileset))
     if writing.suffix_of(path) == ".png":
         from tilewright._puzzles.terrain.picture import draw_map
 
@@ -37,12 +38,8 @@ def save_map(laid: TileMap, path: str) -> None:
             image.save(file, "png")
         return
     write = _json if writing.suffix_of(path) == ".tmj" else _xml
-    try:
-        text = write(
-            laid, _blank_map(tiles_of(laid.tileset), path), _tileset(tiles_of(laid.tileset), path)
-        )
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with blaming(path):
+        text = write(laid, _blank_map(tiles, path), _tileset(tiles, path))
     writing.write_lines(path, [text])
 
 

@@ -1,12 +1,12 @@
 """A Tiled tileset, as far as filling a map needs it."""
 
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from tilewright._errors import InputError, quote, suggestion
+from tilewright._errors import InputError, quote, suggestion, whole_number
 from tilewright._puzzles.terrain.map_layout import MapLayout
 
 FLIP_ACROSS, FLIP_DOWN, FLIP_DIAGONAL = 0x80000000, 0x40000000, 0x20000000
@@ -68,6 +68,11 @@ class WangSet:
     colors: list[tuple[str, float]]  # name and probability; the first is "unset"
     wangids: dict[int, Pattern]
 
+    def named(self, colors: dict[int, set[int]]) -> dict[str, list[str]]:
+        """Put names to the colors that some of the used slots need."""
+        names = [name for name, _ in self.colors]
+        return {SLOT_NAMES[self.slots[k]]: [names[c] for c in colors[k]] for k in colors}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tiles:
@@ -80,7 +85,7 @@ class Tiles:
     look: Look
     probabilities: dict[int, float]
     sets: list[WangSet]
-    transformations: frozenset[str] = field(default=frozenset())
+    transformations: frozenset[str] = frozenset()
     others: tuple["Tiles", ...] = ()  # the later ones of its map that have terrain sets
     unread: tuple[str, ...] = ()  # for each of its map's that could not be read, the reason
     map_files: tuple[Path, ...] = ()  # its map's own, and those that the map refers to
@@ -105,10 +110,8 @@ class Tiles:
         exact = [each for each in sets if name in (None, each.name)]
         alike = [each for each in sets if _folded(each.name) == _folded(str(name))]
         if not (found := exact or alike):
-            hint = (
-                suggestion(name, self.wangsets)
-                or f"; it has {', '.join(map(quote, self.wangsets))}"
-            )
+            names = self.wangsets
+            hint = suggestion(name, names) or f"; it has {', '.join(map(quote, names))}"
             hint += "".join(f"; not read: {reason}" for reason in self.unread[:1])
             raise InputError(f"the tileset has no terrain set {quote(name)}{hint}")
         return found[0]
@@ -139,6 +142,19 @@ class Tiles:
             if "preferuntransformed" in allowed:
                 present.update(variant.pattern for variant in fresh)
         return variants
+
+    def pinned(self, terrain: WangSet, gid: Any) -> Variant:
+        """Check a GID that the user has fixed in a cell."""
+        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1)
+        if self.layout.orientation == "hexagonal" and gid & (FLIP_DIAGONAL | TURN_HEXAGON):
+            raise InputError(f"the pinned GID {gid} is a turned hexagon, whose labels fit no cell")
+        gid &= ~TURN_HEXAGON
+        tile = (gid & ID_BITS) - 1
+        if tile not in terrain.wangids:
+            name = quote(terrain.name)
+            raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
+        wangid = terrain.wangids[tile]
+        return Variant(gid, laid_pattern(wangid, gid, terrain.slots, self.layout.is_slanted), 0)
 
     def _takes_quarter_turns(self) -> bool:
         """Only a square fits its place again. For a hexagon, the same bit means 60 degrees."""

@@ -7,6 +7,7 @@ from tilewright._files.atomic import check_writable
 from tilewright._front import options, status
 from tilewright._front.results import show_records
 from tilewright._front.terminal import say
+from tilewright._puzzles.tile_match import files
 
 
 @click.command()
@@ -37,8 +38,6 @@ def edges(
     TILE is a pattern of X and - with / between its rows, a text file, or a PNG with a pixel for
     each cell. Several tiles are one set. Put -- before a pattern that starts with a dash.
     """
-    from tilewright._puzzles.tile_match import files
-
     if check and output is not None:
         raise click.UsageError("--check only sets the exit status; it cannot be used with -o.")
     tiles = []

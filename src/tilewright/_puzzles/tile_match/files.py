@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -12,7 +11,7 @@ from tilewright._errors import InputError, choice, plural, quote
 from tilewright._files import writing
 from tilewright._files.atomic import replacing
 from tilewright._files.images import open_image
-from tilewright._files.reading import STANDARD_INPUT, display_name, read_lines
+from tilewright._files.reading import blaming, display_name, is_file, read_lines
 from tilewright._puzzles.tile_match.puzzle import MAX_SIDE, Neighbor, TileRepair, read_pattern
 
 ANSWER = TileRepair
@@ -29,29 +28,24 @@ class TileFile:
 
 def read_tiles(source: str) -> list[TileFile]:
     """Read an inline pattern, a PNG, or a text file, whose tiles have blank lines between them."""
-    is_file = source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source))
-    if not is_file and (writing.suffix_of(source)[1:].isalpha() or not {*source} & {*"Xx-"}):
+    in_file = is_file(source)
+    if not in_file and (writing.suffix_of(source)[1:].isalpha() or not {*source} & {*"Xx-"}):
         raise InputError(f"{source}: there is no such file, and it is not a pattern")
-    lines = (
-        [] if is_file and _is_png(source) else read_lines(source) if is_file else source.split("/")
-    )
-    try:
-        if not lines:
+    if in_file and _is_png(source):
+        with blaming(source):
             return [_read_png(source)]
+    lines = read_lines(source) if in_file else source.split("/")
+    with blaming(display_name(source) if in_file else quote(source)):
         groups = itertools.groupby(map(str.strip, lines), bool)
         blocks = [list(block) for filled, block in groups if filled]
         if len(blocks) > 1 and all(len(block) == len(block[0]) > 1 for block in blocks):
             return [TileFile(_numbered(block, number)) for number, block in enumerate(blocks, 1)]
         return [TileFile(read_pattern(lines))]
-    except InputError as error:
-        raise InputError(f"{display_name(source) if is_file else quote(source)}: {error}") from None
 
 
 def _numbered(block: list[str], number: int) -> tuple[str, ...]:
-    try:
+    with blaming(f"tile {number}", ", "):
         return read_pattern(block)
-    except InputError as error:
-        raise InputError(f"tile {number}, {error}") from None
 
 
 def _is_png(path: str) -> bool:

@@ -77,13 +77,11 @@ class TileMatch:
         for number, given in enumerate((pattern, *others), 1):
             try:
                 tiles.append(read_pattern(given))
-                if len(tiles[-1]) != len(tiles[0]):
-                    raise InputError(
-                        f"it has {len(tiles[-1])} rows, but tile 1 has {len(tiles[0])}"
-                    )
+                if (rows := len(tiles[-1])) != len(tiles[0]):
+                    raise InputError(f"it has {rows} rows, but tile 1 has {len(tiles[0])}")
             except InputError as error:
                 raise InputError(f"tile {number}: {error}" if others else error) from None
-        removals = _Cascade(tiles, self._flip).run()
+        removals = _Repairer(tiles, self._flip).run()
         return TileRepair(tuple(tiles), _without(tiles, removals), tuple(removals), self._flip)
 
 
@@ -117,7 +115,7 @@ def read_pattern(pattern: Any) -> tuple[str, ...]:
     return tuple(rows)
 
 
-class _Cascade:
+class _Repairer:
     """Each place turns bare once, so the work is linear in the perimeter."""
 
     def __init__(self, tiles: Sequence[tuple[str, ...]], flip: bool) -> None:
@@ -183,9 +181,8 @@ class _Cascade:
                     for its_side, its_place in touched:
                         sides[its_side][its_place] = False
                         changed.append((tile, its_side, its_place))
-                    removals.append(
-                        Removal(tile, self._cell(side, place), round_number, tuple(neighbors))
-                    )
+                    cell = self._cell(side, place)
+                    removals.append(Removal(tile, cell, round_number, tuple(neighbors)))
         return removals
 
     def _neighbor(self, position: str, facing: int, place: int) -> Neighbor:

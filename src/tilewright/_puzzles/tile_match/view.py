@@ -10,8 +10,7 @@ from tilewright._front.drawings import page_drawing
 from tilewright._front.fields import Json, check_at_most, get
 from tilewright._front.jobs import Action, Job, Tab
 from tilewright._puzzles.tile_match.files import save_repair
-from tilewright._puzzles.tile_match.picture import floor_page
-from tilewright._puzzles.tile_match.stranding_picture import stranding_page
+from tilewright._puzzles.tile_match.picture import floor_page, stranding_page
 
 _LONGEST_SIDE = 32
 _FORMATS = {"floor": transfer.PICTURE_FORMATS, "tile": ("png", "txt")}
@@ -56,9 +55,7 @@ def _file(job: Job) -> Json:
     repair, seed = _repair_and_seed(job.request)
     show = choice(job.request.get("show"), "what to show", _FORMATS)
     suffix = transfer.get_format(job.request, _FORMATS[show])
-    with transfer.scratch_file(suffix, "the download") as path:
-        save_repair(repair, str(path), show, seed)
-        return transfer.download(path.read_bytes())
+    return transfer.written(suffix, lambda path: save_repair(repair, path, show, seed))
 
 
 TAB = Tab("edges", "Tile edges")

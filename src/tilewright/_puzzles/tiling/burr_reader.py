@@ -14,6 +14,7 @@ import numpy as np
 
 from tilewright._errors import InputError, quote, whole_number
 from tilewright._files.documents import parse_xml
+from tilewright._files.reading import blaming
 from tilewright._files.source import Source
 from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell
@@ -104,18 +105,14 @@ def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
         raise InputError(f"<{node.tag}> refers to shape {number}, which is not in the file")
     if kind := _number(voxels[number], "type", 0):
         raise InputError(f"shape {number} is of type {kind}, and only type 0 can be read")
-    box, text = (
-        [_number(voxels[number], axis) for axis in "zyx"],
-        (voxels[number].text or "").strip(),
-    )
-    if math.prod(box) > 10 * MAX_CELLS or text.count("#") + text.count("+") > MAX_CELLS:
+    box = [_number(voxels[number], axis) for axis in "zyx"]
+    text, volume = (voxels[number].text or "").strip(), math.prod(box)
+    if volume > 10 * MAX_CELLS or text.count("#") + text.count("+") > MAX_CELLS:
         raise InputError(f"shape {number} passes the limit of {MAX_CELLS:,} cells")
-    marks = re.findall(r"([_#+])([0-9]{0,2})", text[: 3 * math.prod(box) + 1])
-    is_sound = "".join(map("".join, marks)) == text and len(marks) == math.prod(box)
+    marks = re.findall(r"([_#+])([0-9]{0,2})", text[: 3 * volume + 1])
+    is_sound = "".join(map("".join, marks)) == text and len(marks) == volume
     if not is_sound or any(int(color or 0) >= _COLORS for _, color in marks):
-        raise InputError(
-            f"shape {number} should be {math.prod(box)} of _ # +, with colors below 64"
-        )
+        raise InputError(f"shape {number} should be {volume} of _ # +, with colors below 64")
     cells = zip(itertools.product(*map(range, box)) if marks else (), marks, strict=True)
     return {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
 
@@ -124,11 +121,8 @@ def _design(problem: Any, root: Any) -> Design:
     voxels, results = root.findall("shapes/voxel"), problem.findall("result")
     if results[1:]:
         raise InputError("the problem has more than one <result>")
-    if (
-        not results
-        or _number(results[0], "id") >= len(voxels)
-        or not (space := _cells(voxels, results[0]))
-    ):
+    has_result = results and _number(results[0], "id") < len(voxels)
+    if not has_result or not (space := _cells(voxels, results[0])):
         raise InputError("the problem has no result shape")
     optional = {cell for cell, (mark, _) in space.items() if mark == "+"}
     colors = {cell: color for cell, (_, color) in space.items()}
@@ -160,15 +154,11 @@ def _pieces(parts: list[Any], voxels: list[Any], remarks: list[str]) -> list[Dra
         if any(mark == "+" for mark, _ in cells.values()):
             raise InputError(f"{where} has a variable cell `+`, which only the result may have")
         ranged = not part.get("count") and part.get("min") and part.get("max")
-        count = (
-            (_number(part, "min"), _number(part, "max")) if ranged else _number(part, "count", 1)
-        )
+        count = [_number(part, k) for k in ("min", "max")] if ranged else _number(part, "count", 1)
         if not ranged and (part.get("min") or part.get("max")):
             remarks.append(f"{where} has the count {count}: a range needs min, max and no count")
-        try:
+        with blaming(where):
             least, most = read_count(count)
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
         colors = {cell: color for cell, (_, color) in cells.items()}
         pieces[name] = DrawnPiece(name, tuple(colors), Rules((least, most)), colors)
     return list(pieces.values())
@@ -179,8 +169,6 @@ def _fits(pairs: list[Any]) -> Ints:
     fits = np.zeros((_COLORS, _COLORS), dtype=bool)
     fits[0] = fits[:, 0] = True
     for pair in pairs:
-        colors_of = (
-            whole_number(_number(pair, key), key, 0, _COLORS - 2) for key in ("piece", "result")
-        )
-        fits[tuple(color + 1 for color in colors_of)] = True
+        colors = (whole_number(_number(pair, k), k, 0, _COLORS - 2) for k in ("piece", "result"))
+        fits[tuple(color + 1 for color in colors)] = True
     return fits

@@ -1,15 +1,18 @@
 """`Design`: all that a tiling puzzle says, whether it comes from Python, a file or the page."""
 
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from tilewright._grids.cell_input import box_cells
 from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Rules, all_pieces
 
 MAX_CELLS = 100_000
+_MOST_OBLONG = 3  # the longest side, over the shortest
 
 
 @dataclass(frozen=True)
@@ -57,3 +60,14 @@ class Design:
 
 def _fills_its_box(cells: set[Cell]) -> bool:
     return len(cells) == math.prod(max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
+
+
+def compact_board(area: int, grid: Grid) -> set[Cell]:
+    """Take the evenest box of that area, or failing one, an even box that is not quite full."""
+    units = math.ceil(area / len(grid.origins))
+    even = math.ceil(units ** (1 / grid.dimensions))
+    choices = range(1, _MOST_OBLONG * even)
+    boxes = itertools.combinations_with_replacement(choices, grid.dimensions)
+    exact = [box for box in boxes if math.prod(box) == units and box[-1] <= _MOST_OBLONG * box[0]]
+    sides = min(exact, key=sum, default=(even,) * grid.dimensions)
+    return set(box_cells(list(sides), grid)[:area])

@@ -7,16 +7,8 @@ from tilewright._files.source import Example
 
 def _calendar() -> Iterator[str]:
     yield "# Two rows of months, then the days from 1 to 31. A dot leaves a date open: 21 May."
-    yield from (
-        'board = """',
-        "####.#",
-        "######",
-        *["#######"] * 2,
-        "######.",
-        "#######",
-        "###",
-        '"""',
-    )
+    rows = ["####.#", "######", "#######", "#######", "######.", "#######", "###"]
+    yield from ('board = """', *rows, '"""')
     pictures = {"L": "####/#", "N": "###/..##", "P": "###/##", "U": "###/#.#", "V": "###/#/#"}
     for name, picture in (pictures | {"Y": "####/.#", "Z": "##/.#/.##", "O": "###/###"}).items():
         yield from ("", "[[piece]]", f'name = "{name}"', f'shape = "{picture}"')

@@ -14,6 +14,7 @@ from tilewright._engine.symmetry.classes import SymmetryClasses
 from tilewright._engine.symmetry.placements import PAD
 from tilewright._engine.terms import Formula, Term
 from tilewright._errors import InputError, Stopped, quote, suggestion
+from tilewright._files.reading import blaming
 from tilewright._grids.board import Board
 from tilewright._grids.symmetry import Cell
 from tilewright._model.problem import Problem, tables_of
@@ -34,10 +35,8 @@ class TilingModel(CoverModel[Tiling]):
 
     def __init__(self, design: Design, may_flip: bool = False) -> None:
         self.design = design
-        try:
+        with blaming("the board"):
             board = Board(design.grid, design.board, design.optional, design.colors)
-        except InputError as error:
-            raise InputError(f"the board: {error}") from None
         pieces = [replace(piece, flip=True) if may_flip else piece for piece in design.pieces()]
         self.placements = Placements(board, pieces, design.fits, design.most_holes)
         covered: set[Cell] = set()
@@ -99,21 +98,14 @@ class TilingModel(CoverModel[Tiling]):
         real = sum(placements.counts[: len(placements.pieces)])
         optional = sorted(itertools.compress(board.cells, board.optional))
         for options in solutions:
-            pieces = tuple(
-                [
-                    known.get(k) or known.setdefault(k, self._piece_at(k))
-                    for k in options
-                    if k < real
-                ]
-            )
+            laid = [k for k in options if k < real]
+            pieces = tuple([known.get(k) or known.setdefault(k, self._piece_at(k)) for k in laid])
             used = {cell for piece in pieces for cell in piece.cells} if optional else set()
             yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)
 
     def _piece_at(self, option: int) -> PlacedPiece:
-        placements = self.placements
-        cells = sorted(
-            placements.board.cells[k] for k in placements.cells[option].tolist() if k != PAD
-        )
+        placements, board = self.placements, self.placements.board
+        cells = sorted(board.cells[k] for k in placements.cells[option].tolist() if k != PAD)
         return PlacedPiece(placements.pieces[placements.piece[option]].name, tuple(cells))
 
     def hints(self, run: Run) -> list[str]:
@@ -128,11 +120,7 @@ class TilingModel(CoverModel[Tiling]):
 
     def problem(self) -> Problem:
         placements, (tables, item) = self.placements, self.placements.tables_and_items()
-        things = [
-            *placements.board.cells,
-            *(f"{piece.name}" for piece in placements.pieces),
-            ("hole",),
-        ]
+        things = [*placements.board.cells, *(piece.name for piece in placements.pieces), ("hole",)]
         names = [things[k] for k in np.argsort(item, kind="stable") if item[k] != PAD]
         bounds = zip(tables.lower.tolist(), tables.upper.tolist(), strict=True)
         problem = Problem(dict(zip(names, bounds, strict=False)), names[tables.primaries :])

@@ -7,14 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tilewright._errors import InputError, check_keys, quote
-from tilewright._grids.cell_input import (
-    binary_depth,
-    cells_from_list,
-    cells_of_rows,
-    may_be_rows,
-    must_be_rows,
-    read_cells,
-)
+from tilewright._files.reading import blaming
+from tilewright._grids import cell_input
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.pictures import parse_picture, write_picture
 from tilewright._grids.regions import is_connected
@@ -40,10 +34,8 @@ def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
     if len(pieces := list(itertools.islice(pieces, MAX_PIECES + 1))) > MAX_PIECES:
         raise InputError(f"the limit is {MAX_PIECES:,} pieces")
     board, pieces, grid = _in_one_notation(board, pieces, settings.get("grid"))
-    try:
+    with blaming("the board"):
         cells, optional = read_board(board, settings.get("optional", ()), grid)
-    except InputError as error:
-        raise InputError(f"the board: {error}") from None
     sets = [entry for entry in pieces if isinstance(entry, str)]
     others = (entry for entry in pieces if not isinstance(entry, str))
     drawn = [read_piece(entry, number, grid) for number, entry in enumerate(others, 1)]
@@ -56,9 +48,9 @@ def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
 
 def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:
     """Return all the cells, and those that may stay empty."""
-    may_be_empty = cells_from_list(optional, grid)
+    may_be_empty = cell_input.cells_from_list(optional, grid)
     _check_size(math.prod(sides_of(board) or ()))
-    cells = set(read_cells(board, grid, may_be_empty))
+    cells = set(cell_input.read_cells(board, grid, may_be_empty))
     _check_size(len(cells := cells | may_be_empty))
     if not cells:
         raise InputError("it has no cells")
@@ -75,10 +67,10 @@ def _read_placed(placed: Any, grid: Grid) -> Iterator[PlacedPiece]:
         raise InputError(f"the placed pieces must be a list of tables, not {quote(placed)}")
     for number, entry in enumerate(placed, 1):
         check_keys(entry, f"placed piece {number}", ["name", "cells"], [])
-        try:
-            yield PlacedPiece(entry["name"], tuple(sorted(cells_from_list(entry["cells"], grid))))
-        except InputError as error:
-            raise InputError(f"placed piece {number}: {error}") from None
+        with blaming(f"placed piece {number}"):
+            yield PlacedPiece(
+                entry["name"], tuple(sorted(cell_input.cells_from_list(entry["cells"], grid)))
+            )
 
 
 def _in_one_notation(
@@ -87,11 +79,11 @@ def _in_one_notation(
     """Choose the grid. If one shape can only be rows of 0s and 1s, read the doubtful ones so."""
     grid = _likely_grid(board, pieces) if name is None else grid_named(name)
     shapes = [(shape, grid_of_shape(shape, grid)) for _, shape in _shapes(pieces)]
-    if not any(must_be_rows(shape, on) for shape, on in [(board, grid), *shapes]):
+    if not any(cell_input.must_be_rows(shape, on) for shape, on in [(board, grid), *shapes]):
         return board, pieces, grid
 
     def drawn(shape: Any) -> Any:
-        is_rows = may_be_rows(shape, grid) or must_be_rows(shape, SQUARE)
+        is_rows = cell_input.may_be_rows(shape, grid) or cell_input.must_be_rows(shape, SQUARE)
         return ["".join(".#"[bit] for bit in row) for row in shape] if is_rows else shape
 
     board = drawn(board)
@@ -112,7 +104,7 @@ def _shapes(pieces: list[Any]) -> Iterator[tuple[str, Any]]:
 def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
     first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
     axes = len(sides_of(board) or (first if isinstance(first, (list, tuple)) else ()))
-    is_solid = binary_depth(board) == 3 or axes == 3 or getattr(board, "ndim", 0) == 3
+    is_solid = cell_input.binary_depth(board) == 3 or axes == 3 or getattr(board, "ndim", 0) == 3
     named = (p for p in pieces if isinstance(p, (str, Shape)))
     grids = (set_grid(p) if isinstance(p, str) else grid_named(p.grid) for p in named)
     return next((grid for grid in grids if grid is not SQUARE), CUBE if is_solid else SQUARE)
@@ -120,9 +112,9 @@ def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
 
 def _doubt(what: str, value: Any, grid: Grid) -> str | None:
     """Say how a board or a shape was read, and how to write what else it may have meant."""
-    if may_be_rows(value, grid) and not must_be_rows(value, grid):
+    if cell_input.may_be_rows(value, grid) and not cell_input.must_be_rows(value, grid):
         cells = grid.normalized(set(map(tuple, value)))
-        if (other := grid.normalized(cells_of_rows(value, grid))) != cells:
+        if (other := grid.normalized(cell_input.cells_of_rows(value, grid))) != cells:
             return (
                 f"{what} is read as a list of cells, which makes {_inline(cells, grid)}; "
                 f"if it is rows of 0s and 1s, write {_inline(other, grid)}"

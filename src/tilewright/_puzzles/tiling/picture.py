@@ -1,7 +1,7 @@
 """Tilings as pictures and as colored text, with neighbors told apart."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from tilewright._draw.colors import Painter
@@ -17,14 +17,16 @@ PAINTS = [*PALETTE, *(shaded(c, 1.8) for c in PALETTE), *(shaded(c, 0.75) for c 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase + string.digits
 
 
-def _apart(pieces: Sequence[PlacedPiece], grid: Grid, wishes: list[int], choices: int) -> list[int]:
+def _apart(
+    pieces: Sequence[PlacedPiece], grid: Grid, wishes: Iterable[int], most: int
+) -> list[int]:
     """Give each piece the number that it wishes for, or the next that no neighbor has."""
     taken: dict[tuple[int, ...], int] = {}
     numbers = []
     for piece, wish in zip(pieces, wishes, strict=True):
-        around, number = set(map(taken.get, _around(tuple(piece.cells), grid))), wish % choices
+        around, number = set(map(taken.get, _around(tuple(piece.cells), grid))), wish % most
         if number in around:
-            tries = ((wish + step) % choices for step in range(choices))
+            tries = ((wish + step) % most for step in range(most))
             number = next((other for other in tries if other not in around), number)
         numbers.append(number)
         taken.update(dict.fromkeys(piece.cells, numbers[-1]))
@@ -59,9 +61,7 @@ def tiling_text(
     names = [piece.name for piece in pieces]
     letters = names
     if len(set(names)) < len(names) or not all(len(n) == 1 and n in _LETTERS for n in names):
-        letters = [
-            _LETTERS[k] for k in _apart(pieces, grid, list(range(len(names))), len(_LETTERS))
-        ]
+        letters = [_LETTERS[k] for k in _apart(pieces, grid, range(len(names)), len(_LETTERS))]
     width = len(grid.glyphs[0])
     texts = [text.ljust(width) for text in (*letters, ".")]
     if paint:

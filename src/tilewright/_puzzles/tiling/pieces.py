@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from tilewright._errors import InputError, check_keys, quote, suggestion, whole_number
+from tilewright._files.reading import blaming
 from tilewright._grids.cell_input import binary_depth
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.sizes import sides_of
@@ -79,10 +80,8 @@ class DrawnPiece:
 
     def under(self, usual: Rules, grid: Grid) -> Piece:
         rules = Rules((1, 1), True, grid is not CUBE).given() | usual.given() | self.rules.given()
-        least, most = rules["count"]
-        return Piece(
-            self.name, self.cells, least, most, rules["rotate"], rules["flip"], self.colors
-        )
+        least, most = rules.pop("count")
+        return Piece(self.name, self.cells, least, most, colors=self.colors, **rules)
 
 
 @dataclass(frozen=True)
@@ -132,12 +131,10 @@ def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
     table = dict(entry) if isinstance(entry, Mapping) else {"shape": entry}
     name = table.get("name", str(number))
     check_keys(table, f"piece {quote(name)}", ["shape"], ["name", "count", "rotate", "flip"])
-    try:
+    with blaming(f"piece {quote(name)}"):
         if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
             raise InputError("its name must be a text of 1 to 60 printable characters")
         return DrawnPiece(name, _cells(table["shape"], grid), read_rules(table))
-    except InputError as error:
-        raise InputError(f"piece {quote(name)}: {error}") from None
 
 
 def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
@@ -177,10 +174,8 @@ def named_set(name: str, grid: Grid, given: Rules) -> list[Piece]:
     kind, usual = _tidy(name).partition(" ")[0], DrawnPiece("", ()).under(given, grid)
     rules = replace(usual, flip=usual.flip and kind not in ("one-sided", "fixed"))
     rules = replace(rules, rotate=usual.rotate and kind != "fixed")
-    try:
+    with blaming(f"the set {quote(name)}"):
         return [replace(rules, name=n, cells=_cells(s, grid)) for n, s in _members(_tidy(name))]
-    except InputError as error:
-        raise InputError(f"the set {quote(name)}: {error}") from None
 
 
 @lru_cache(32)

@@ -41,9 +41,8 @@ class Placements(BoardPlacements):
         optional = np.flatnonzero(board.optional)
         spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
         holes = min(spare, len(optional) if most_holes is None else most_holes)
-        self.has_holes = len(optional) > 0 and (
-            3 * holes <= len(optional) or most_holes is not None
-        )
+        are_few = 3 * holes <= len(optional) or most_holes is not None
+        self.has_holes = len(optional) > 0 and are_few
         self.bounds = [(piece.least, piece.most) for piece in self.pieces]
         self._sizes = [len(piece.cells) for piece in self.pieces]
         self.counts = [sum(len(laying.starts) for laying, _ in own) for own in self._layings]
@@ -104,7 +103,7 @@ class Placements(BoardPlacements):
 
     def tables_and_items(self, groups: Ints | None = None) -> tuple[Tables, Ints]:
         """Also give the item of each cell and then of each piece, or PAD."""
-        board, count = self.board, len(self.board.cells)
+        count = len(self.board.cells)
         lower, upper = (np.array(side, np.int64) for side in zip(*self.bounds, strict=True))
         cells, pieces = self.cells, self.piece[:, None]
         if groups is not None:
@@ -115,17 +114,15 @@ class Placements(BoardPlacements):
             lower[pieces[:, 1:][repeats]] = 0
             pieces[:, 1:][repeats] = PAD
 
-        is_primary = np.concatenate([~board.optional | self.has_holes, np.ones(len(lower), bool)])
+        is_primary = np.concatenate([self.required, np.ones(len(lower), bool)])
         # An option needs a primary item, which a board with optional cells may not supply.
         unbounded = (lower == 0) & (upper >= count // np.array(self._sizes)) & is_primary.all()
         is_item = np.concatenate([np.ones(count, bool), ~unbounded])
-        order = np.concatenate(
-            [np.flatnonzero(is_item & kind) for kind in (is_primary, ~is_primary)]
-        )
+        primary = np.flatnonzero(is_item & is_primary)
+        order = np.concatenate([primary, np.flatnonzero(is_item & ~is_primary)])
         item = np.full(len(is_item) + 1, PAD, np.int32)  # The last one keeps PAD as it is.
         item[order] = np.arange(len(order))
         rows = item[np.column_stack([cells, np.where(pieces == PAD, PAD, count + pieces)])]
-        primary = order[: np.count_nonzero(is_item & is_primary)]
 
         def bound(of_pieces: Ints) -> Ints:
             whole = np.concatenate([np.ones(count, np.int64), of_pieces])
@@ -139,10 +136,8 @@ class Placements(BoardPlacements):
         board, sliding = self.board, slice(self.board.grid.dimensions)
         if not piece.most or len(piece.cells) > len(board.cells):
             return
-        points, colors = (
-            np.array(piece.cells),
-            np.array([piece.colors.get(c, 0) for c in piece.cells]),
-        )
+        points = np.array(piece.cells)
+        colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
         seen = set()
         for move in piece.moves(board.grid):
             moved = transformed(points, move)

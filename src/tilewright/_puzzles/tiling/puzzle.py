@@ -63,7 +63,3 @@ class TilingPuzzle(Puzzle[Tiling]):
 
     def _own_model_(self) -> TilingModel:
         return self.__model
-
-
-def model_of_tiling(puzzle: TilingPuzzle) -> TilingModel:
-    return puzzle._own_model_()

@@ -63,9 +63,8 @@ def board_size(design: Design) -> str | None:
 
 def _picture(design: Design) -> str | None:
     """Draw the board from the origin, so that its cells keep their coordinates."""
-    marks = {
-        design.grid.text_position(*c): "?" if c in design.optional else "#" for c in design.board
-    }
+    place = design.grid.text_position
+    marks = {place(*cell): "?" if cell in design.optional else "#" for cell in design.board}
     layers, lines, columns = (range(max(axis) + 1) for axis in zip(*marks, strict=True))
     if min(map(min, marks)) < 0 or len(layers) * len(lines) * len(columns) > _LARGEST_PICTURE:
         return None

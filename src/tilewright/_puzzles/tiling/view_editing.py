@@ -16,9 +16,8 @@ from tilewright._grids.sizes import sides_of
 from tilewright._puzzles import kinds
 from tilewright._puzzles.shapes.view import MOST_SHAPES, family_members
 from tilewright._puzzles.tiling import files, view_form
-from tilewright._puzzles.tiling.design import Design
+from tilewright._puzzles.tiling.design import Design, compact_board
 from tilewright._puzzles.tiling.examples import EXAMPLES
-from tilewright._puzzles.tiling.first_board import compact_board
 from tilewright._puzzles.tiling.notation import read_board
 from tilewright._puzzles.tiling.picture import PAINTS
 from tilewright._puzzles.tiling.pieces import SET_NAMES, Rules
@@ -32,14 +31,7 @@ _OFFERED_SETS = {
         *("hinged trominoes", "hinged tetrominoes"),
     ],
     "hex": ["dihexes", "trihexes", "tetrahexes", "pentahexes"],
-    "triangle": [
-        "diamonds",
-        "triamonds",
-        "tetriamonds",
-        "pentiamonds",
-        "hexiamonds",
-        "heptiamonds",
-    ],
+    "triangle": [f"{prefix}iamonds" for prefix in ("d", "tr", "tetr", "pent", "hex", "hept")],
     "cube": ["soma", "tricubes", "tetracubes", "pentacubes", *_SQUARE_SETS],
 }
 _ONLY_TILINGS = "this is not a tiling puzzle; “tilewright solve” reads the other kinds"
@@ -168,7 +160,7 @@ def _as_puzzle(job: Job) -> Json:
     name = name if kind == ("one-sided" if grid is CUBE else "free") else f"{kind} {name}"
     rules = Rules(flip=True if grid is CUBE and kind == "free" else None)
     design = Design(grid, compact_board(size * len(shapes), grid), sets=[name], rules=rules)
-    view_form.checked_pieces(design)
+    view_form.check_limits(design)
     return {"puzzle": view_form.design_form(design), "name": name}
 
 

@@ -12,17 +12,9 @@ from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.grid import Grid
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
+from tilewright._puzzles.tiling import pieces
 from tilewright._puzzles.tiling.design import Design
-from tilewright._puzzles.tiling.pieces import (
-    ANY_NUMBER,
-    DrawnPiece,
-    Piece,
-    PlacedPiece,
-    Rules,
-    named_set,
-    read_count,
-    read_piece,
-)
+from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Rules
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 
 _MOST_SETS = 20
@@ -42,19 +34,18 @@ def read_design(form: Json) -> Design:
         check_sets(sets)
     with about("count"):
         rules = _read_rules(form)
-    pieces = []
+    own = []
     for number, piece in enumerate(drawn):
         with about(f"piece {number}"):
             shape = read_named_cells(piece, grid)
-            pieces.append(DrawnPiece(shape.name, shape.cells, _read_rules(piece)))
+            own.append(DrawnPiece(shape.name, shape.cells, _read_rules(piece)))
     placed = [read_named_cells(piece, grid) for piece in get(form, "placed", list)]
-    return Design(grid, board, optional, sets, pieces, rules, placed)
+    return Design(grid, board, optional, sets, own, rules, placed)
 
 
 def read_named_cells(piece: object, grid: Grid) -> PlacedPiece:
-    return PlacedPiece(
-        get(piece, "name", str), tuple(sorted(fields.get_cells(piece, "cells", grid)))
-    )
+    name, cells = get(piece, "name", str), fields.get_cells(piece, "cells", grid)
+    return PlacedPiece(name, tuple(sorted(cells)))
 
 
 def check_sets(sets: list[object]) -> None:
@@ -67,30 +58,29 @@ def check_sets(sets: list[object]) -> None:
             raise InputError(f"the page's limit is {MOST_SHAPES} pieces; {quote(name)} has more")
 
 
-def checked_pieces(design: Design) -> list[Piece]:
-    """List the pieces, unless they or the board pass the page's limits."""
+def check_limits(design: Design) -> None:
+    """Refuse pieces or a board that pass the page's limits."""
     with about("board"):
         fields.check_cells(design.board, design.grid)
     for number, drawn in enumerate(design.drawn):
         with about(f"piece {number}"):
             fields.check_cells(drawn.cells, design.grid)
-            read_piece({"name": drawn.name, "shape": drawn.cells}, number, design.grid)
+            pieces.read_piece({"name": drawn.name, "shape": drawn.cells}, number, design.grid)
     with about("pieces"):
-        pieces = design.pieces()
-        check_at_most(len(pieces), MOST_SHAPES, "pieces")
-        laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in pieces)
+        laid = design.pieces()
+        check_at_most(len(laid), MOST_SHAPES, "pieces")
+        laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in laid)
         if laying * len(design.grid.symmetries) > _MOST_LAYING:
             raise InputError(
                 "these pieces on this board are past the page's limit; the command line takes more"
             )
-    return pieces
 
 
 def checked_puzzle(design: Design) -> TilingPuzzle:
     with about("board"):
         if not design.board:
             raise InputError("the board has no cells")
-    checked_pieces(design)
+    check_limits(design)
     with about("board"):  # All that is left to go wrong is where a placed piece lies.
         return TilingPuzzle(design, ())
 
@@ -103,7 +93,7 @@ def brief_notes(puzzle: TilingPuzzle) -> list[str]:
 def set_members(design: Design) -> list[list[DrawnPiece]]:
     """For each set, list the drawn pieces that would mean the same."""
     usual = DrawnPiece("", ()).under(design.rules, design.grid)
-    sets = [named_set(name, design.grid, design.rules) for name in design.sets]
+    sets = [pieces.named_set(name, design.grid, design.rules) for name in design.sets]
     # A member's name depends on the other pieces, which may not be finished yet.
     names = [piece.name for members in sets for piece in members]
     with suppress(InputError):
@@ -137,16 +127,14 @@ def piece_form(piece: DrawnPiece) -> Json:
 def _read_rules(form: Json) -> Rules:
     text, count = get(form, "count", str).strip(), None
     if match := _RANGE.fullmatch(text):
-        count = read_count((int(match[1]), int(match[2] or match[1])))
+        count = pieces.read_count((int(match[1]), int(match[2] or match[1])))
     elif text.lower() == "any":
-        count = read_count(text)
+        count = pieces.read_count(text)
     elif text:
         raise InputError(f"a count is a number, a range such as 0-2, or “any”, not {quote(text)}")
-    return Rules(
-        count, fields.get_or_none(form, "rotate", bool), fields.get_or_none(form, "flip", bool)
-    )
+    return Rules(count, *(fields.get_or_none(form, key, bool) for key in ("rotate", "flip")))
 
 
 def _rules_form(rules: Rules) -> Json:
     bounds = "-".join(map(str, dict.fromkeys(rules.count or ())))
-    return vars(rules) | {"count": "any" if rules.count == (0, ANY_NUMBER) else bounds}
+    return vars(rules) | {"count": "any" if rules.count == (0, pieces.ANY_NUMBER) else bounds}

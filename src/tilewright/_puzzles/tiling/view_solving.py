@@ -105,7 +105,8 @@ def _draw(job: Job) -> Json:
 
 
 def _picture(job: Job) -> Json:
-    return transfer.saved(_read_tiling(job.request), transfer.get_format(job.request))
+    tiling = _read_tiling(job.request)
+    return transfer.written(transfer.get_format(job.request), lambda path: tw.save(tiling, path))
 
 
 ACTIONS = {

@@ -9,11 +9,7 @@ from tilewright._engine.running.settings import Progress, Settings
 from tilewright._engine.search import restarts
 from tilewright._errors import InputError, Stopped, plural
 from tilewright._puzzles.wordsearch.answer import WordGrid
-from tilewright._puzzles.wordsearch.model import (
-    SMALLEST_SECONDS,
-    SUGGESTING_SECONDS,
-    WordSearchModel,
-)
+from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, SMALLEST_SECONDS, WordSearchModel
 
 _USUAL_SECONDS = 30
 _SHORT_SECONDS = 0.25  # enough to find a roomy size for most lists
@@ -27,7 +23,7 @@ class Book:
         self._model, self._run, self._limit = model, Run(settings, model.noun), settings.time_limit
         restarts.warm_up(self._run)
         self._size: tuple[int, int] | None = None
-        self._has_looked = False
+        self._has_sought = False
 
     def puzzles(self, copies: int) -> list[WordGrid]:
         """Try one seed after another, and keep the puzzles whose words lie differently.
@@ -60,7 +56,7 @@ class Book:
                 )
         return list(made.values())
 
-    def working_size(self, seconds: float = SUGGESTING_SECONDS) -> tuple[int, int] | None:
+    def working_size(self, seconds: float = ADVICE_SECONDS) -> tuple[int, int] | None:
         """Find a size that works in the time that is left, or raise `Stopped`."""
         return self._size or self._model.working_size(self._run.trial(seconds))
 
@@ -74,7 +70,7 @@ class Book:
         share = self._limit / copies if model.wants_smallest else self._limit
         while True:
             try:
-                return model.solve(run.trial(share, progress=self._look_aside))
+                return model.solve(run.trial(share, progress=self._seek_size_at_half_time))
             except Stopped as stop:
                 if not run.seconds_left:
                     advice = "".join(str(stop).partition(";")[1:])
@@ -82,12 +78,10 @@ class Book:
                     raise Stopped(message + advice, 0, run.seconds) from None
                 share *= 2
 
-    def _look_aside(self, _: Progress) -> None:
+    def _seek_size_at_half_time(self, _: Progress) -> None:
         """Pause a search that is half out of time to find a size, as none will be left after it."""
         limit = self._limit or 0
-        if self._run.seconds > limit / 2 and not self._has_looked and self._model.field is not None:
-            self._has_looked = True
+        if self._run.seconds > limit / 2 and not self._has_sought and self._model.field is not None:
+            self._has_sought = True
             with suppress(Stopped):
-                self._size = self.working_size(
-                    min(max(limit / 4, _SHORT_SECONDS), SUGGESTING_SECONDS)
-                )
+                self._size = self.working_size(min(max(limit / 4, _SHORT_SECONDS), ADVICE_SECONDS))

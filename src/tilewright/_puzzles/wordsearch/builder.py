@@ -54,16 +54,14 @@ class Builder:
         turns = np.array(field.directions)[chance.permutation(len(field.directions))]
         self._directions = turns[chance.permutation(words) % len(turns)]
         self._homes = _spread(field, words, meter)[chance.permutation(words)]
-        self._message_rows = (
-            field.cells[min(len(lexicon.message), len(field.cells) - 1)] // field.width
-        )
+        message_end = field.cells[min(len(lexicon.message), len(field.cells) - 1)]
+        self._message_rows = message_end // field.width
         self._spacing = math.sqrt(len(field.cells) / words)
 
     def build(self) -> tuple[Layout, Ints] | None:
         words, chance = self._lexicon.words, self._meter.chance
-        waiting = sorted(
-            chance.permutation(len(words)).tolist(), key=lambda word: -len(words[word])
-        )
+        waiting = chance.permutation(len(words)).tolist()
+        waiting.sort(key=lambda word: -len(words[word]))
         setbacks = 4 + len(words) // 10
         repairs = 12 + len(words) // 4
         while repairs and setbacks:

@@ -11,6 +11,7 @@ from tilewright._files.atomic import check_writable
 from tilewright._files.reading import display_name, read_lines
 from tilewright._front import options, status
 from tilewright._front.terminal import announce_compiling, say
+from tilewright._puzzles.wordsearch.word_list import doubts, split_entries
 
 if TYPE_CHECKING:
     from tilewright._puzzles.wordsearch.book import Book
@@ -82,10 +83,9 @@ def wordsearch(
     """
     from tilewright._engine.running.chance import choose_seed
     from tilewright._engine.running.settings import checked
-    from tilewright._puzzles.wordsearch import files as files
+    from tilewright._puzzles.wordsearch import files
     from tilewright._puzzles.wordsearch.book import Book
     from tilewright._puzzles.wordsearch.puzzle import model_of_search
-    from tilewright._puzzles.wordsearch.word_list import doubts, split_entries
 
     if level and directions:
         raise click.UsageError("Use only one of --level and --directions.")
@@ -121,11 +121,8 @@ def wordsearch(
         return status.IMPOSSIBLE
     if made[0].proved_smallest is not None:
         side = len(made[0].grid)
-        verdict = "proved smallest" if made[0].proved_smallest else "the smallest found in time"
-        say(
-            f"note: {side}x{side} is {verdict}"
-            + ("" if made[0].proved_smallest else ", not proved smallest")
-        )
+        doubt = "" if made[0].proved_smallest else "the smallest found in time, not "
+        say(f"note: {side}x{side} is {doubt}proved smallest")
 
     if output is not None:
         tw.save(made, output, show=show, paper=paper, font=font)

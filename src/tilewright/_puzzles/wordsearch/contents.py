@@ -1,5 +1,7 @@
-"""What a finished word search holds."""
+"""What a finished word search holds, and what its text and its pictures share."""
 
+import statistics
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -22,3 +24,11 @@ class Contents:
     message_cells: tuple[tuple[int, int], ...]
     seed: int
     proved_smallest: bool | None
+
+
+def set_apart(
+    words: list[str], width: Callable[[str], float], line: float
+) -> tuple[list[str], list[str]]:
+    """Split off the entries that take a line of their own, lest they widen every column."""
+    widest = max(line / 3, 2 * statistics.median(map(width, words)))
+    return [w for w in words if width(w) <= widest], [w for w in words if width(w) > widest]

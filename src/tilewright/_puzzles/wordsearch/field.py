@@ -61,9 +61,8 @@ class Field:
         """
         allowed = self.directions
         if word == word[::-1]:
-            allowed = [d for d in allowed if d - AXES not in allowed][
-                : 1 if len(word) == 1 else None
-            ]
+            one_way = [d for d in allowed if d - AXES not in allowed]
+            allowed = one_way[:1] if len(word) == 1 else one_way
         among = self.cells if among is None else among
         which, where = np.nonzero(self._reach[np.array(allowed)[:, None], among] >= len(word))
         starts, directions = among[where], np.array(allowed)[which]

@@ -37,11 +37,10 @@ def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None
         from tilewright._puzzles.wordsearch.picture import Printer
 
         printer = Printer(puzzles, font)
-        is_book = suffix == ".pdf"
-        pages = (
-            printer.book(puzzles, show, paper) if is_book else [printer.picture(puzzles[0], show)]
-        )
-        writing.write_picture(path, pages)
+        if suffix == ".pdf":
+            writing.write_picture(path, printer.book(puzzles, show, paper))
+        else:
+            writing.write_picture(path, [printer.picture(puzzles[0], show)])
     elif suffix == ".csv":
         with replacing(path) as file:
             # Without the byte-order mark, Excel takes UTF-8 for a local code page.

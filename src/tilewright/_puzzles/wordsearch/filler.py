@@ -35,9 +35,8 @@ def fill(layout: Layout, grid: Ints, meter: WorkMeter) -> Iterator[Ints | None]:
         draws = meter.chance.fractions(len(wrong)) * running_weight[-1]
         filled[wrong] = letters[np.searchsorted(running_weight, draws, side="right")]
         meter.spend(scan_work(layout))
-        readings = [
-            [c for c in cells if grid[c] == BLANK] for cells in layout.stray_readings(filled)
-        ]
+        strays = layout.stray_readings(filled)
+        readings = [[cell for cell in cells if grid[cell] == BLANK] for cells in strays]
         if not readings:
             yield filled
             return

@@ -15,9 +15,7 @@ class Layout:
 
     def __init__(self, lexicon: Lexicon, field: Field, places: dict[int, Place]) -> None:
         self.lexicon, self.field, self.places = lexicon, field, places
-        self.cells = {
-            word: field.cells_of(at, len(lexicon.words[word])) for word, at in places.items()
-        }
+        self.cells = {k: field.cells_of(at, len(lexicon.words[k])) for k, at in places.items()}
         self.words_at: defaultdict[int, set[int]] = defaultdict(set)
         self.grid = field.empty.copy()
         for word, cells in self.cells.items():

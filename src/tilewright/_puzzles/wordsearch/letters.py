@@ -36,9 +36,8 @@ class Speller:
         text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
         if self.turkish:
-            text = text.translate(
-                str.maketrans("iı", "İI") if self.upper else str.maketrans("İI", "iı")
-            )
+            old, new = ("iı", "İI") if self.upper else ("İI", "iı")
+            text = text.translate(str.maketrans(old, new))
         if not self.upper:
             text = text.lower()  # As a whole, since a Greek sigma depends on its place.
         graphemes = (g.rstrip("\u200c\u200d") for g in _GRAPHEME.findall(text))

@@ -36,11 +36,8 @@ class Lexicon:
             if not (code := self._encode(spell(word))):
                 self.notes.append(f"{quote(word)} has no letters, and is left out")
             elif code in typed:
-                same = (
-                    "is listed again"
-                    if word == typed[code]
-                    else f"is spelled like {quote(typed[code])}"
-                )
+                first = typed[code]
+                same = "is listed again" if word == first else f"is spelled like {quote(first)}"
                 self.notes.append(f"{quote(word)} {same}; they are one entry")
             else:
                 typed[code] = word
@@ -54,14 +51,11 @@ class Lexicon:
         if message and not self.message:
             raise InputError(f"the message {quote(message)} has no letters")
 
-        weights = (
-            filler_weights(map(spell, self.typed)) if alphabet is None else Counter(spell(alphabet))
-        )
+        spelled = map(spell, self.typed)
+        weights = filler_weights(spelled) if alphabet is None else Counter(spell(alphabet))
         if not weights:
             raise InputError(f"the alphabet {quote(alphabet)} has no letters")
-        self.filler = dict(
-            zip(map(ord, self._encode(list(weights))), weights.values(), strict=True)
-        )
+        self.filler = {ord(self._encode([letter])): weight for letter, weight in weights.items()}
         avoided = self._read_avoided(avoid, spell)
         self.avoided = list(avoided)
         # The entries, as typed, that the message spells unless something breaks it up.

@@ -3,9 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,11 +27,6 @@ _GROWTHS = 5
 _ATTEMPTS_BEFORE_PROOF = 5
 
 Built = tuple[Layout, Ints]
-
-
-class Smallest(NamedTuple):
-    built: Built
-    proved: bool
 
 
 class Maker:
@@ -108,18 +101,18 @@ class Maker:
                 return built
         return self.settle(self.square(last), meter)
 
-    def smallest(self, meter: WorkMeter) -> Smallest | None:
-        """Try ever smaller squares until the time is up, or all are settled."""
+    def smallest(self, meter: WorkMeter) -> tuple[Built | None, bool]:
+        """Try ever smaller squares until the time is up, and tell whether all were settled."""
         best = self.comfortable(meter)
         if best is None:
-            return None
+            return None, True
         try:
             # With a tiny alphabet a smaller grid can work where a larger cannot, so go on.
             for side in range(best[0].field.rows - 1, 0, -1):
                 best = self.settle(self.square(side), meter) or best
         except Stopped:
-            return Smallest(best, proved=False)
-        return Smallest(best, proved=True)
+            return best, False
+        return best, True
 
     def working_size(self, rows: int, cols: int, meter: WorkMeter) -> tuple[int, int] | None:
         """Look for a grid, not much larger than one that failed, in which a puzzle comes easily.
@@ -170,8 +163,8 @@ class Maker:
             closing += -150 if built else 150
         return best
 
-    def _growing(self, side: int) -> Iterator[int]:
-        return iter(sorted({min(side + k * (1 + side // 10), MAX_SIDE) for k in range(_GROWTHS)}))
+    def _growing(self, side: int) -> list[int]:
+        return sorted({min(side + k * (1 + side // 10), MAX_SIDE) for k in range(_GROWTHS)})
 
     def _try_briefly(self, field: Field, meter: WorkMeter) -> Built | None:
         if self.plain_obstacle(field):

@@ -15,7 +15,7 @@ from tilewright._puzzles.wordsearch.maker import Maker
 from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 SMALLEST_SECONDS = 10
-SUGGESTING_SECONDS = 10
+ADVICE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class WordSearchModel(Model[WordGrid]):
         meter, proved = _meter(run), None
         if self.wants_smallest:
             run.default_time_limit(SMALLEST_SECONDS)
-            built, proved = self.maker.smallest(meter) or (None, None)
+            built, proved = self.maker.smallest(meter)
         elif self.field is None:
             built = self.maker.comfortable(meter)
         else:

@@ -21,8 +21,7 @@ from tilewright._draw.marks import (
 from tilewright._draw.pieces import border
 from tilewright._draw.sheet import PAPERS
 from tilewright._grids.grid import SQUARE
-from tilewright._puzzles.wordsearch.columns import set_apart
-from tilewright._puzzles.wordsearch.contents import Contents
+from tilewright._puzzles.wordsearch.contents import Contents, set_apart
 from tilewright._puzzles.wordsearch.letters import reads_leftward
 
 _MARGIN = 44.0

@@ -78,9 +78,8 @@ class Placing:
         stretches_used, numbers = np.unique(items[is_stretch], return_inverse=True)
         items[is_stretch] = plain_items + numbers
         once, total = np.ones(len(batch)), plain_items + len(stretches_used)
-        return make_tables(
-            total, once, once, np.concatenate(lengths), items, np.concatenate(colors)
-        )
+        entries = np.concatenate(lengths), items, np.concatenate(colors)
+        return make_tables(total, once, once, *entries)
 
     def _stretches(self, choices: Choices) -> Iterator[tuple[Ints, int]]:
         """Yield, for each word inside this one and for itself, its stretch at every place."""

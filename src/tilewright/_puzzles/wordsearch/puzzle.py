@@ -12,6 +12,7 @@ from tilewright._engine.puzzle import Puzzle
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
 from tilewright._errors import InputError, Stopped, choice, quote
+from tilewright._files.reading import blaming
 from tilewright._grids.grid import SQUARE
 from tilewright._grids.pictures import parse_picture
 from tilewright._grids.sizes import read_size
@@ -24,7 +25,7 @@ from tilewright._puzzles.wordsearch.field import Field
 from tilewright._puzzles.wordsearch.letters import Speller, is_turkish
 from tilewright._puzzles.wordsearch.lexicon import MAX_AVOIDED, MAX_TEXT, Lexicon
 from tilewright._puzzles.wordsearch.maker import MAX_SIDE, Maker
-from tilewright._puzzles.wordsearch.model import SUGGESTING_SECONDS, WordSearchModel
+from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, WordSearchModel
 from tilewright._puzzles.wordsearch.word_list import split_entries
 
 
@@ -58,12 +59,9 @@ class WordSearch(Puzzle[WordGrid]):
         strip_accents: bool = False,
     ) -> None:
         entries, avoided = _entries(words, "word"), _entries(avoid, "word to avoid")
-        title, message = (
-            _text(title, "the title", MAX_TEXT),
-            _text(message, "the message", MAX_TEXT),
-        )
+        title, message = _text(title, "the title"), _text(message, "the message")
         if alphabet is not None:
-            alphabet = _text(alphabet, "the alphabet", MAX_TEXT)
+            alphabet = _text(alphabet, "the alphabet")
         upper = choice(case, "the case", ("upper", "lower")) == "upper"
         spell = Speller(upper, bool(strip_accents), is_turkish(entries))
         lexicon = Lexicon(entries, avoided, alphabet, message, spell)
@@ -77,9 +75,8 @@ class WordSearch(Puzzle[WordGrid]):
             field = Field(_read_mask(mask), steps)
         elif size is not None and not smallest:
             field = Field(np.ones(read_size(size, MAX_SIDE), dtype=bool), steps)
-        self.__model = WordSearchModel(
-            lexicon, Maker(lexicon, steps), field, smallest, title, message
-        )
+        maker = Maker(lexicon, steps)
+        self.__model = WordSearchModel(lexicon, maker, field, smallest, title, message)
 
     @property
     def notes(self) -> list[str]:
@@ -94,7 +91,7 @@ class WordSearch(Puzzle[WordGrid]):
         None if no such size turns up within about ten seconds.
         """
         with suppress(Stopped):
-            return self.__model.working_size(Run(checked(time_limit=SUGGESTING_SECONDS, seed=seed)))
+            return self.__model.working_size(Run(checked(time_limit=ADVICE_SECONDS, seed=seed)))
         return None
 
     def __repr__(self) -> str:
@@ -111,12 +108,12 @@ def model_of_search(puzzle: WordSearch) -> WordSearchModel:
     return puzzle._own_model_()
 
 
-def _text(value: Any, what: str, longest: int) -> str:
+def _text(value: Any, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{what} must be a string, not {quote(value)}")
     text = " ".join(value.split())
-    if len(text) > longest:
-        raise InputError(f"{what} has {len(text):,} characters, but the limit is {longest:,}")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"{what} has {len(text):,} characters, but the limit is {MAX_TEXT:,}")
     if stray := re.search("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]", text):
         raise InputError(f"{what}, {quote(text)}, holds U+{ord(stray[0]):04X}, which is not text")
     return text
@@ -128,19 +125,17 @@ def _entries(given: Any, what: str) -> list[str]:
     some = list(itertools.islice(values, MAX_AVOIDED + 1))
     if len(some) > MAX_AVOIDED:
         raise InputError(f"the limit for a list is {MAX_AVOIDED:,} entries")
-    texts = (_text(value, f"{what} {number}", MAX_TEXT) for number, value in enumerate(some, 1))
+    texts = (_text(value, f"{what} {number}") for number, value in enumerate(some, 1))
     return [text for text in texts if text]
 
 
 def _read_mask(picture: Any) -> Ints:
-    try:
+    with blaming("the mask"):
         if not isinstance(picture, str):
             raise InputError(f"it must be a text picture, not {quote(picture)}")
         if not (cells := parse_picture(picture, SQUARE)):
             raise InputError("it has no filled cell")
         rows, cols = np.array(SQUARE.normalized(cells)).T
         usable = np.zeros(read_size((rows.max() + 1, cols.max() + 1), MAX_SIDE), dtype=bool)
-    except InputError as error:
-        raise InputError(f"the mask: {error}") from None
     usable[rows, cols] = True
     return usable

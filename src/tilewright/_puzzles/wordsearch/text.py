@@ -1,15 +1,14 @@
 """A word search as lines of text, with colors for a terminal."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from tilewright._draw.marks import PALETTE
-from tilewright._puzzles.wordsearch.columns import set_apart
-from tilewright._puzzles.wordsearch.contents import Contents, PlacedWord
+from tilewright._puzzles.wordsearch.contents import Contents, PlacedWord, set_apart
 from tilewright._puzzles.wordsearch.directions import NAMED
+from tilewright._puzzles.wordsearch.letters import reads_leftward
 
 _LINE_WIDTH = 72
 # It keeps a terminal that knows right-to-left text from turning the rows around.
@@ -30,20 +29,13 @@ def puzzle_text(puzzle: Contents) -> list[Text]:
     words, long = set_apart([entry.word for entry in puzzle.words], cell_len, _LINE_WIDTH)
     width = max(map(cell_len, words)) + 3
     rows = -(-len(words) // max(1, _LINE_WIDTH // width))
-    listing = [
-        "".join(w + " " * (width - cell_len(w)) for w in words[k::rows]) for k in range(rows)
-    ]
-    lines = [
-        *_title(puzzle),
-        *_grid(puzzle, None),
-        Text(),
-        *(Text(line.rstrip()) for line in listing + long),
-    ]
+    padded = [word + " " * (width - cell_len(word)) for word in words]
+    listing = ["".join(padded[k::rows]) for k in range(rows)]
+    lines = [Text(puzzle.title, "bold"), Text()] if puzzle.title else []
+    lines += [*_grid(puzzle, None), Text(), *(Text(line.rstrip()) for line in listing + long)]
     if puzzle.message:
-        lines += [
-            Text(),
-            Text(f"The first {len(puzzle.message_cells)} unused letters spell a message."),
-        ]
+        letters = len(puzzle.message_cells)
+        lines += [Text(), Text(f"The first {letters} unused letters spell a message.")]
     return lines
 
 
@@ -53,9 +45,8 @@ def _key_text(puzzle: Contents) -> list[Text]:
     for number, entry in enumerate(puzzle.words):
         color = f"bold {PALETTE[number % len(PALETTE)]}"
         styles.update(dict.fromkeys(entry.cells, color))
-        lines.append(
-            Text.assemble((entry.word, color), ": row {}, column {}, {}".format(*locate(entry)))
-        )
+        place = ": row {}, column {}, {}".format(*locate(entry))
+        lines.append(Text.assemble((entry.word, color), place))
     if puzzle.message:
         lines += [Text(), Text(f"Message: {puzzle.message}")]
     return [Text("Answer key", "bold"), Text(), *_grid(puzzle, styles), Text(), *lines]
@@ -68,10 +59,6 @@ def locate(entry: PlacedWord) -> tuple[int, int, str]:
     return row + 1, col + 1, next(name for name, its in NAMED.items() if its == step)
 
 
-def _title(puzzle: Contents) -> list[Text]:
-    return [Text(puzzle.title, "bold"), Text()] if puzzle.title else []
-
-
 def _grid(puzzle: Contents, shown: dict[tuple[int, int], str] | None) -> list[Text]:
     width = 1 + max(cell_len(letter) for row in puzzle.grid for letter in row if letter)
     lines = []
@@ -80,11 +67,7 @@ def _grid(puzzle: Contents, shown: dict[tuple[int, int], str] | None) -> list[Te
         for x, letter in enumerate(row):
             hidden = shown is not None and (y, x) not in shown
             glyph = "" if letter is None else "·" if hidden else letter
-            mark = (
-                _LEFT_TO_RIGHT
-                if unicodedata.bidirectional((glyph or " ")[0]) in ("R", "AL")
-                else ""
-            )
+            mark = _LEFT_TO_RIGHT * reads_leftward(glyph[:1])
             line.append(mark + glyph + mark, (shown or {}).get((y, x)))
             line.append(" " * (width - cell_len(glyph)))
         line.rstrip()

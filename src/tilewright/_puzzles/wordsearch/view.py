@@ -58,8 +58,9 @@ def _check_grid(rows: int, cols: int) -> None:
 def _pdf(job: Job) -> Json:
     """Print the very puzzle that the page shows, rather than search for it again."""
     puzzle = _read_puzzle(get(job.request, "puzzle", dict))
+    paper = get(job.request, "paper", str)
     try:
-        return transfer.saved(puzzle, "pdf", paper=get(job.request, "paper", str))
+        return transfer.written("pdf", lambda path: tw.save(puzzle, path, paper=paper))
     except InputError as error:
         raise InputError(str(error).removesuffix(", or name its file with --font")) from None
 
