@@ -18,6 +18,11 @@ pictures: .venv/.base
 	$(BIN)/tilewright solve hinged -o docs/images/hinged.png
 	$(BIN)/tilewright solve hexiamonds -o docs/images/hexiamonds.png
 	$(BIN)/tilewright solve soma -o docs/images/soma.png
+	mkdir -p build/pictures
+	cd build/pictures && for page in tutorial adding-a-puzzle; do \
+		sed -n '/^```python/,/^```/{/^```/!p;}' ../../docs/$$page.md | ../../$(BIN)/python || exit; done
+	cp build/pictures/courtyard.png build/pictures/stars.png docs/images
+	rm -r build/pictures
 
 test: .venv/.dev
 	$(BIN)/pytest

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -11,12 +12,14 @@ from support.documents import TSX
 
 import tilewright as tw
 
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
 
 def blocks(language):
     """The code blocks of a language, for each page that has some."""
     return {
         page.name: found
-        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+        for page in PAGES
         if (found := re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
     }
 
@@ -48,6 +51,8 @@ def test_commands(cli, line):
     coast = TSX.replace('name="s"', 'name="Coast"').replace("<tileset ", '<tileset firstgid="1" ')
     files = {
         "my-problem.dlx": blocks("text")["dlx.md"][0],
+        "courtyard.toml": blocks("toml")["tutorial.md"][0],
+        "pentominoes.toml": 'board = "6x10"\npieces = "pentominoes"',
         "tile.txt": "XXX\nXXX\n---",
         "desert.tsx": TSX,
         "world.tmx": f"<map>{coast}</map>",
@@ -58,9 +63,30 @@ def test_commands(cli, line):
         Path(name).write_text(text, "utf-8")
     for name in ("a.png", "b.png"):
         Image.new("L", (3, 3), 0).save(name)
+    if "stars.dlx" in line:
+        page = {"__name__": "example"}
+        with redirect_stdout(None):
+            exec(blocks("python")["adding-a-puzzle.md"][0], page)
+        tw.save(page["puzzle"], "stars.dlx")
     command, comment = re.fullmatch(r"(.*?)(?: > \S+)?(?: +# (.*))?", line).groups("")
     status, out, err = cli(
         *shlex.split(re.sub(r"bedlam --cluster \S+", "soma --cluster local", command))
     )
     assert status == 0, err
     assert not comment.isdigit() or out == f"{comment}\n"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text("utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.is_file(), name
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles]
+
+
+def test_the_reference_has_every_public_name():
+    named = re.findall(r"`(\w+)[`(]", (ROOT / "docs/reference.md").read_text("utf-8"))
+    assert set(tw.__all__) <= set(named)
