@@ -110,10 +110,12 @@ TEXTS = [
     f"[Puzzle]\n{joined('')}\n[State]\n{joined('', '1')}\n",
     *(f"{title}\n{joined('')}" for title in ("Grid 01", "SUDOKU", "easy", "数独 3", "Expert")),
     f"{LINE} # hard",
+    f"#EASY\n{LINE} #HARD",
     f"Puzzle: {LINE}",
     f'"{LINE}"',
     LINE.replace("...", "…"),
     str(np.array(CLUES)),
+    "\n".join(" ".join(f"{n:.18e}" for n in row) for row in CLUES),
     json.dumps(CLUES),
     json.dumps([[n or None for n in row] for row in CLUES]),
 ]
@@ -188,6 +190,10 @@ def test_guesses_get_a_note():
         ("\n".join(ROWS[:8]), None, "line 1: found 8 rows of 9 cells"),
         (joined("").replace("195", "19"), None, "line 2: found 8 cells, but the other rows have 9"),
         (joined("").replace("195", "1O5"), None, "line 2: row 2, column 5: 'O'"),
+        *[
+            (joined(",", "0").replace("1,9", f"1,{word}"), None, f"row 2, column 5: '{word}'")
+            for word in ("inf", "N/A", "#N/A")
+        ],
         ("0G" + "." * 254, None, "if 0 is an empty cell"),
         ("aA" + "." * 254, None, "both 'a' and 'A'"),
         (f"{LINE}\n{LINE}", None, "holds 2 puzzles"),

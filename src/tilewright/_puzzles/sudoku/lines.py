@@ -18,11 +18,11 @@ _PLAIN = str.maketrans(
 )
 _BAR = re.compile(f"[|:{_HEAVY}]")
 _RULE = re.compile(rf"(?=.*[-+=]{{2}})[-+=|:*.,;\s{_HEAVY}]*")
-_COMMENT = re.compile(r"(#|//).*|^\s*%.*|^sep=.$")
+_COMMENT = re.compile(r"(#(?!N/A|[A-Z/0]+[|?][,;\t])|//).*|^\s*%.*|^sep=.$")  # not #N/A
 _LONG_FIELD = re.compile(rf"[0-9A-Za-z._*?-]{{{MAX_SIZE + 1},}}")
 _SMALL_PUZZLE = re.compile(r"\s*([0-4._*-]{16})[\s,;]+(?![0-4._*-]{16}[\s,;]+[0-4._*-]{16})\w")
 _WORD = re.compile(rf"[^\s,;|:/{_HEAVY}]+")
-_DECIMAL = re.compile(r"([0-9]{1,2})\.0+(?:e\+00)?")  # as spreadsheets and NumPy write them
+_DECIMAL = re.compile(r"[0-9]{1,2}\.0+|[0-9](\.[0-9]+)?[eE]\+0[01]")  # of spreadsheets and NumPy
 
 
 class Line(NamedTuple):
@@ -56,7 +56,7 @@ def _read_line(number: int, text: str) -> Line:
         return Line(number, "gap", text, _cells(text))
     if field := _puzzle_field(text):
         return Line(number, "cells", field, list(field))
-    if not _is_prose(text):
+    if not _is_prose(text) or _is_table_row(text):
         return Line(number, "cells", text, _cells(text))
     return Line(number, "heading", text, [])
 
@@ -87,10 +87,17 @@ def _is_prose(text: str) -> bool:
     return repeats or last >= min(len(marks), MAX_SIZE)
 
 
+def _is_table_row(text: str) -> bool:
+    """A word among numbers is a mistake in a row, and no title."""
+    fields = [field.strip() for field in re.split("[,;\t]", text)]
+    numbers = sum(field.isdigit() and len(field) <= 2 for field in fields)
+    return len(fields) >= 4 and numbers > sum(map(bool, fields)) / 2
+
+
 def _cells(text: str) -> list[str]:
     """Split at separators if that gives single cells. Otherwise each character is a cell."""
     if delimiter := next((mark for mark in ";,\t" if text.count(mark) >= 3), None):
-        words = [word for part in text.split(delimiter) for word in _WORD.findall(part) or [""]]
+        words = [word for part in text.split(delimiter) for word in _words_of_field(part)]
     elif _is_ruled_by_cell(text):
         words = [part.strip() for part in _BAR.split(text.strip())[1:-1]]
     else:
@@ -102,6 +109,11 @@ def _cells(text: str) -> list[str]:
     return list("".join(_WORD.findall(text)))
 
 
+def _words_of_field(field: str) -> list[str]:
+    is_one = re.search("[A-Za-z]/[A-Z0a-z]", field)  # such as N/A
+    return [field.strip()] if is_one else _WORD.findall(field) or [""]
+
+
 def _is_ruled_by_cell(text: str) -> bool:
     first, *parts = _BAR.split(text.strip())
     return not first and len(parts) > 4 and not parts[-1] and all(len(p.split()) < 2 for p in parts)
@@ -110,7 +122,7 @@ def _is_ruled_by_cell(text: str) -> bool:
 def _plain(word: str) -> str:
     if word.lower() in ("none", "null", "nan"):
         return ""
-    return decimal[1] if (decimal := _DECIMAL.fullmatch(word)) else word
+    return f"{float(word):g}" if _DECIMAL.fullmatch(word) else word
 
 
 def box_width(line: Line) -> int | None:
