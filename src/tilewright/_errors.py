@@ -62,7 +62,7 @@ def choice(value: object, what: str, choices: Collection[str]) -> str:
     if isinstance(value, str) and value.lower() in choices:
         return value.lower()
     *others, last = choices
-    listed = f"{', '.join(others)} or {last}"
+    listed = f"{', '.join(others)} or {last}" if others else last
     raise InputError(f"{what} must be {listed}, not {quote(value)}{suggestion(value, choices)}")
 
 

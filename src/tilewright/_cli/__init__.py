@@ -29,7 +29,7 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         code = status.INTERRUPTED
     if code in (status.INTERRUPTED, status.STOPPED):
-        # A thread may still be compiling or in a long step, and an orderly exit would wait.
+        # A thread may still be in a long step, and an orderly exit would wait.
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(code)

@@ -11,6 +11,7 @@ import click
 
 import tilewright
 from tilewright._errors import InputError, Stopped
+from tilewright._files.atomic import is_closed_pipe
 from tilewright._front import status
 from tilewright._front.terminal import say
 from tilewright._puzzles.kinds import KINDS
@@ -67,7 +68,7 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         # Python flushes standard output again at exit, which must not fail a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             return status.DONE
         say(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
         return status.BAD_INPUT

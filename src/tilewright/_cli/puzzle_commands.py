@@ -26,7 +26,7 @@ from tilewright._front.results import (
     show_estimate,
     show_records,
 )
-from tilewright._front.terminal import announce_compiling, progress_bar, say, say_note
+from tilewright._front.terminal import progress_bar, say, say_note
 from tilewright._puzzles import kinds
 
 _READING_BYTES = 4  # for each byte of a file
@@ -209,7 +209,6 @@ def count(
         puzzles.only("--checkpoint")
     for problem, own in puzzles.each():
         if estimate:
-            announce_compiling()
             show_estimate(tw.estimate(problem, **own), as_json)
         elif not show_count(
             partial(tw.count, problem, checkpoint=checkpoint, cluster=cluster, **own), as_json

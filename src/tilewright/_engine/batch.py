@@ -1,14 +1,23 @@
 """Solutions as the kernels give them: packed numbers of options."""
 
+import ctypes
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 
 _TUPLES_AT_ONCE = 256  # More would wake the garbage collector.
 _END = b"\xff\xff\xff\xff"
+
+_FUNCTIONS = (
+    getattr(ctypes.pythonapi, name) for name in ("PyTuple_New", "Py_IncRef", "PyList_SetItem")
+)
+_PYTHON = np.array(
+    [*(ctypes.cast(f, ctypes.c_void_p).value for f in _FUNCTIONS), tuple.__basicsize__]
+)
 
 
 class Batch(NamedTuple):
@@ -26,13 +35,12 @@ class Batch(NamedTuple):
 
     def named(self, names: tuple[Any, ...]) -> Iterator[list[Any]]:
         """Yield lists of solutions, each a tuple of names. Every option must have a name."""
-        from tilewright._kernels.tuples import fill_with_tuples
-
         numbers, start = np.frombuffer(self.packed, np.int32), 0
         for done in range(0, self.found, _TUPLES_AT_ONCE):
             rows = [None] * min(_TUPLES_AT_ONCE, self.found - done)
-            if (start := fill_with_tuples(id(rows), len(rows), id(names), numbers, start)) < 0:
-                raise MemoryError
+            start = compiled.fill_with_tuples(
+                _PYTHON, id(rows), len(rows), id(names), numbers, start
+            )
             yield rows
 
     def first(self, count: int) -> "Batch":

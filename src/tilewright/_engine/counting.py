@@ -8,7 +8,6 @@ from functools import partial
 
 from tilewright._engine import cpsat
 from tilewright._engine.cover_job import CoverJob
-from tilewright._engine.memo import attempt
 from tilewright._engine.parts import CoverPart
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.dispatcher import Dispatcher
@@ -44,7 +43,6 @@ def resume_formula(formula: Formula, path: str, run: Run) -> int:
             *map(digest, job.earlier_fingerprints())
         ]:
             # Such a file could be of a puzzle with another filter, so a quick count outranks it.
-            stream.warm_up(run)
             with suppress(Stopped):
                 return count_formula(formula, run.trial(_RECOUNT_SECONDS))
             return count_formula(way, run)
@@ -54,9 +52,6 @@ def resume_formula(formula: Formula, path: str, run: Run) -> int:
 def count_formula(formula: Formula, run: Run) -> int:
     if run.settings.method == "cpsat":
         raise InputError(cpsat.CANNOT_COUNT)
-    stream.warm_up(run)
-    if run.settings.method == "memo":
-        attempt.warm_up(run)
     job = CoverJob(formula, run, count_formula)
     entries, dispatcher = len(formula.terms[0].tables.entry_item), Dispatcher(job, run)
     with dispatcher.opened(), _owning_up_to_lost_sweeps(dispatcher, run):
@@ -136,9 +131,4 @@ def _try_sweeps(
             pace = (share - dispatcher.ledger.share_left) / (look - before) / job.searchers
         if not dispatcher.ledger.parts:
             return
-        survey.warm_up(run)
-        ledger = run_task(partial(propose, look, pace), run)
-        if ledger is not dispatcher.ledger:
-            attempt.warm_up(run)
-            dispatcher.ledger = ledger
-            job.restart_clock(look)
+        dispatcher.ledger = run_task(partial(propose, look, pace), run)

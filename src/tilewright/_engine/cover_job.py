@@ -50,18 +50,11 @@ class CoverJob(Job[CoverPart]):
         self._began = time.monotonic()
         self._start_afresh()
 
-    def restart_clock(self, seconds: float) -> None:
-        """Note how long the run has lasted, without its compiling."""
-        self._began = time.monotonic() - seconds
-
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
             listing = self._terms[term].keep is not None
             self._plans[term] = Plan(self._terms[term].tables, listing, None)
         return self._plans[term]
-
-    def warm_up(self) -> None:
-        stream.warm_up()
 
     def first_parts(self) -> list[CoverPart]:
         return [part for term in range(self.terms) for part in self._opening(term)]
@@ -139,14 +132,12 @@ class CoverJob(Job[CoverPart]):
         return self._cases(part.term) if is_whole else [replace(part, sweep=False)]
 
     def _sweep(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
-        attempt.warm_up()
         plan, tables = self.plan(part.term), self._terms[part.term].tables
         clues, searched = part.clues(tables), self._for_search(part)
         task.found = part.instead[0] if part.instead else 0
         memory_limit = min(filter(None, [self._memory_limit, task.memory_limit]), default=None)
         patience = math.inf if self._method == "memo" else part.patience
         if patience is None:
-            survey.warm_up()
             term = Term(tables, cases=[(part.excluded, 1)])
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
         while not self._sweeping.acquire(timeout=POLL_SECONDS):

@@ -43,8 +43,7 @@ def cheapest(tables: Tables, best: BestSolutions, run: Run, seed: int | None) ->
 class _Model:
     def __init__(self, tables: Tables, run: Run, seed: int | None) -> None:
         try:
-            with run.paused():
-                from ortools.sat.python import cp_model
+            from ortools.sat.python import cp_model
         except ImportError:
             raise missing_extra("the method cpsat needs OR-Tools", "cpsat") from None
         self._api: Any = cp_model

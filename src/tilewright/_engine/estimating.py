@@ -11,7 +11,7 @@ from tilewright._engine.running.background import run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import stream, survey
+from tilewright._engine.search import survey
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.terms import Formula
@@ -43,8 +43,6 @@ class Estimate:
 
 
 def estimate_formula(formula: Formula, run: Run, chance: SeededRandom) -> Estimate:
-    for warm_up in (stream.warm_up, survey.warm_up):
-        warm_up(run)
     trial = run.trial(_EXACT_SECONDS)
     try:
         count = count_formula(formula, trial)

@@ -31,7 +31,6 @@ _PRICES = (Prices(crowding=100, noise=30), Prices(crowding=100, noise=200))
 
 
 def first_solution(tables: Tables, run: Run, seed: int | None) -> Batch:
-    stream.warm_up(run)
     if len(tables.entry_item) > stream.LARGE_ENTRIES:
         plan, searcher = call_aside(partial(stream.begin, tables, seed), run.check)
         batch = run_task(partial(_opening, tables, searcher), run)
@@ -56,7 +55,6 @@ def _search(searcher: Searcher, work: int, pause: restarts.Pause) -> Batch:
 
 
 def _race(tables: Tables, plan: Plan, searcher: Searcher, run: Run, chance: SeededRandom) -> Batch:
-    restarts.warm_up(run)
     bias = np.zeros(tables.options, np.int32)
     learner = call_aside(partial(Restarts, tables, bias, chance), run.check)
 
@@ -86,7 +84,6 @@ def _race(tables: Tables, plan: Plan, searcher: Searcher, run: Run, chance: Seed
 
     rounds = _SWEEP_ROUNDS
     while (batch := run_task(partial(run_rounds, rounds), run)) is None:
-        attempt.warm_up(run)
         if (batch := run_task(sweep, run)) is not None:
             break
         rounds *= 4

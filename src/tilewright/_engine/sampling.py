@@ -38,8 +38,6 @@ def draw(term: Term, run: Run, chance: SeededRandom, samples: int) -> Batch:
     """Return so many solutions, or none if there is none."""
     if run.settings.method == "cpsat":
         raise InputError(cpsat.CANNOT_COUNT)
-    stream.warm_up(run)
-    survey.warm_up(run)
     drawn: list[Ints] = []
     size = samples if term.keep is None else 4 * samples + 20
     while len(drawn) < samples and (rows := _draw(term.tables, run, chance, size)):
@@ -78,7 +76,6 @@ def _sweep(tables: Tables, run: Run) -> attempt.Attempt:
     plan, patience = run_task(guess, run)
     if patience < 10 * SLICE_WORK:
         return attempt.Attempt()
-    attempt.warm_up(run)
     # Rounded down, so that it does not vary from run to run.
     memory = 1 << max(1, table_budget(run.settings.memory_limit)).bit_length() - 1
     memory = memory if run.settings.memory_limit else min(memory, _USUAL_MEMORY)

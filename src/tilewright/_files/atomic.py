@@ -1,15 +1,17 @@
 """Writing a file so that a failure never costs the user what was there before."""
 
+import errno
 import os
-import secrets
-import shutil
 import stat
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import BinaryIO
 
 from tilewright._errors import InputError, quote
+
+_IS_WINDOWS = os.name == "nt"
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1)
 
 
 @contextmanager
@@ -20,23 +22,42 @@ def replacing(path: str) -> Iterator[BinaryIO]:
             with open(path, "wb") as file:
                 yield file
             return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".tilewright-{secrets.token_hex(6)}.tmp")
+        target = os.path.realpath(path)
+        draft = os.path.join(os.path.dirname(target), f".tilewright-{os.urandom(6).hex()}.tmp")
         try:
             with open(draft, "xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            _replace(draft, target)
         finally:
             with suppress(OSError):
-                draft.unlink()
-    except BrokenPipeError:
-        raise
+                os.unlink(draft)
     except OSError as error:
+        if is_closed_pipe(error):
+            raise
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_invalid = _IS_WINDOWS and error.errno == errno.EINVAL and error.filename is None
+    return is_invalid or isinstance(error, BrokenPipeError)
+
+
+def _replace(draft: str, target: str) -> None:
+    """Windows refuses while the file is open, as it briefly is in a virus scanner or an indexer."""
+    for wait in _RETRY_SECONDS if _IS_WINDOWS else ():
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(wait)
+    try:
+        os.replace(draft, target)
+    except PermissionError as error:
+        cause = "it is read-only, or open in another program" if _IS_WINDOWS else error.strerror
+        raise PermissionError(error.errno, cause) from None
 
 
 def check_writable(path: str, inputs: Iterable[str | os.PathLike[str] | None] = ()) -> None:

@@ -1,6 +1,8 @@
 """Flags that several commands share."""
 
 import logging
+import os
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -84,6 +86,23 @@ clues = _together(
     ),
     click.option("--forbid", type=int, multiple=True, metavar="N", help="Rule out option N."),
 )
+
+
+def _matching_files(_context: object, _argument: object, given: tuple[str, ...]) -> tuple[str, ...]:
+    """Expand `*.png`, which the shells of Windows leave as it is. A picture has no such suffix."""
+    import glob
+
+    def files(text: str) -> list[str]:
+        is_pattern = re.search(r"[*?].*\.[^\W\dxX]\w*$", text) and not os.path.exists(text)
+        return sorted(glob.glob(text.replace("[", "[[]"))) if is_pattern else []
+
+    return tuple(name for text in given for name in files(text) or [text])
+
+
+def sources(metavar: str) -> Callable[[_Command], _Command]:
+    """One or more arguments, each a file or what a file might hold."""
+    settings: dict[str, Any] = {"nargs": -1, "required": True, "callback": _matching_files}
+    return click.argument("sources", metavar=metavar, **settings)
 
 
 def _unless_dash(_context: object, _flag: object, path: str | None) -> str | None:

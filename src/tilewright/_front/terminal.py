@@ -90,18 +90,9 @@ def _new_display() -> "rich.progress.Progress":
     return display
 
 
-def announce_compiling() -> None:
-    """Have the user told, if someone is watching, when kernels must be compiled."""
-    if sys.stderr.isatty():
-        from tilewright._engine.running.background import WarmUp
-
-        WarmUp.on_compile = lambda: say("compiling for this machine, once; allow 15 to 30 s")
-
-
 @contextmanager
 def progress_bar(noun: str = "solutions") -> Iterator[ProgressBar | None]:
     """Provide a bar if someone is watching."""
-    announce_compiling()
     if not sys.stderr.isatty():
         yield None
         return

@@ -13,12 +13,12 @@ from numba.extending import intrinsic
 
 WORD = ir.IntType(64)
 
-# These have the pext instruction, but as microcode that takes hundreds of cycles.
-_SLOW_PEXT_CPUS = ("bdver4", "znver1", "znver2")
+# Each tier of processors gets its own definition of this, when its library is made.
+EXTRACT_BITS = "extract_bits"
 
 
 def call_named(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    """Emit a call to a function of LLVM or of CPython."""
+    """Emit a call to a function that is defined elsewhere."""
     prototype = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), args)
 
@@ -62,28 +62,11 @@ def shift_down(_typing: Any, word: Any, distance: Any) -> Any:
 def extract_bits(_typing: Any, word: Any, selection: Any) -> Any:
     """Pack the selected bits of a word into the low end of the result, in order."""
 
-    def emit(context: Any, builder: Any, word: Any, selection: Any) -> Any:
-        _, cpu, features = context.codegen().magic_tuple()
-        if "+bmi2" in features.split(",") and cpu not in _SLOW_PEXT_CPUS:
-            return call_named(builder, "llvm.x86.bmi.pext.64", WORD, word, selection)
-        return _extract_bits_portably(builder, word, selection)
+    def emit(_context: Any, builder: Any, *args: Any) -> Any:
+        call = call_named(builder, EXTRACT_BITS, WORD, *args)
+        # Told that it touches no memory, LLVM can simplify around it before it is defined.
+        for attribute in ("readnone", "nounwind"):
+            call.callee.attributes.add(attribute)
+        return call
 
     return _on_words(2, emit)
-
-
-def _extract_bits_portably(builder: Any, word: Any, selection: Any) -> Any:
-    # Each bit moves down by the number of gaps below it; round k moves those whose number has
-    # bit k set. What depends on the selection alone is hoisted out of callers' loops.
-    distances = [WORD(1 << k) for k in range(6)]
-    word = builder.and_(word, selection)
-    gaps = builder.shl(builder.not_(selection), WORD(1))
-    for distance in distances:
-        odd = gaps
-        for step in distances:
-            odd = builder.xor(odd, builder.shl(odd, step))
-        movers = builder.and_(odd, selection)
-        selection = builder.or_(builder.xor(selection, movers), builder.lshr(movers, distance))
-        moving = builder.and_(word, movers)
-        word = builder.or_(builder.xor(word, moving), builder.lshr(moving, distance))
-        gaps = builder.and_(gaps, builder.not_(odd))
-    return word

@@ -1,79 +1,46 @@
-"""The ways to compile a function, and the cache policy behind them.
+"""The ways to compile a function. Only a build imports this, and with it Numba.
 
 Kernels run without Numba's runtime: they allocate nothing and count no references.
 """
 
-import hashlib
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import config, event
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-CHECK_BOUNDS = bool(getattr(config, "BOUNDSCHECK", False))
+CHECK_BOUNDS = bool(numba.config.BOUNDSCHECK)
 
-_COMMON: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# The name of each entry point -> it, and whether it holds the GIL.
+ENTRY_POINTS: dict[str, tuple[Any, bool]] = {}
 
-
-def _source_digest() -> str:
-    digest = hashlib.sha256(b"checked" if CHECK_BOUNDS else b"unchecked")
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-_DIGEST = _source_digest()
+_COMMON: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_COMMON |= {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile an entry point that Python calls. It releases the GIL and is cached on disk."""
-    return _cached(function, nogil=True)
+    """Mark an entry point, which Python calls as `compiled.NAME`. It runs without the GIL."""
+    return _entry_point(function, False)
 
 
 def kernel_with_gil(function: _Function) -> _Function:
-    """Compile an entry point that makes Python objects."""
-    return _cached(function, nogil=False)
+    """Mark an entry point that makes Python objects."""
+    return _entry_point(function, True)
 
 
-def _cached(function: _Function, nogil: bool) -> _Function:
-    # Numba's cache sees neither callees in other files nor the bounds-check flag,
-    # but it does name its files after the function.
-    function.__qualname__ += f"_{_DIGEST}"
-    try:
-        return cast(_Function, numba.njit(cache=True, nogil=nogil, **_COMMON)(function))
-    except RuntimeError:  # No cache folder is writable.
-        return cast(_Function, numba.njit(nogil=nogil, **_COMMON)(function))
+def _entry_point(function: _Function, holds_gil: bool) -> _Function:
+    if function.__name__ in ENTRY_POINTS:
+        raise TypeError(f"two entry points are named {function.__name__}")
+    ENTRY_POINTS[function.__name__] = (compiled := routine(function)), holds_gil
+    return compiled
 
 
 def routine(function: _Function) -> _Function:
     """Compile a function that only kernels call."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_COMMON)(function))
+    return cast(_Function, numba.njit(**_COMMON)(function))
 
 
 def inline(function: _Function) -> _Function:
     """Compile a step of a hot loop into its callers."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_COMMON)(function)
-    return cast(_Function, compiled)
-
-
-class _FirstCompilation(event.Listener):
-    def __init__(self, callback: Callable[[], object] | None) -> None:
-        self._callback = callback
-
-    def on_start(self, event: Any) -> None:
-        callback, self._callback = self._callback, None
-        if callback is not None:
-            callback()
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-def watching_compiler(callback: Callable[[], object] | None) -> AbstractContextManager[Any]:
-    """Call back once if anything is compiled, rather than loaded from the cache."""
-    listening = event.install_listener("numba:compile", _FirstCompilation(callback))
-    return cast(AbstractContextManager[Any], listening)
+    return cast(_Function, numba.njit(forceinline=True, **_COMMON)(function))

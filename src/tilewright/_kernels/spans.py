@@ -2,7 +2,7 @@
 
 A Numba array is seven words and wraps negative indices at every access. A span is one word
 and does not, so kernels compile sooner and run faster. Every integer reads as an int64.
-Under NUMBA_BOUNDSCHECK a span also carries its length, and a negative index is an error too.
+In a bounds-checked build a span also carries its length, and a negative index is an error too.
 """
 
 import operator
@@ -71,34 +71,6 @@ def _write(context: Any, builder: Any, call: Any, args: Any) -> Any:
     value = context.cast(builder, args[2], span.element, span.dtype)
     context.pack_value(builder, span.dtype, value, address(context, builder, *args[:2]))
     return context.get_dummy_value()
-
-
-def _span_type(source: Any) -> Any:
-    if isinstance(source, types.Array) and source.ndim == 1 and source.layout == "C":
-        return SpanType(source.dtype)
-    if isinstance(source, types.BaseNamedTuple):
-        return types.BaseTuple.from_types([_span_type(t) for t in source], source.instance_class)
-    raise TypeError(f"{source} cannot become a span")
-
-
-def _convert(context: Any, builder: Any, source: Any, value: Any) -> Any:
-    if isinstance(source, types.Array):
-        array = context.make_array(source)(context, builder, value)
-        fields = [array.data, array.nitems] if CHECK_BOUNDS else [array.data]
-        return cgutils.make_anonymous_struct(builder, fields)
-    members = zip(source, cgutils.unpack_tuple(builder, value), strict=True)
-    converted = [_convert(context, builder, *member) for member in members]
-    return context.make_tuple(builder, _span_type(source), converted)
-
-
-@intrinsic
-def as_spans(_typing: Any, source: Any) -> Any:
-    """Turn a contiguous array, or every array of a nested named tuple, into a span."""
-
-    def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
-        return _convert(context, builder, source, args[0])
-
-    return _span_type(source)(source), emit
 
 
 @intrinsic

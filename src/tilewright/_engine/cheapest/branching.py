@@ -14,6 +14,7 @@ from tilewright._engine.search.searcher import (
     give_clues,
 )
 from tilewright._engine.search.stream import UNLIMITED
+from tilewright._kernels import compiled
 from tilewright._kernels.search import state
 from tilewright._model.tables import Tables
 
@@ -69,8 +70,6 @@ def _bounding(
     plan: Plan, pricing: state.Pricing, best: BestSolutions
 ) -> Iterator[tuple[int, float]]:
     """Yield the work so far and the share that is done, between slices."""
-    from tilewright._kernels.search.bounding import bound_root, bound_slice
-
     probe, root_prices = plan.allocate_probe(), pricing.price.copy()
     status, done = probe.status[0], 0.0
     steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(plan.tables.entry_item))))
@@ -78,7 +77,7 @@ def _bounding(
     def start() -> float:
         pricing.price[:] = root_prices
         give_clues(probe, plan.root)
-        bound = bound_root(probe, pricing, float(best.cutoff), steps)
+        bound = compiled.bound_root(probe, pricing, float(best.cutoff), steps)
         root_prices[:] = pricing.price
         return bound
 
@@ -86,7 +85,9 @@ def _bounding(
         """Return whether all was searched. Past so much work, stop with enough solutions."""
         end, outcome = status["work"] + work, state.RUNNING
         while outcome != state.EXHAUSTED and (status["work"] < end or best.cutoff == math.inf):
-            outcome = bound_slice(probe, pricing, float(min(ceiling, best.cutoff)), SLICE_WORK)
+            outcome = compiled.bound_slice(
+                probe, pricing, float(min(ceiling, best.cutoff)), SLICE_WORK
+            )
             if outcome == state.FOUND:
                 best.offer(probe.chosen[: status["taken"]])
             yield int(status["work"]) - _OPENING_WORK, done

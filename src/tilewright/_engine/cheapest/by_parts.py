@@ -16,14 +16,12 @@ from tilewright._engine.cheapest.branching import (
 )
 from tilewright._engine.cheapest.narrow import NarrowSweep, Ranking
 from tilewright._engine.memo.remainder import Remainder
-from tilewright._engine.running.background import WarmUp, run_task
+from tilewright._engine.running.background import run_task
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan, Subproblem
-from tilewright._engine.search.stream import warm_up
 from tilewright._kernels.layout import Ints
-from tilewright._model.problem import Problem, tables_of
 from tilewright._model.tables import Tables
 
 # A sweep has a state for each number of covers, which is too dear past these.
@@ -39,8 +37,6 @@ class CheapestByParts:
         self._wide: list[tuple[BestSolutions, Ints]] = []  # with the positions of their options
 
     def find(self, run: Run) -> None:
-        warm_up(run)
-        _warm_up(run)
         run.advice = cpsat.ADVICE
         run_task(partial(self._find, table_budget(run.settings.memory_limit)), run)
 
@@ -135,12 +131,3 @@ def _cheapest_unions(rankings: list[Ranking], size: int) -> list[Ints]:
             pieces.append(piece)
         unions.append(np.concatenate(pieces))
     return unions
-
-
-def _exercise() -> None:
-    tables = tables_of(Problem.from_options([[0], [0]]))
-    for memory in (0, 1 << 20):  # Without any, nothing is swept.
-        CheapestByParts(tables, np.arange(2), 1)._find(memory, Task())
-
-
-_warm_up = WarmUp(_exercise)

@@ -9,6 +9,7 @@ import numpy as np
 from tilewright._engine.memo.remainder import Remainder, index
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.search.searcher import SLICE_WORK
+from tilewright._kernels import compiled
 from tilewright._kernels.cheapest import state
 from tilewright._kernels.layout import Ints, Records
 
@@ -88,22 +89,18 @@ class NarrowSweep:
 
     def walk(self, last: Ints) -> tuple[Ints, Ints, Ints]:
         """Return the options on the ways to some steps, the forks, and the options before each."""
-        from tilewright._kernels.cheapest.sweep import walk_back
-
         found, forks, before = np.empty((3, self._status["steps"]), np.int32)
-        options, count = walk_back(self.front.steps, last, found, forks, before)
+        options, count = compiled.walk_back(self.front.steps, last, len(last), found, forks, before)
         return self._remainder.position[found[:options]], forks[:count], before[:count]
 
     def _batches(self, task: Task) -> Iterator[None]:
-        from tilewright._kernels.cheapest.sweep import sweep_slice
-
         front, status = self.front, self._status
         for order in (state.OLDEST, state.NEAREST_DONE):
             status["order"], status["part"] = order, 0
             front.decided[:], front.items["cursor"] = False, 0
             front.items["left"] = self._remainder.holders
             while status["part"] < status["parts"]:
-                while not sweep_slice(front, SLICE_WORK):
+                while not compiled.sweep_slice(front, SLICE_WORK):
                     task.check()
                 if status["impossible"]:
                     return

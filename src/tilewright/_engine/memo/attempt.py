@@ -12,14 +12,13 @@ from tilewright._engine.memo.order import best_order
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
-from tilewright._engine.running.background import WarmUp
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import NoResultError, Task
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
-from tilewright._model.problem import Problem, tables_of
 from tilewright._model.tables import Tables
 
 _SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
@@ -51,8 +50,6 @@ class Attempt:
         return [row for size in sizes for row in self._walk_back(size, chance, task)]
 
     def _walk_back(self, samples: int, chance: SeededRandom, task: Task) -> list[Ints]:
-        from tilewright._kernels.memo.counts import trace
-
         sweep, remainder = self._sweep, self._remainder
         assert sweep is not None and remainder is not None and self.count
         schedule, limbs = sweep.schedule, 1 + max((step.limbs for step in sweep.steps), default=0)
@@ -65,7 +62,7 @@ class Attempt:
                 ranks = [chance.uniform_below(step.paths) << schedule.key_bits for _ in walkers]
                 for limb in range(limbs + 1):
                     walkers[:, 2 + limb] = [rank >> LIMB_BITS * limb & LIMB_MASK for rank in ranks]
-            trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
+            compiled.trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
         options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
         position = schedule.position.astype(np.int32)
         return [np.append(remainder.taken, position[row[row >= 0]]) for row in options.T]
@@ -135,19 +132,3 @@ def _attempt(
         is_worth_it = _HALVING_COST * likely_work() < patience
         return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
     return Attempt(sweep.count, _remainder=remainder, _sweep=sweep if keep else None)
-
-
-def _exercise() -> None:
-    from tilewright._kernels.memo.nodes import rehash
-
-    # Eight pieces that fit anywhere in a row make keys; without them there are none.
-    for options in ([[f"{k}", cell] for k in range(8) for cell in range(8)], [[0], [0]]):
-        plan = Plan(tables_of(Problem.from_options(options)), False, None)
-        attempt = attempt_sweep(
-            plan, plan.root, Task(), memory=1 << 20, threads=1, patience=1e9, keep=True
-        )
-        attempt.draw(1, SeededRandom(0, ""), Task())
-    rehash(np.zeros(1, np.int64), 0, np.zeros(2, np.int64), 1)
-
-
-warm_up = WarmUp(_exercise)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._engine.memo.remainder import Remainder, index
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import Ordering
 
@@ -49,8 +50,6 @@ def lifetimes(remainder: Remainder, order: Ints) -> Lifetimes:
 
 def best_order(remainder: Remainder) -> Ints | None:
     """List the items that lead the stages, or return None if every order found is too wide."""
-    from tilewright._kernels.memo.order import grow_order
-
     items, nothing = len(remainder.holders), np.zeros(0, np.int32)
     lists = index(remainder.entry_option, remainder.entry_item, remainder.options, items)
     doubt = np.log2(np.maximum(np.maximum(remainder.upper, 1) + 1, remainder.colors))
@@ -72,7 +71,7 @@ def best_order(remainder: Remainder) -> Ints | None:
             left=remainder.holders.astype(np.int32),
             decided=np.zeros(remainder.options, np.int32),
         )
-        steps, cost = grow_order(arrays, len(starts), len(opening), aging)
+        steps, cost = compiled.grow_order(arrays, len(starts), len(opening), aging)
         return cost, arrays.order[:steps]
 
     # An item with colors needs a stage for each option. One that may stay uncovered makes a

@@ -6,6 +6,7 @@ import numpy as np
 
 from tilewright._engine.search.plan import Plan, Subproblem
 from tilewright._engine.search.searcher import give_clues
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables, make_tables
 
@@ -17,12 +18,10 @@ class Remainder:
     """
 
     def __init__(self, plan: Plan, clues: Subproblem) -> None:
-        from tilewright._kernels.search.dive import dive_slice
-
         tables, probe = plan.tables, plan.allocate_probe()
         self._tables = tables
         give_clues(probe, clues)
-        dive_slice(probe, plan.allocate_dive(), tables.options, 1.0, 0)
+        compiled.dive_slice(probe, plan.allocate_dive(), tables.options, 1.0, 0)
         status, sets = probe.status[0], probe.sparse
         self.failed = bool(status["failed"])
         self.taken = probe.chosen[: status["taken"]].copy()

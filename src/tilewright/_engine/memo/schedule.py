@@ -10,6 +10,7 @@ import numpy as np
 
 from tilewright._engine.memo.order import Lifetimes, lifetimes
 from tilewright._engine.memo.remainder import Remainder, index
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo import state
 
@@ -74,8 +75,6 @@ class Schedule:
 
     def stage(self, number: int, watching: bool) -> state.Stage:
         """Make the masks of the next stage."""
-        from tilewright._kernels.memo.stage import prepare
-
         first, stop = self.starts[number : number + 2]
         moves = stop - first + 1
         stride = moves + _LANES - 1 & -_LANES
@@ -86,7 +85,7 @@ class Schedule:
         masks = state.Stage(
             words, clashes, sets, adds, self._watch, self._supports, self._scratch, shape
         )
-        prepare(self._fields, masks, first, stop, watching)
+        compiled.prepare(self._fields, masks, first, stop, watching)
         return masks
 
     def halves(self, number: int) -> tuple[Ints, Ints] | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.running.memory import return_freed_memory
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Stage
 
@@ -108,9 +109,6 @@ class Sweep:
 
     def _find_nodes(self, stage: Stage) -> tuple[Layer, int, int, list[Edges]]:
         """Make the next layer's nodes, and if there are no keys, their counts too."""
-        from tilewright._kernels.memo import counts
-        from tilewright._kernels.memo.nodes import expand, merge, rehash
-
         size, moves, old = self._size, int(stage.shape[0]["moves"]), self._layer
         has_keys = self.schedule.key_bits > 0
         limbs = 0 if has_keys else self._limbs_for(self.nodes * moves)
@@ -121,7 +119,7 @@ class Sweep:
         chunks: list[Edges] = []
         source = known = room = bits = listed = 0
         while source < self.nodes:
-            source, count = expand(stage, old, source, self.nodes, edges, made, most_edges)
+            source, count = compiled.expand(stage, old, source, self.nodes, edges, made, most_edges)
             if known + count > room:
                 # The share of the sources that is done tells roughly how many nodes will come.
                 likely = min((known + count) * self.nodes // source, 2 * max(known, self.nodes))
@@ -135,12 +133,12 @@ class Sweep:
                 if new_bits > bits:
                     smaller, table = table, np.zeros(1 << new_bits, np.int64)
                     if known:
-                        rehash(smaller, bits, table, new_bits)
+                        compiled.rehash(smaller, bits, table, new_bits)
                     bits = new_bits
                     del smaller
-            known = merge(size, made, count, edges, table, bits, nodes, known)
+            known = compiled.merge(size, made, count, edges, table, bits, nodes, known)
             if not has_keys:
-                counts.push(edges, count, old.entries, self._limbs, sums, limbs)
+                compiled.push(edges, count, old.entries, self._limbs, sums, limbs)
             if has_keys or self._keep:
                 chunks.append(Edges(*(column[:count].copy() for column in edges)))
                 listed += count
@@ -153,8 +151,6 @@ class Sweep:
         return Layer(nodes, _NONE, _NO_LENGTHS, sums[: known * limbs]), known, limbs or 1, chunks
 
     def _sorted(self, chunks: list[Edges], nodes: int, new: Layer) -> Edges:
-        from tilewright._kernels.memo.nodes import sort_edges
-
         count = sum(len(chunk.source) for chunk in chunks)
         self._need(24 * count + 4 * nodes + new.nodes.nbytes + new.entries.nbytes)
         if count > _MOST_NODES:
@@ -164,13 +160,11 @@ class Sweep:
         grouped = Edges(
             np.empty(count, np.int32), np.empty(count, np.int32), np.zeros(nodes + 1, np.int32)
         )
-        sort_edges(edges, count, nodes, grouped)
+        compiled.sort_edges(edges, count, nodes, grouped)
         return grouped
 
     def _gather(self, stage: Stage, edges: Edges, states: Ints, nodes: int) -> tuple[Layer, int]:
         """Make the entries of the next layer's nodes, on all threads."""
-        from tilewright._kernels.memo.counts import pull
-
         old, keys = self._layer, 1 << self.schedule.key_bits
         cleared = (~int(stage.words[0]["kept"])).bit_count()
         limbs = self._limbs_for(int(np.diff(edges.target).max()) << cleared)
@@ -196,7 +190,9 @@ class Sweep:
             nonlocal used
             part = Layer(states, start, length, np.empty(buffer, np.int64))
             for first, stop in ranges:
-                size = limbs * pull(stage, edges, first, stop, old, self._limbs, part, limbs, table)
+                size = limbs * compiled.pull(
+                    stage, edges, first, stop, old, self._limbs, part, limbs, table
+                )
                 with lock:
                     place, used = used, used + size
                 if place + size > len(entries):

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import nullcontext
 from typing import TypeVar
 
 from tilewright._engine.running.ledger import Task
@@ -42,26 +41,3 @@ def run_task(function: Callable[[Task], _Result], run: Run) -> _Result:
         return call_aside(lambda: function(task), lambda: run.check(task.found, lambda: task.done))
     finally:
         task.cancelled = True
-
-
-class WarmUp:
-    """Loads a group of kernels from the disk cache, or compiles them, once in a process."""
-
-    # The command line sets this, to tell a person why the first run is slow.
-    on_compile: Callable[[], object] | None = None
-
-    def __init__(self, exercise: Callable[[], object]) -> None:
-        self._exercise = exercise
-        self._done = False
-
-    def __call__(self, run: Run | None = None) -> None:
-        if not self._done:
-            with run.paused() if run else nullcontext():
-                call_aside(self._run)
-            self._done = True
-
-    def _run(self) -> None:
-        from tilewright._kernels.jit import watching_compiler
-
-        with watching_compiler(WarmUp.on_compile):
-            self._exercise()

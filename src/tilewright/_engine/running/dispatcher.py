@@ -74,8 +74,7 @@ class Dispatcher(Generic[AnyPart]):
             if run.settings.cluster is not None and self.ledger.parts:
                 from tilewright._engine.running.cluster import Cluster
 
-                with run.paused():
-                    self.workers = Cluster(job, run)
+                self.workers = Cluster(job, run)
             stack.callback(self._close)
             run.resume_at(1 - self.ledger.share_left)
             self._save()

@@ -53,9 +53,6 @@ class Job(ABC, Generic[AnyPart]):
     divisor = 1
 
     @abstractmethod
-    def warm_up(self) -> None: ...
-
-    @abstractmethod
     def first_parts(self) -> list[AnyPart]: ...
 
     @abstractmethod

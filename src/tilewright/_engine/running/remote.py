@@ -42,5 +42,4 @@ def do_task(order: list[Any]) -> bytes:
     with _unpacking:
         if (job := _jobs.get(data)) is None:
             job = _jobs[data] = pickle.loads(data.getvalue())
-    job.warm_up()
     return pickle.dumps(job.do_task(pickle.loads(part), _RemoteTask(seconds)))

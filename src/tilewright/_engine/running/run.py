@@ -2,8 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from tilewright._engine.running.memory import model_budget
@@ -69,13 +68,6 @@ class Run:
     def default_time_limit(self, seconds: float) -> None:
         if self.settings.time_limit is None:
             self._time_limit = seconds
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Leave the time of a block, such as one that compiles, off the clock."""
-        began = time.monotonic()
-        yield
-        self._started += time.monotonic() - began
 
     def check_time(self, count: int) -> float:
         """Raise `Stopped` if the time is up, or else return the seconds so far."""

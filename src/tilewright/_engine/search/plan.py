@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._engine.search.shuffle import shuffled
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints, Records
 from tilewright._kernels.search import state
 from tilewright._model.tables import Int32s, Tables
@@ -33,8 +34,6 @@ class Plan:
     def __init__(
         self, tables: Tables, listing: bool, seed: int | None, policy: int = state.ADAPTIVE
     ) -> None:
-        from tilewright._kernels.search.driver import index_entries
-
         if seed is None:
             self._position = np.arange(tables.options, dtype=np.int32)
         else:
@@ -54,7 +53,7 @@ class Plan:
             lower=tables.lower,
             upper=tables.upper,
         )
-        index_entries(self._matrix, tables.options, tables.items)
+        compiled.index_entries(self._matrix, tables.options, tables.items)
 
     def holders(self, item: int) -> Ints:
         first, end = self._matrix.item_start[item : item + 2]

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright._engine.running.background import WarmUp
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK, give_clues
+from tilewright._kernels import compiled
 from tilewright._kernels.search import state
-from tilewright._model.problem import Problem, tables_of
 from tilewright._model.tables import Int32s, Tables
 
 _FAILURES = 256  # for the shortest run
@@ -58,8 +57,6 @@ class Restarts:
         self._go_on(prices, work, pause)
 
     def _go_on(self, prices: Sequence[Prices], work: int, pause: Pause) -> None:
-        from tilewright._kernels.search.probe import probe_slice
-
         run, deadline, weight = self._state, self.work + work, self._arrays.weight
         while self.work < deadline and self._outcome in (state.RUNNING, state.GAVE_UP):
             if self._outcome == state.GAVE_UP:
@@ -68,7 +65,7 @@ class Restarts:
                 run["failures_left"] = _FAILURES * _luby(-(-self._runs // len(prices)))
                 weight[:] = 1 + _MEMORY * (weight - 1)
                 give_clues(self._arrays, self._plan.root)
-            self._outcome = probe_slice(self._arrays, SLICE_WORK)
+            self._outcome = compiled.probe_slice(self._arrays, SLICE_WORK)
             pause()
         if self._outcome == state.FOUND:
             self.options = np.sort(self._arrays.chosen[: self._status["taken"]])
@@ -80,12 +77,3 @@ def _luby(run: int) -> int:
     while run & (run + 1):
         run -= (1 << run.bit_length() - 1) - 1
     return (run + 1) // 2
-
-
-def _exercise() -> None:
-    Restarts(tables_of(Problem()), np.zeros(0, np.int32), SeededRandom(0, "")).search(
-        Prices(), 1, int
-    )
-
-
-warm_up = WarmUp(_exercise)

@@ -4,6 +4,7 @@ import numpy as np
 
 from tilewright._engine.batch import Batch
 from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import Probe, Search
 
@@ -30,9 +31,6 @@ def give_clues(arrays: Search | Probe, subproblem: Subproblem) -> None:
 
 class Searcher:
     def __init__(self, plan: Plan) -> None:
-        from tilewright._kernels.search.driver import run_slice
-
-        self._run_slice = run_slice
         self._arrays = plan.allocate()
         self._status = self._arrays.status[0]
         self._subproblem = plan.root
@@ -46,7 +44,7 @@ class Searcher:
 
     def run(self, wanted: int, work: int = SLICE_WORK) -> Batch:
         """Search for one slice, which a listing ends early at `wanted` solutions."""
-        found, size, self.finished = self._run_slice(self._arrays, work, wanted)
+        found, size, self.finished = compiled.run_slice(self._arrays, work, wanted)
         return Batch(found, self._arrays.output.numbers[:size].tobytes())
 
     @property

@@ -3,12 +3,11 @@
 from collections.abc import Generator
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.running.background import WarmUp, call_aside
+from tilewright._engine.running.background import call_aside
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.pool import ListingPool
 from tilewright._engine.search.searcher import SLICE_WORK, Searcher
-from tilewright._model.problem import Problem, tables_of
 from tilewright._model.tables import Tables
 
 UNLIMITED = 2**62
@@ -24,12 +23,8 @@ def begin(tables: Tables, seed: int | None) -> tuple[Plan, Searcher]:
     return plan, searcher
 
 
-warm_up = WarmUp(lambda: list(begin(tables_of(Problem()), None)[1].run(1).named(())))
-
-
 def search(tables: Tables, run: Run, seed: int | None, limit: int) -> Generator[Batch, None, None]:
     """Yield the solutions in order, in batches, until there are at least `limit`."""
-    warm_up(run)
     large = len(tables.entry_item) > LARGE_ENTRIES
     if large:
         plan, searcher = call_aside(lambda: begin(tables, seed), run.check)

@@ -10,13 +10,12 @@ from decimal import Decimal
 
 import numpy as np
 
-from tilewright._engine.running.background import WarmUp
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.search.plan import Plan, Subproblem
 from tilewright._engine.search.searcher import SLICE_WORK, Searcher, give_clues
 from tilewright._engine.terms import Term
+from tilewright._kernels import compiled
 from tilewright._kernels.search import state
-from tilewright._model.problem import Problem, tables_of
 
 _VISITS = 3.0  # to each depth, in a dive
 _BRANCH_WORK = 400  # of the real search, above the subtrees
@@ -51,8 +50,6 @@ class Survey:
         return min(float(work), 1e300)
 
     def run(self, budget: float, pause: Callable[[], object]) -> None:
-        from tilewright._kernels.search.dive import dive_slice
-
         term, tables, probe, dive = self._term, self._term.tables, self._probe, self._dive
         while self.spent < budget or not self.counts:
             excluded, weight = term.cases[self._chance.below(len(term.cases))]
@@ -62,7 +59,7 @@ class Survey:
             # The first dive is a single path, which teaches the rest what weights to expect.
             visits = len(self.counts) * min(_VISITS, (len(self.counts) + 7) / 8)
             while outcome != state.EXHAUSTED:
-                outcome = dive_slice(probe, dive, int(self._small), visits, SLICE_WORK)
+                outcome = compiled.dive_slice(probe, dive, int(self._small), visits, SLICE_WORK)
                 if outcome == state.FOUND:
                     self.counts[-1] += weight * self._measure_subtree()
                 pause()
@@ -98,11 +95,3 @@ def search_work(term: Term, plan: Plan, budget: float, pause: Callable[[], objec
     survey = Survey(term, plan, SeededRandom(0, "survey"))
     survey.run(budget, pause)
     return survey.search_work
-
-
-def _exercise() -> None:
-    tables = tables_of(Problem())
-    search_work(Term(tables), Plan(tables, False, None), 0, int)
-
-
-warm_up = WarmUp(_exercise)

@@ -10,11 +10,17 @@ takes an option, or is a *fork* between two ways that met, of which one costs so
 A sum of costs can pass 64 bits, so it is kept as high * 2^LOW_BITS + low.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tilewright._kernels.layout import Ints, Records, record_type
+from tilewright._kernels.layout import (
+    Bools,
+    Int32s,
+    Int64s,
+    Records,
+    record_type,
+)
 
 START = -1
 LOW_BITS = 62
@@ -27,23 +33,23 @@ OLDEST, NEAREST_DONE = range(2)
 class Front(NamedTuple):
     """The options and items of a residue, and the sweep across them."""
 
-    option_start: Ints
-    entry_item: Ints
-    entry_option: Ints
-    entry_color: Ints  # from 1 for each item; 0 for none
-    item_start: Ints
-    item_entries: Ints
-    cost: Ints
-    tally: Ints  # option -> what it adds to the lowest bits of a key
-    decided: Ints  # option -> whether it is
-    items: Records
-    parts: Records
-    opened: Ints  # the open items, oldest first
-    states: Records  # two layers
-    table: Ints  # hash of a key -> its place in the new layer
-    steps: Records
-    ends: Records  # the last states of every part, if there is a tally
-    status: Records  # a single Status
+    option_start: Int32s
+    entry_item: Int32s
+    entry_option: Int32s
+    entry_color: Int32s  # from 1 for each item; 0 for none
+    item_start: Int32s
+    item_entries: Int32s
+    cost: Int64s
+    tally: Bools  # option -> what it adds to the lowest bits of a key
+    decided: Bools  # option -> whether it is
+    items: "Annotated[Records, ITEM]"
+    parts: "Annotated[Records, PART]"
+    opened: Int32s  # the open items, oldest first
+    states: "Annotated[Records, STATE]"  # two layers
+    table: Int32s  # hash of a key -> its place in the new layer
+    steps: "Annotated[Records, STEP]"
+    ends: "Annotated[Records, STATE]"  # the last states of every part, if there is a tally
+    status: "Annotated[Records, STATUS]"  # a single Status
 
 
 class Item:

@@ -1,16 +1,22 @@
 """Sweeping independent parts for their cheapest covers, and walking back along the steps."""
 
+from typing import Annotated
+
 from tilewright._kernels.cheapest.state import (
     KEY_BITS,
     LOW_BITS,
     OLDEST,
     START,
+    STEP,
     Front,
     State,
 )
 from tilewright._kernels.jit import inline, kernel, routine
-from tilewright._kernels.layout import Ints, Records
-from tilewright._kernels.spans import as_spans
+from tilewright._kernels.layout import (
+    Int32s,
+    Int64s,
+    Records,
+)
 
 _LOW_MASK = (1 << LOW_BITS) - 1
 _DEAD = -1
@@ -163,12 +169,11 @@ def _finish_part(front: Front) -> None:
 
 
 @kernel
-def sweep_slice(arrays: Front, work: int) -> bool:
+def sweep_slice(front: Front, work: int) -> bool:
     """Sweep on for about so much work, passing over the parts too wide.
 
     Return whether it is done, or has enough steps for a batch and is between parts.
     """
-    front = as_spans(arrays)
     status = front.status[0]
     while work > 0 and status.part < status.parts and not status.impossible:
         part = front.parts[status.part]
@@ -202,16 +207,21 @@ def sweep_slice(arrays: Front, work: int) -> bool:
 
 
 @kernel
-def walk_back(graph: Records, last: Ints, found: Ints, forks: Ints, marks: Ints) -> tuple[int, int]:
+def walk_back(
+    steps: Annotated[Records, STEP],
+    last: Int64s,
+    ways: int,
+    options: Int32s,
+    passed: Int32s,
+    before: Int32s,
+) -> tuple[int, int]:
     """List the options and the forks on the cheapest ways to some steps. Return how many of each.
 
     A fork's mark is the number of options listed before it.
     """
-    steps, options = as_spans(graph), as_spans(found)
-    passed, before = as_spans(forks), as_spans(marks)
     option_count = fork_count = 0
-    for k in range(len(last)):
-        step = as_spans(last)[k]
+    for k in range(ways):
+        step = last[k]
         while step != START:
             if steps[step].high < 0:
                 options[option_count] = steps[step].other

@@ -1,9 +1,8 @@
 """Carrying counts along edges, and tracing ranks back. The caller allows enough limbs."""
 
 from tilewright._kernels.jit import inline, kernel
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Int32s, Int64s, Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK, Edges, Layer, Stage
-from tilewright._kernels.spans import as_spans
 
 
 @inline
@@ -31,9 +30,8 @@ def _moved(masks: tuple[int, int, int, int, int, int, int, int], key: int) -> tu
 
 
 @kernel
-def push(found: Edges, count: int, old: Ints, old_limbs: int, new: Ints, limbs: int) -> None:
+def push(edges: Edges, count: int, terms: Int64s, old_limbs: int, sums: Int64s, limbs: int) -> None:
     """Add each source's count to its target's, where keys have no bits."""
-    edges, terms, sums = as_spans(found), as_spans(old), as_spans(new)
     for edge in range(count):
         source, target = edges.source[edge], edges.target[edge]
         _add(sums, target * limbs, limbs, terms, source * old_limbs, old_limbs, 0)
@@ -41,23 +39,22 @@ def push(found: Edges, count: int, old: Ints, old_limbs: int, new: Ints, limbs: 
 
 @kernel
 def pull(
-    masks: Stage,
-    grouped: Edges,
+    stage: Stage,
+    edges: Edges,
     first: int,
     stop: int,
-    layer: Layer,
+    old: Layer,
     old_limbs: int,
-    result: Layer,
+    new: Layer,
     limbs: int,
-    table: Ints,
+    sums: Int64s,
 ) -> int:
     """Write the entries of a range of nodes, from the start of the result's. Return how many.
 
     The table has limbs for every key, and is zero before and after. Its lowest bit marks a key
     as met.
     """
-    stage, edges, sums = as_spans(masks), as_spans(grouped), as_spans(table)
-    old, new, key_mask = as_spans(layer), as_spans(result), (1 << stage.shape[0].key_bits) - 1
+    key_mask = (1 << stage.shape[0].key_bits) - 1
     end = 0
     for node in range(first, stop):
         start = end
@@ -115,22 +112,21 @@ def _try_to_subtract(ranks: Ints, at: int, limbs: int, terms: Ints, start: int, 
 
 @kernel
 def trace(
-    masks: Stage,
-    grouped: Edges,
-    layer: Layer,
+    stage: Stage,
+    edges: Edges,
+    old: Layer,
     limbs: int,
-    walkers: Ints,
+    states: Int64s,
     count: int,
     size: int,
-    taken: Ints,
+    moves: Int32s,
 ) -> None:
     """Step each walker back into a layer, and note the move by which it came.
 
     A walker is `size` words: its node, its key, and then its rank among the paths to that state,
     laid out as an entry with a key of 0, in at least one limb more than the layer's.
     """
-    stage, edges, old = as_spans(masks), as_spans(grouped), as_spans(layer)
-    states, moves, key_mask = as_spans(walkers), as_spans(taken), (1 << stage.shape[0].key_bits) - 1
+    key_mask = (1 << stage.shape[0].key_bits) - 1
     for walker in range(count):
         at = walker * size
         edge, moves[walker] = edges.target[states[at]], -1

@@ -7,9 +7,9 @@ candidates: nodes are always compared whole.
 from tilewright._kernels.bits import lowest_bit, shift_down
 from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.lanes import LANES, load, splat, zero_lanes
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Int64s, Ints
 from tilewright._kernels.memo.state import Edges, Layer, Stage
-from tilewright._kernels.spans import as_spans, prefetch
+from tilewright._kernels.spans import prefetch
 
 _MIXER = 0x2545F4914F6CDD1D
 _HASH_BITS = 31
@@ -112,10 +112,9 @@ def _merge(
 
 @kernel
 def expand(
-    masks: Stage, layer: Layer, first: int, stop: int, found: Edges, states: Ints, room: int
+    stage: Stage, old: Layer, first: int, stop: int, edges: Edges, made: Int64s, room: int
 ) -> tuple[int, int]:
     """List the moves from nodes while there is room. Return the next node and the edges."""
-    stage, old, edges, made = as_spans(masks), as_spans(layer), as_spans(found), as_spans(states)
     if stage.shape[0].words == 2:  # The usual size gets code of its own.
         return _expand(stage, 2, old, first, stop, edges, made, room)
     return _expand(stage, stage.shape[0].words, old, first, stop, edges, made, room)
@@ -123,14 +122,21 @@ def expand(
 
 @kernel
 def merge(
-    size: int, states: Ints, count: int, found: Edges, slots: Ints, bits: int, new: Ints, known: int
+    size: int,
+    states: Int64s,
+    count: int,
+    found: Edges,
+    slots: Int64s,
+    bits: int,
+    new: Int64s,
+    known: int,
 ) -> int:
     """Find or add the target of each edge, in a table of 2**bits. Return the nodes now known."""
     made, target, table, nodes = (
-        as_spans(states),
-        as_spans(found).target,
-        as_spans(slots),
-        as_spans(new),
+        states,
+        found.target,
+        slots,
+        new,
     )
     if size == 1:
         return _merge(1, made, count, target, table, bits, nodes, known)
@@ -138,8 +144,7 @@ def merge(
 
 
 @kernel
-def rehash(old_slots: Ints, old_bits: int, slots: Ints, bits: int) -> None:
-    old, table = as_spans(old_slots), as_spans(slots)
+def rehash(old: Int64s, old_bits: int, table: Int64s, bits: int) -> None:
     for place in range(1 << old_bits):
         if old[place]:
             slot = old[place] >> _NUMBER_BITS + _HASH_BITS - bits
@@ -149,9 +154,8 @@ def rehash(old_slots: Ints, old_bits: int, slots: Ints, bits: int) -> None:
 
 
 @kernel
-def sort_edges(unsorted: Edges, count: int, nodes: int, result: Edges) -> None:
+def sort_edges(edges: Edges, count: int, nodes: int, grouped: Edges) -> None:
     """Group edges by their targets. The result's `target` must start as zeros."""
-    edges, grouped = as_spans(unsorted), as_spans(result)
     for edge in range(count):
         grouped.target[edges.target[edge]] += 1
     for node in range(nodes):

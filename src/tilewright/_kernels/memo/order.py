@@ -8,7 +8,6 @@ import math
 
 from tilewright._kernels.jit import inline, kernel, routine
 from tilewright._kernels.memo.state import Ordering
-from tilewright._kernels.spans import as_spans
 
 _CANDIDATES = 12
 _WIDEST_FRONT = 4096
@@ -82,13 +81,12 @@ def _least_doubtful(plan: Ordering, count: int, aging: float) -> int:
 
 
 @kernel
-def grow_order(arrays: Ordering, items: int, given: int, aging: float) -> tuple[int, float]:
+def grow_order(plan: Ordering, items: int, given: int, aging: float) -> tuple[int, float]:
     """Follow the first `given` of `starts`, and go on greedily. `aging` favors the oldest items.
 
     Return the length of the order and the logarithm of its cost, which is infinite if it is
     too wide to finish.
     """
-    plan = as_spans(arrays)
     steps = front = start = 0
     doubt, cost = 0.0, 0.0
     while True:

@@ -4,7 +4,6 @@ from tilewright._kernels.jit import inline, kernel, routine
 from tilewright._kernels.lanes import LANES
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import MOST_SUPPORTS, Fields, Stage
-from tilewright._kernels.spans import as_spans
 
 
 @inline
@@ -68,9 +67,8 @@ def _watch(fields: Fields, stage: Stage, item: int, used: int) -> int:
 
 
 @kernel
-def prepare(all_fields: Fields, masks: Stage, first: int, stop: int, watching: bool) -> None:
+def prepare(fields: Fields, stage: Stage, first: int, stop: int, watching: bool) -> None:
     """Fill in a zeroed stage from a range of options. Stages must be prepared in order."""
-    fields, stage = as_spans(all_fields), as_spans(masks)
     words, stride = stage.shape[0].words, stage.shape[0].stride
     for word in range(words):
         stage.words[word].kept = -1

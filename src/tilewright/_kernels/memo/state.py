@@ -19,9 +19,15 @@ finding its moves, and are merged in a small table that needs no hashing.
 An *entry* is a key and a count as one number in `limbs` words of LIMB_BITS, the key lowest.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Ints, Records, record_type
+from tilewright._kernels.layout import (
+    Float64s,
+    Int32s,
+    Int64s,
+    Records,
+    record_type,
+)
 
 WORD_BITS = 63
 LIMB_BITS = 62
@@ -32,34 +38,34 @@ MOST_SUPPORTS = 256  # An item with more options left is not watched.
 class Fields(NamedTuple):
     """The problem with its options in the order of the stages, and the items' fields."""
 
-    option_start: Ints
-    entry_item: Ints
-    entry_sets: Ints  # the bits that the entry sets, from its field's lowest
-    entry_clashes: Ints  # and those that rule it out
-    entry_option: Ints
-    item_start: Ints
-    item_entries: Ints
-    word: Ints  # item -> where its field lies
-    shift: Ints
-    width: Ints
-    lower: Ints
-    upper: Ints  # 0 unless the field is a counter
-    left: Ints  # item -> its options in later stages
-    seen: Ints  # item -> a mark that is -1 until its first stage
+    option_start: Int32s
+    entry_item: Int32s
+    entry_sets: Int64s  # the bits that the entry sets, from its field's lowest
+    entry_clashes: Int64s  # and those that rule it out
+    entry_option: Int32s
+    item_start: Int32s
+    item_entries: Int32s
+    word: Int32s  # item -> where its field lies
+    shift: Int32s
+    width: Int32s
+    lower: Int32s
+    upper: Int32s  # 0 unless the field is a counter
+    left: Int32s  # item -> its options in later stages
+    seen: Int32s  # item -> a mark that is -1 until its first stage
 
 
 class Stage(NamedTuple):
     """The moves of one stage as masks."""
 
-    words: Records  # word -> Word
-    clashes: Ints  # [word * stride + move]
-    sets: Ints  # [move * words + word]
-    adds: Ints
+    words: "Annotated[Records, WORD]"  # word -> Word
+    clashes: Int64s  # [word * stride + move]
+    sets: Int64s  # [move * words + word]
+    adds: Int64s
     # A state is dropped if a watched item is uncovered and all its supports clash.
-    watch: Ints  # [2 * (64 * word + bit)]: the item's first support, and then its end
-    supports: Ints  # [group * words + word * LANES + lane], where a group is LANES supports
-    scratch: Ints
-    shape: Records  # a single Shape
+    watch: Int32s  # [2 * (64 * word + bit)]: the item's first support, and then its end
+    supports: Int64s  # [group * words + word * LANES + lane], where a group is LANES supports
+    scratch: Int64s
+    shape: "Annotated[Records, SHAPE]"  # a single Shape
 
 
 class Word:
@@ -83,37 +89,37 @@ class Shape:
 class Layer(NamedTuple):
     """The states between two stages. If keys have no bits, each node has just one entry."""
 
-    nodes: Ints  # [node * (words - 1) + word - 1]
-    start: Ints  # node -> its first entry
-    length: Ints
-    entries: Ints
+    nodes: Int64s  # [node * (words - 1) + word - 1]
+    start: Int64s  # node -> its first entry
+    length: Int32s
+    entries: Int64s
 
 
 class Edges(NamedTuple):
-    source: Ints
-    move: Ints
-    target: Ints  # Once they are sorted by target: node -> its first edge; one extra at the end.
+    source: Int32s
+    move: Int32s
+    target: Int32s  # Once they are sorted by target: node -> its first edge; one extra at the end.
 
 
 class Ordering(NamedTuple):
     """An order of the items in the making."""
 
-    option_start: Ints
-    entry_item: Ints
-    entry_option: Ints
-    item_start: Ints
-    item_entries: Ints
-    doubt: Ints  # item -> the bits that it adds to a state at worst; floats
-    may_lead: Ints
-    starts: Ints  # the items, in the order in which they are tried as a new start
-    order: Ints
-    left: Ints  # item -> its undecided options
-    decided: Ints  # option -> whether it is
-    front: Ints  # the items that may lead, and have options on both sides
-    opened: Ints  # item -> the step at which it joined the front
-    tally: Ints  # item -> a count, zero between uses
-    touched: Ints
-    best: Ints
+    option_start: Int32s
+    entry_item: Int32s
+    entry_option: Int32s
+    item_start: Int32s
+    item_entries: Int32s
+    doubt: Float64s  # item -> the bits that it adds to a state at worst; floats
+    may_lead: Int32s
+    starts: Int32s  # the items, in the order in which they are tried as a new start
+    order: Int32s
+    left: Int32s  # item -> its undecided options
+    decided: Int32s  # option -> whether it is
+    front: Int32s  # the items that may lead, and have options on both sides
+    opened: Int32s  # item -> the step at which it joined the front
+    tally: Int32s  # item -> a count, zero between uses
+    touched: Int32s
+    best: Int32s
 
 
 WORD = record_type(Word)

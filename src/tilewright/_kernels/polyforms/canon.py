@@ -2,9 +2,8 @@
 
 from tilewright._kernels.bits import bit, lowest_bit, shift_down
 from tilewright._kernels.jit import inline, kernel, routine
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Int64s, Ints, UInt32s
 from tilewright._kernels.polyforms.state import AXES, FORMS, Canon
-from tilewright._kernels.spans import as_spans
 
 _SIGN_BIT = -(2**63)
 _ZERO, _A, _TIMES, _DASH = b"0ax-"
@@ -97,14 +96,13 @@ def write_label(canon: Canon, key: int, text: Ints, end: int) -> int:
 
 @kernel
 def label_masks(
-    tables: Canon, symmetries: int, numbers: Ints, width: int, letters: Ints, length: int
+    canon: Canon, symmetries: int, masks: Int64s, count: int, width: int, text: UInt32s, length: int
 ) -> None:
     """Write each nonzero mask's label to its own `length` letters.
 
     The first two forms must be the row and the column.
     """
-    canon, masks, text = as_spans(tables), as_spans(numbers), as_spans(letters)
-    for index in range(len(numbers)):
+    for index in range(count):
         rest, cells = masks[index], 0
         if rest == 0:
             continue

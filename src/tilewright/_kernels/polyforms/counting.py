@@ -3,7 +3,6 @@
 from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.polyforms.growth import descend, is_mine, queue_neighbors, unqueue
 from tilewright._kernels.polyforms.state import Growth, Orbits
-from tilewright._kernels.spans import as_spans
 
 
 @inline
@@ -44,9 +43,8 @@ def _last_three_cells(growth: Growth, mask: int, degree: int, start: int, end: i
 
 
 @kernel
-def count_fixed(arrays: Growth, work: int) -> int:
+def count_fixed(growth: Growth, work: int) -> int:
     """Count for about so many steps. The size is at least 4."""
-    growth = as_spans(arrays)
     status = growth.status[0]
     depth, found, degree, mask = status.depth, 0, status.degree, status.origin_mask
     while depth >= 0 and work > 0:
@@ -116,7 +114,7 @@ def _set_phases(orbits: Orbits, shift: int, cell: int, taken: int) -> None:
 
 @kernel
 def count_symmetric(
-    arrays: Growth, symmetry: Orbits, cells: int, order: int, shift: int, work: int
+    growth: Growth, orbits: Orbits, cells: int, order: int, shift: int, work: int
 ) -> int:
     """Count the shapes that `cell -> image[cell] + shift` carries onto themselves.
 
@@ -124,7 +122,6 @@ def count_symmetric(
     images they may still form several separate copies: the copies join up where an orbit is
     short, or where a cell touches the image of another.
     """
-    growth, orbits = as_spans(arrays), as_spans(symmetry)
     status = growth.status[0]
     depth, found = status.depth, 0
     if growth.levels[0].cursor == 0:

@@ -15,7 +15,6 @@ from tilewright._kernels.polyforms.canon import (
 )
 from tilewright._kernels.polyforms.growth import descend, is_mine, queue_neighbors, unqueue
 from tilewright._kernels.polyforms.state import FORMS, Canon, Growth, Listing, Status
-from tilewright._kernels.spans import as_spans
 
 _NEWLINE = ord("\n")
 
@@ -97,9 +96,9 @@ def _copies(own: int, symmetries: int, kept: int) -> int:
 
 @kernel
 def visit_shapes(
-    arrays: Growth,
-    tables: Canon,
-    buffers: Listing,
+    growth: Growth,
+    canon: Canon,
+    listing: Listing,
     symmetries: int,
     kept: int,
     sides: int,
@@ -111,7 +110,6 @@ def visit_shapes(
     With `sides` above 0, shapes with holes are left out. With a `text_limit` of 0 they are
     only counted.
     """
-    growth, canon, listing = as_spans(arrays), as_spans(tables), as_spans(buffers)
     status: Status = growth.status[0]
     depth, found, length = status.depth, 0, 0
     while depth >= 0 and work > 0 and length <= text_limit:

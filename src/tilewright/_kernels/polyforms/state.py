@@ -7,21 +7,28 @@ takes the cells of its part of the queue in turn, and its child may take only la
 The nodes at `split_depth` are dealt out in turn to `parts` parts, which can run separately.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Ints, Records, record_type
+from tilewright._kernels.layout import (
+    Bytes,
+    Int16s,
+    Int32s,
+    Int64s,
+    Records,
+    record_type,
+)
 
 AXES = 3  # A flat grid is given a last axis of extent 1, or 2 for the triangles.
 FORMS = 4
 
 
 class Growth(NamedTuple):
-    status: Records  # a single Status
-    levels: Records
-    steps: Ints  # [origin * degree + k]: from a cell to its k-th neighbor
-    fresh: Ints  # cell -> 1 if it may be used and has not been queued
-    queue: Ints
-    notes: Ints  # cell -> a small number that a count keeps for it
+    status: "Annotated[Records, STATUS]"  # a single Status
+    levels: "Annotated[Records, LEVEL]"
+    steps: Int64s  # [origin * degree + k]: from a cell to its k-th neighbor
+    fresh: Bytes  # cell -> 1 if it may be used and has not been queued
+    queue: Int64s
+    notes: Bytes  # cell -> a small number that a count keeps for it
 
 
 class Status:
@@ -47,9 +54,9 @@ class Level:
 class Orbits(NamedTuple):
     """One symmetry, under which cells are taken an orbit at a time."""
 
-    image: Ints  # cell -> its image, but for a shift that depends on the axis or center
-    usable: Ints  # cell -> 1 if it follows the root, within reach
-    phase: Ints  # cell -> 1 + how often the symmetry was applied to reach it; 0 if not taken
+    image: Int32s  # cell -> its image, but for a shift that depends on the axis or center
+    usable: Bytes  # cell -> 1 if it follows the root, within reach
+    phase: Bytes  # cell -> 1 + how often the symmetry was applied to reach it; 0 if not taken
 
 
 class Canon(NamedTuple):
@@ -59,24 +66,24 @@ class Canon(NamedTuple):
     q, r and q + r, give or take a constant. The last form is a cell's origin, and never slides.
     """
 
-    axis_form: Ints  # [symmetry * AXES + axis]
-    axis_sign: Ints
-    same_box: Ints  # symmetry -> a bit for each symmetry with the same forms
-    values: Ints  # [k * FORMS + form], for the shape's k-th cell
-    low: Ints  # form -> its least value
-    high: Ints
-    lows: Ints  # [k * FORMS + form]: the same, over the cells up to the k-th
-    highs: Ints
-    bitmaps: Ints  # two of them: the best so far, and a rival
-    head: Ints  # the label's letter, and its number of extents
+    axis_form: Int64s  # [symmetry * AXES + axis]
+    axis_sign: Int64s
+    same_box: Int64s  # symmetry -> a bit for each symmetry with the same forms
+    values: Int64s  # [k * FORMS + form], for the shape's k-th cell
+    low: Int64s  # form -> its least value
+    high: Int64s
+    lows: Int64s  # [k * FORMS + form]: the same, over the cells up to the k-th
+    highs: Int64s
+    bitmaps: Int64s  # two of them: the best so far, and a rival
+    head: Int64s  # the label's letter, and its number of extents
 
 
 class Listing(NamedTuple):
-    cell_forms: Ints  # [cell * FORMS + form]
-    sides: Ints  # like `steps`, across sides only
-    flooded: Ints  # cell -> when a search for holes last came by
-    flood: Ints  # that search's queue, after its clock
-    text: Ints  # labels, a line each
+    cell_forms: Int16s  # [cell * FORMS + form]
+    sides: Int64s  # like `steps`, across sides only
+    flooded: Int64s  # cell -> when a search for holes last came by
+    flood: Int64s  # that search's queue, after its clock
+    text: Bytes  # labels, a line each
 
 
 STATUS = record_type(Status)

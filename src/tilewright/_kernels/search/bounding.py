@@ -21,7 +21,6 @@ from tilewright._kernels.search.state import (
     Pricing,
     Probe,
 )
-from tilewright._kernels.spans import as_spans
 
 _ROUNDING = 1e-11  # of the terms' sizes: far more than floating point can lose
 _STEPS, _STEPS_WITHOUT_CUTOFF = 12, 2
@@ -163,9 +162,8 @@ def _backtrack(probe: Probe, pricing: Pricing) -> None:
 
 
 @kernel
-def bound_root(arrays: Probe, prices: Pricing, cutoff: float, steps: int) -> float:
+def bound_root(probe: Probe, pricing: Pricing, cutoff: float, steps: int) -> float:
     """Go to the clues and improve the prices there. Return a lower bound on every solution."""
-    probe, pricing = as_spans(arrays), as_spans(prices)
     status = probe.status[0]
     status.found = False
     nodes.start_at_clues(probe.matrix, probe.sparse, status, probe.chosen, probe.excluded)
@@ -176,9 +174,8 @@ def bound_root(arrays: Probe, prices: Pricing, cutoff: float, steps: int) -> flo
 
 
 @kernel
-def bound_slice(arrays: Probe, prices: Pricing, cutoff: float, work: int) -> int:
+def bound_slice(probe: Probe, pricing: Pricing, cutoff: float, work: int) -> int:
     """Search on for a solution that may be within the cutoff, for about so much work."""
-    probe, pricing = as_spans(arrays), as_spans(prices)
     matrix, sets, status, chosen = probe.matrix, probe.sparse, probe.status[0], probe.chosen
     deadline = status.work + work
     while status.work < deadline:

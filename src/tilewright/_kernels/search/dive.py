@@ -19,7 +19,6 @@ from tilewright._kernels.search.state import (
     Probe,
 )
 from tilewright._kernels.search.tree import begin_branch, push_level
-from tilewright._kernels.spans import as_spans
 
 
 @routine
@@ -59,13 +58,12 @@ def _follow(probe: Probe, dive: Dive) -> bool:
 
 
 @kernel
-def dive_slice(arrays: Probe, weights: Dive, small: int, visits: float, work: int) -> int:
+def dive_slice(probe: Probe, dive: Dive, small: int, visits: float, work: int) -> int:
     """Walk on to a node of at most `small` live options, for about so much work.
 
     That node is `taken` options of `chosen` and `given_excluded` of `excluded`. It is passed over
     if the caller sets `found`. Each depth gets about so many visits, over all dives so far.
     """
-    probe, dive = as_spans(arrays), as_spans(weights)
     matrix, sets, status, chosen = probe.matrix, probe.sparse, probe.status[0], probe.chosen
     if status.starting:
         status.starting = status.found = False

@@ -4,13 +4,11 @@ from tilewright._kernels.jit import kernel
 from tilewright._kernels.search.dense_walk import walk_dense
 from tilewright._kernels.search.sparse_walk import start_subproblem, walk_sparse
 from tilewright._kernels.search.state import NO_FRAME, Matrix, Search
-from tilewright._kernels.spans import as_spans
 
 
 @kernel
-def index_entries(arrays: Matrix, options: int, items: int) -> None:
+def index_entries(matrix: Matrix, options: int, items: int) -> None:
     """Fill in `entry_option`, `item_start` (given as zeros) and `item_entries`."""
-    matrix = as_spans(arrays)
     entries = matrix.option_start[options]
     for option in range(options):
         for entry in range(matrix.option_start[option], matrix.option_start[option + 1]):
@@ -25,12 +23,11 @@ def index_entries(arrays: Matrix, options: int, items: int) -> None:
 
 
 @kernel
-def run_slice(arrays: Search, work: int, wanted: int) -> tuple[int, int, bool]:
+def run_slice(search: Search, work: int, wanted: int) -> tuple[int, int, bool]:
     """Search for about so much work, or until so many solutions are listed.
 
     Return the solutions found, the length of the output, and whether the subproblem is finished.
     """
-    search = as_spans(arrays)
     status = search.status[0]
     status.found = status.output_size = 0
     status.wanted, status.deadline = wanted, status.work + work

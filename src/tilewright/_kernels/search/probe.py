@@ -13,7 +13,6 @@ from tilewright._kernels.search.state import (
     Probe,
     Run,
 )
-from tilewright._kernels.spans import as_spans
 
 
 @inline
@@ -81,9 +80,8 @@ def _blame(probe: Probe) -> None:
 
 
 @kernel
-def probe_slice(arrays: Probe, work: int) -> int:
+def probe_slice(probe: Probe, work: int) -> int:
     """Search for about so much work, and return the state of the run."""
-    probe = as_spans(arrays)
     matrix, sets, status, chosen = probe.matrix, probe.sparse, probe.status[0], probe.chosen
     if status.starting:
         status.starting = False

@@ -4,19 +4,17 @@ It meets the solutions in the order of our tree, but makes its forced moves stri
 """
 
 from tilewright._kernels.jit import kernel
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Int32s
 from tilewright._kernels.search import sparse as nodes
 from tilewright._kernels.search.state import Probe
-from tilewright._kernels.spans import as_spans
 
 
 @kernel
-def retrace(arrays: Probe, listed: Ints, end: int, owners: Ints) -> None:
+def retrace(probe: Probe, numbers: Int32s, end: int, owner: Int32s) -> None:
     """Reorder solutions in place, each ended by -1.
 
-    Every primary item must be covered exactly once. `owners` has room for each item.
+    Every primary item must be covered exactly once. `owner` has room for each item.
     """
-    probe, numbers, owner = as_spans(arrays), as_spans(listed), as_spans(owners)
     matrix, sets, status, chosen = probe.matrix, probe.sparse, probe.status[0], probe.chosen
     if status.work == 0:
         nodes.start_at_clues(matrix, sets, status, chosen, probe.excluded)

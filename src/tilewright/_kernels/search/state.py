@@ -19,9 +19,17 @@ A count has no order to keep. There, a thin frame breaks a tie by what it has le
 structure, and it never depends on a clock.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Ints, Records, record_type
+from tilewright._kernels.layout import (
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    Records,
+    UInt32s,
+    record_type,
+)
 
 ANY_OPTION = -1
 FAILED = -2
@@ -60,67 +68,67 @@ ALWAYS_ENDGAME = 5  # hand over at once, and play every endgame
 class Matrix(NamedTuple):
     """The problem, which all threads share and none changes."""
 
-    option_start: Ints  # option -> its first entry; one extra at the end
-    entry_item: Ints
-    entry_color: Ints  # 0 for none
-    entry_option: Ints
-    item_start: Ints  # item -> its first place in item_entries; one extra at the end
-    item_entries: Ints  # entries grouped by item, ascending within a group
-    lower: Ints  # primary item -> its bounds
-    upper: Ints
+    option_start: Int32s  # option -> its first entry; one extra at the end
+    entry_item: Int32s
+    entry_color: Int32s  # 0 for none
+    entry_option: Int32s
+    item_start: Int32s  # item -> its first place in item_entries; one extra at the end
+    item_entries: Int32s  # entries grouped by item, ascending within a group
+    lower: Int32s  # primary item -> its bounds
+    upper: Int32s
 
 
 class Sparse(NamedTuple):
     """The current node as sparse sets, changed in place and undone in reverse order."""
 
-    members: Ints  # like item_entries, with an item's live entries first
-    place: Ints  # entry -> where it stands in members
-    size: Ints  # item -> its live entries
-    need: Ints  # item -> lower bound minus covers so far
-    room: Ints  # item -> upper bound (1 if secondary) minus covers so far
-    alive: Ints  # a bitset of the live options
-    removed: Ints  # the other options, in the order of their removal
-    forced: Ints  # a stack of items that have no slack
-    block_slack: Ints  # block of primary items -> its least slack, unless stale
-    block_stale: Ints
+    members: Int32s  # like item_entries, with an item's live entries first
+    place: Int32s  # entry -> where it stands in members
+    size: Int32s  # item -> its live entries
+    need: Int32s  # item -> lower bound minus covers so far
+    room: Int32s  # item -> upper bound (1 if secondary) minus covers so far
+    alive: Int64s  # a bitset of the live options
+    removed: Int32s  # the other options, in the order of their removal
+    forced: Int32s  # a stack of items that have no slack
+    block_slack: Int32s  # block of primary items -> its least slack, unless stale
+    block_stale: Int32s
 
 
 class Dense(NamedTuple):
     """Nodes as bitsets: each level has its own copy, so nothing is undone."""
 
-    arena: Ints  # frames and nodes, stacked in the order of the levels
-    frames: Records
-    keys: Ints  # frame item -> its sort key in the latest scan
-    sources: Ints  # what a compaction or an endgame keeps of a frame
-    lineage: Ints  # frame -> the number there of an option whose row is being copied
-    lists: Ints  # the item lists of thin frames, stacked like the frames
-    urgent: Ints  # a stack of a thin node's items that have one option or none
-    local: Ints  # option -> its number in the first frame
-    touched: Ints  # a bitset of items, zero between handovers
-    color_head: Ints  # color -> 1 + an option in a chain of that color; zero between uses
-    color_next: Ints  # frame option -> 1 + the next in its chain
+    arena: Int64s  # frames and nodes, stacked in the order of the levels
+    frames: "Annotated[Records, FRAME]"
+    keys: Int64s  # frame item -> its sort key in the latest scan
+    sources: Int32s  # what a compaction or an endgame keeps of a frame
+    lineage: Int64s  # frame -> the number there of an option whose row is being copied
+    lists: Int32s  # the item lists of thin frames, stacked like the frames
+    urgent: Int32s  # a stack of a thin node's items that have one option or none
+    local: Int32s  # option -> its number in the first frame
+    touched: Int64s  # a bitset of items, zero between handovers
+    color_head: Int32s  # color -> 1 + an option in a chain of that color; zero between uses
+    color_next: Int32s  # frame option -> 1 + the next in its chain
 
 
 class Endgame(NamedTuple):
     """A remainder so small that a word holds its options."""
 
-    holders: Ints  # item -> its options
-    order: Ints  # the items, by their numbers of options
-    steps: Ints  # the same for the items that lead the steps, in their order; then zeros
-    compatible: Ints  # option -> the options that it leaves live
-    covers: Ints  # option -> what it takes off a state's open word
-    names: Ints  # option -> its number in the problem
-    places: Ints  # option -> how many of the options chosen before the endgame come before it
-    states: Ints  # two generations, in columns: live, open, candidates, and chosen if listing
-    solutions: Ints  # each as a word of options
-    groups: Ints  # a stack of (live, first, end): solutions that are not yet in order
+    holders: Int64s  # item -> its options
+    order: Int64s  # the items, by their numbers of options
+    steps: Int64s  # the same for the items that lead the steps, in their order; then zeros
+    compatible: Int64s  # option -> the options that it leaves live
+    covers: Int64s  # option -> what it takes off a state's open word
+    names: Int64s  # option -> its number in the problem
+    places: Int64s  # option -> how many of the options chosen before the endgame come before it
+    states: Int64s  # two generations, in columns: live, open, candidates, and chosen if listing
+    solutions: Int64s  # each as a word of options
+    groups: Int64s  # a stack of (live, first, end): solutions that are not yet in order
 
 
 class Output(NamedTuple):
-    numbers: Ints  # solutions, each as its options' positions in ascending order, and then -1
-    shared: Ints  # the same for the options chosen before an endgame
-    position: Ints  # option -> its position before any shuffle
-    marks: Ints  # a bitset of positions, zero between solutions
+    numbers: Int32s  # solutions, each as its options' positions in ascending order, and then -1
+    shared: Int32s  # the same for the options chosen before an endgame
+    position: Int32s  # option -> its position before any shuffle
+    marks: Int64s  # a bitset of positions, zero between solutions
 
 
 class Search(NamedTuple):
@@ -129,11 +137,11 @@ class Search(NamedTuple):
     dense: Dense
     endgame: Endgame
     output: Output
-    status: Records  # a single Status
-    levels: Records  # the branching nodes from the root down
-    history: Records  # size class -> History
-    chosen: Ints  # the options taken on the way to the current node
-    excluded: Ints  # the options ruled out by branching on the way there
+    status: "Annotated[Records, STATUS]"  # a single Status
+    levels: "Annotated[Records, LEVEL]"  # the branching nodes from the root down
+    history: "Annotated[Records, HISTORY]"  # size class -> History
+    chosen: Int32s  # the options taken on the way to the current node
+    excluded: Int32s  # the options ruled out by branching on the way there
 
 
 class Probe(NamedTuple):
@@ -141,39 +149,39 @@ class Probe(NamedTuple):
 
     matrix: Matrix
     sparse: Sparse
-    status: Records
-    run: Records  # a single Run
-    levels: Records
-    chosen: Ints
-    excluded: Ints
-    bias: Ints  # option -> what is added to its price
-    closed: Ints  # for the options of the branching item: the items that each would close
-    rivals: Ints  # and the live options that hold those
-    weight: Ints  # primary item -> 1 + the failures that it has caused
+    status: "Annotated[Records, STATUS]"
+    run: "Annotated[Records, RUN]"  # a single Run
+    levels: "Annotated[Records, LEVEL]"
+    chosen: Int32s
+    excluded: Int32s
+    bias: Int32s  # option -> what is added to its price
+    closed: Int32s  # for the options of the branching item: the items that each would close
+    rivals: Int64s  # and the live options that hold those
+    weight: Float32s  # primary item -> 1 + the failures that it has caused
 
 
 class Dive(NamedTuple):
     """What random dives need beside a Probe: a float for each depth."""
 
-    weight: Ints  # the logarithm of how many nodes the current one stands for
-    branches: Ints  # the logarithm of the weight of all branches there, over all dives
-    spacing: Ints  # between the branches that are followed
-    due: Ints  # the next of them
+    weight: Float64s  # the logarithm of how many nodes the current one stands for
+    branches: Float64s  # the logarithm of the weight of all branches there, over all dives
+    spacing: Float64s  # between the branches that are followed
+    due: Float64s  # the next of them
 
 
 class Pricing(NamedTuple):
     """What branch and bound needs beside a Probe. Costs and prices are floats."""
 
-    entry_item: Ints  # A colored entry has a spare item instead, whose price stays 0.
-    cost: Ints  # option -> its cost
-    reduced: Ints  # and that, less the prices of its items
-    live: Ints  # a list of the live options
-    price: Ints  # item -> its price
-    best: Ints  # the prices of the best bound at this node
-    direction: Ints
-    covers: Ints  # item -> its options of negative reduced cost; zero between uses
-    saved: Ints  # the prices at each of the first levels
-    saved_levels: Ints  # a single number
+    entry_item: UInt32s  # A colored entry has a spare item instead, whose price stays 0.
+    cost: Float64s  # option -> its cost
+    reduced: Float64s  # and that, less the prices of its items
+    live: Int32s  # a list of the live options
+    price: Float64s  # item -> its price
+    best: Float64s  # the prices of the best bound at this node
+    direction: Float64s
+    covers: Int32s  # item -> its options of negative reduced cost; zero between uses
+    saved: Float64s  # the prices at each of the first levels
+    saved_levels: Int64s  # a single number
 
 
 class Run:

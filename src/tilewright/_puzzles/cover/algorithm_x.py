@@ -19,6 +19,7 @@ from tilewright._engine.running.settings import checked
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.stream import UNLIMITED, search
 from tilewright._errors import InputError, quote
+from tilewright._kernels import compiled
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem, tables_of
 from tilewright._puzzles.cover.dancing_links import DLXCell, Links, cells_below
@@ -258,14 +259,12 @@ class AlgorithmXSolver:
 
 def _compiled_search(problem: Problem) -> Generator[Sequence[int], None, None]:
     """List the solutions, each with its options in the order in which a hook would see them."""
-    from tilewright._kernels.search.retrace import retrace
-
     tables = tables_of(problem)
     probe, owners = Plan(tables, False, None).allocate_probe(), np.empty(tables.items, np.int32)
     with closing(search(tables, Run(checked()), None, UNLIMITED)) as batches:
         for batch in batches:
             numbers = np.frombuffer(batch.packed, np.int32).copy()
-            call_aside(partial(retrace, probe, numbers, len(numbers), owners))
+            call_aside(partial(compiled.retrace, probe, numbers, len(numbers), owners))
             yield from Batch(batch.found, numbers.tobytes()).positions()
 
 

@@ -12,7 +12,7 @@ from tilewright._files.atomic import check_writable
 from tilewright._files.writing import is_picture
 from tilewright._front import options
 from tilewright._front.results import also_printed, show_count, show_records
-from tilewright._front.terminal import announce_compiling, say
+from tilewright._front.terminal import say
 from tilewright._grids.grid import GRIDS, KINDS
 from tilewright._puzzles.shapes import files
 from tilewright._puzzles.shapes.families import check_request, describe
@@ -29,7 +29,7 @@ _output = options.output("Draw a sheet (.svg, .png, .pdf), or write lines (.txt,
 
 
 @click.command()
-@click.argument("sources", metavar="SHAPE...", nargs=-1, required=True)
+@options.sources("SHAPE...")
 @click.option("--grid", type=click.Choice(list(GRIDS), case_sensitive=False), default="square")
 @_kind
 @options.as_json
@@ -99,7 +99,6 @@ def shapes(
         raise click.UsageError("--checkpoint and --cluster are for --count.")
     members, size = check_request(family, size, kind)
     as_json = _wants_json(output) or as_json
-    announce_compiling()
     found = listed_shapes(members, size, kind, not no_holes, checked("auto", threads, time_limit))
     if output is not None and is_picture(output):
         title = describe(members, size, kind, not no_holes)

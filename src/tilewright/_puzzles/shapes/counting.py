@@ -14,12 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from tilewright._engine.running.background import WarmUp
 from tilewright._engine.running.dispatcher import Dispatcher
 from tilewright._engine.running.ledger import Job, Part, Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import ProgressCallback, checked
 from tilewright._grids.symmetry import Symmetry, conjugacy_classes
+from tilewright._kernels import compiled
 from tilewright._kernels.polyforms import state
 from tilewright._puzzles.shapes import board as boards
 from tilewright._puzzles.shapes import listing
@@ -52,8 +52,6 @@ def count_shapes(
     run = Run(limits, "shape")
     name = next(name for name, member in FAMILIES.items() if member is found)
     job = _ShapeJob(name, size, kind.lower(), bool(holes))
-    with run.paused():
-        job.warm_up()
     dispatcher = Dispatcher(job, run)
     with dispatcher.opened():
         dispatcher.work()
@@ -99,9 +97,6 @@ class _ShapeJob(Job[_WalkRange]):
     @cached_property
     def _classes(self) -> list[list[Symmetry]]:
         return conjugacy_classes(self._group)[: 1 if self._visits else None]
-
-    def warm_up(self) -> None:
-        (listing.warm_up if self._visits else _warm_up)()
 
     def first_parts(self) -> list[_WalkRange]:
         board, classes = self._board, len(self._classes)
@@ -179,19 +174,15 @@ class _ShapeJob(Job[_WalkRange]):
 
 
 def _count_fixed(board: boards.Board, root: int, share: boards.Share) -> Iterator[int]:
-    from tilewright._kernels.polyforms.counting import count_fixed
-
     growth = board.growth(root, share)
     while not boards.is_finished(growth):
-        yield count_fixed(growth, SLICE_WORK)
+        yield compiled.count_fixed(growth, SLICE_WORK)
 
 
 def _symmetric_walks(
     board: boards.Board, root: int, alike: list[Symmetry], shifts: list[int]
 ) -> Iterator[Iterator[int]]:
     """Count for one symmetry of a class, about each of some axes or centers in turn."""
-    from tilewright._kernels.polyforms.counting import count_symmetric
-
     orbits = state.Orbits(
         board.image(alike[0]), board.usable[root], np.zeros(board.cells, np.uint8)
     )
@@ -201,7 +192,9 @@ def _symmetric_walks(
     def walk(shift: int) -> Iterator[int]:
         boards.rewind(growth)
         while not boards.is_finished(growth):
-            found = count_symmetric(growth, orbits, board.cells, alike[0].order, shift, SLICE_WORK)
+            found = compiled.count_symmetric(
+                growth, orbits, board.cells, alike[0].order, shift, SLICE_WORK
+            )
             yield len(alike) * found
 
     return map(walk, shifts)
@@ -213,12 +206,3 @@ def _count_visited(
     visitor = listing.Visitor(board, root, share, holes)
     while not boards.is_finished(visitor.growth):
         yield visitor.run(len(board.grid.symmetries), kept, text_limit=0)[0]
-
-
-def _exercise() -> None:
-    job = _ShapeJob("polyominoes", _SMALLEST_COUNTED, "free", True)
-    for part in job.first_parts():
-        job.advance(part, Task())
-
-
-_warm_up = WarmUp(_exercise)

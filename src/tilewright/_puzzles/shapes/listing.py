@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from tilewright._engine.running.background import WarmUp
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
+from tilewright._kernels import compiled
 from tilewright._puzzles.shapes import board as boards
-from tilewright._puzzles.shapes.families import FAMILIES, Family, check_request
+from tilewright._puzzles.shapes.families import Family, check_request
 from tilewright._puzzles.shapes.label_format import ALWAYS_BITMAP, decode
 from tilewright._puzzles.shapes.shape import Shape, listed_shape
 
@@ -23,10 +23,10 @@ class Visitor:
         self._sides = 0 if holes else len(board.grid.steps[board.grid.sides][0])
 
     def run(self, symmetries: int, kept: int, text_limit: int) -> tuple[int, str]:
-        from tilewright._kernels.polyforms.listing import visit_shapes
-
         arrays = self.growth, self._canon, self._listing
-        found, length = visit_shapes(*arrays, symmetries, kept, self._sides, text_limit, SLICE_WORK)
+        found, length = compiled.visit_shapes(
+            *arrays, symmetries, kept, self._sides, text_limit, SLICE_WORK
+        )
         return found, self._listing.text[:length].tobytes().decode()
 
 
@@ -43,7 +43,6 @@ def shapes(family: str, size: int, kind: str = "free", *, holes: bool = True) ->
 def listed_shapes(
     family: Family, size: int, kind: str, holes: bool, settings: Settings
 ) -> Iterator[Shape]:
-    warm_up()
     run, listed = Run(settings, "shape"), 0
     for labels in _walk(family, size, kind, holes):
         for label in labels:
@@ -69,6 +68,3 @@ def _respell(label: str) -> str:
     """The kernel writes only bitmaps, but for a large box runs may be shorter."""
     grid, cells = decode(label)
     return Shape(cells, grid.name).label("fixed")
-
-
-warm_up = WarmUp(lambda: list(_walk(FAMILIES["polyominoes"], 1, "free", True)))

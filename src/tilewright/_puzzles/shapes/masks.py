@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from tilewright._engine.running.background import WarmUp
 from tilewright._errors import InputError, quote, whole_number
 from tilewright._grids.grid import SQUARE
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.shapes.board import canon
 
@@ -25,7 +25,6 @@ def labels(masks: npt.ArrayLike, width: int = 4, kind: str = "free") -> npt.NDAr
     width = whole_number(width, "the width", 1, _BITS)
     symmetries = len(SQUARE.group(kind))
     numbers = _checked(masks)
-    _warm_up()
     bits = int(numbers.max(initial=1)).bit_length()
     if bits <= _TABLE_BITS and numbers.size >= _SLICE:
         return _table(width, symmetries).take(numbers)
@@ -38,15 +37,13 @@ def _table(width: int, symmetries: int) -> npt.NDArray[np.str_]:
 
 
 def _compute(numbers: Ints, bits: int, width: int, symmetries: int) -> npt.NDArray[np.str_]:
-    from tilewright._kernels.polyforms.canon import label_masks
-
     rows = -(-bits // width)
     length = len(f"s{rows}x{width}-") + (rows * width + 3) // 4
     text, tables = np.zeros(len(numbers), f"U{length}"), canon(SQUARE, _BITS)
     for start in range(0, len(numbers), _SLICE):
         words = numbers[start : start + _SLICE].astype(np.int64)
         letters = text[start : start + _SLICE].view(np.uint32)
-        label_masks(tables, symmetries, words, width, letters, length)
+        compiled.label_masks(tables, symmetries, words, len(words), width, letters, length)
     return text
 
 
@@ -67,6 +64,3 @@ def _checked(masks: Any) -> Ints:
         cause = "a mask is never negative" if value else "a shape needs at least one cell"
         raise InputError(f"mask {list(map(int, place))} is {quote(value)}, but {cause}")
     return numbers
-
-
-_warm_up = WarmUp(lambda: _compute(np.ones(1, np.int64), 1, 1, 1))

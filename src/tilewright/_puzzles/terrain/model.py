@@ -9,7 +9,6 @@ import numpy as np
 from tilewright._engine.model import Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import restarts
 from tilewright._errors import InputError, quote
 from tilewright._grids.seams import describe_missing, missing_pattern
 from tilewright._grids.sizes import read_position, read_size
@@ -71,7 +70,6 @@ class MapModel(Model[TileMap]):
             raise InputError("maps are not laid with the method cpsat")
         if self.notes:
             return []
-        restarts.warm_up(run)
         seed = choose_seed() if run.settings.seed is None else run.settings.seed
         chance = SeededRandom(seed, "fill")
         patterns = list(dict.fromkeys([*self._variants, *(v.pattern for v in self._pins.values())]))

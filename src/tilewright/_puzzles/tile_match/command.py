@@ -11,7 +11,7 @@ from tilewright._puzzles.tile_match import files
 
 
 @click.command()
-@click.argument("sources", metavar="TILE...", nargs=-1, required=True)
+@options.sources("TILE...")
 @click.option("--flip", is_flag=True, help="Tiles may be laid mirrored too.")
 @click.option("--check", is_flag=True, help="Print nothing; exit with 1 if a cell must go.")
 @click.option(

@@ -31,7 +31,6 @@ def all_layouts(
     lexicon: Lexicon, field: Field, meter: WorkMeter
 ) -> Iterator[tuple[Layout, Ints] | None]:
     """Yield each layout that can be finished, with its grid, and None at each pause in between."""
-    stream.warm_up(meter.run)
     model = Placing(Layout(lexicon, field, {}))
     batch = [model.choices(word) for word in range(len(lexicon.words))]
     for found in _layouts(model.tables(batch), meter):

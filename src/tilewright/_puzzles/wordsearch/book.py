@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Progress, Settings
-from tilewright._engine.search import restarts
 from tilewright._errors import InputError, Stopped, plural
 from tilewright._puzzles.wordsearch.answer import WordGrid
 from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, SMALLEST_SECONDS, WordSearchModel
@@ -21,7 +20,6 @@ class Book:
 
     def __init__(self, model: WordSearchModel, settings: Settings) -> None:
         self._model, self._run, self._limit = model, Run(settings, model.noun), settings.time_limit
-        restarts.warm_up(self._run)
         self._size: tuple[int, int] | None = None
         self._has_sought = False
 

@@ -10,7 +10,7 @@ from tilewright._errors import whole_number
 from tilewright._files.atomic import check_writable
 from tilewright._files.reading import display_name, read_lines
 from tilewright._front import options, status
-from tilewright._front.terminal import announce_compiling, say
+from tilewright._front.terminal import say
 from tilewright._puzzles.wordsearch.word_list import doubts, split_entries
 
 if TYPE_CHECKING:
@@ -108,7 +108,6 @@ def wordsearch(
     if seed is None:
         say(f"note: the seed is {(seed := choose_seed())}")
 
-    announce_compiling()
     model = model_of_search(puzzle)
     book = Book(model, checked(method, threads, time_limit, memory_limit, seed))
     try:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from tilewright._engine.model import Listing, Model
 from tilewright._engine.running.chance import choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import restarts
 from tilewright._errors import InputError
 from tilewright._puzzles.wordsearch.all_layouts import all_layouts, is_within_reach
 from tilewright._puzzles.wordsearch.answer import WordGrid, finished
@@ -62,5 +61,4 @@ class WordSearchModel(Model[WordGrid]):
 
 
 def _meter(run: Run) -> WorkMeter:
-    restarts.warm_up(run)
     return WorkMeter(run, choose_seed() if run.settings.seed is None else run.settings.seed)

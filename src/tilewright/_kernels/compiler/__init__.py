@@ -1,0 +1,1 @@
+"""Turning the kernels into shared libraries. An installed package never imports this."""
