@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST_INSTALL := .venv-lowest/bin/uv pip install --quiet --native-tls --python .venv-lowest
 
-.PHONY: demo pictures test test-lowest lint bench clean
+.PHONY: demo pictures test test-lowest wheels lint bench clean
 
 demo: .venv/.base
 	$(BIN)/tilewright solve pentominoes-6x10
@@ -25,12 +25,17 @@ pictures: .venv/.base
 	rm -r build/pictures
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(ARGS)
 
 # The tests, with every direct dependency at the lowest version that pyproject.toml allows.
-# Two versions of Numba would overwrite each other's cache, so this one has its own.
 test-lowest: .venv-lowest/.dev
-	NUMBA_CACHE_DIR="$(CURDIR)/.venv-lowest/kernels" .venv-lowest/bin/pytest $(ARGS)
+	.venv-lowest/bin/pytest $(ARGS)
+
+# A wheel for each platform, in dist/. Any machine builds them all.
+PLATFORMS ?= linux-x86_64 linux-arm64 darwin-x86_64 darwin-arm64 win32-x86_64
+wheels: .venv/.base
+	for platform in $(PLATFORMS); do \
+		TILEWRIGHT_PLATFORM=$$platform $(BIN)/pip wheel --quiet --no-deps --no-cache-dir --wheel-dir dist . || exit; done
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -43,7 +48,7 @@ bench: .venv/.bench
 	$(BIN)/python -m bench $(ARGS)
 
 clean:
-	rm -rf .venv .venv-lowest build dist
+	rm -rf .venv .venv-lowest build dist src/tilewright/_kernels/.built
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -34,8 +34,6 @@ def _count(port: int, size: int, server: psutil.Process, until: float) -> int:
         for line in response:
             if b'"failure"' in line:
                 raise SystemExit(f"serve: {line.decode()}")
-            if b'"compiling"' in line:
-                end = time.monotonic() + _MOST_SECONDS
             peak = max(peak, server.memory_info().rss)
             if peak > until or time.monotonic() > end:
                 break

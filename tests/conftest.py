@@ -6,8 +6,6 @@ import sys
 import pytest
 from hypothesis import settings
 
-import tilewright as tw
-
 # A shell starts its background jobs deaf to Ctrl-C, which several tests press.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -15,14 +13,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def compiled():
-    """Fill the disk cache, so that child processes do not each compile the kernels."""
-    tw.count(tw.Problem())
-
-
 @pytest.fixture
-def python(compiled):
+def python():
     """Run a script in a new interpreter and return what it prints."""
 
     def run(script, **environment):

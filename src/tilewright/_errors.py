@@ -1,6 +1,5 @@
 """The two exceptions that the library raises, and the wording that its messages share."""
 
-import difflib
 import itertools
 import operator
 from collections.abc import Collection, Iterable, Mapping
@@ -46,6 +45,8 @@ def suggestion(wrong: object, candidates: Iterable[object]) -> str:
     """Return "; did you mean ...?" if some candidate is close to a mistyped name."""
     if not isinstance(wrong, str) or len(wrong) > _LONGEST_QUOTE:
         return ""
+    import difflib
+
     some = itertools.islice(candidates, _MOST_CANDIDATES)
     folded = {name.casefold(): name for name in some if isinstance(name, str)}
     close = difflib.get_close_matches(wrong.casefold(), folded, n=1, cutoff=0.75)

@@ -2,7 +2,6 @@ import contextlib
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -116,13 +115,13 @@ def test_closed_streams(cli, monkeypatch):
     assert cli("count", "queens")[0] == 2
 
 
-def test_standard_input(compiled):
+def test_standard_input():
     result = subprocess.run([*COMMAND, "count", "-"], input=b"2|a\na\na\na", capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"3\n", b"")
 
 
 @pytest.mark.parametrize(("ending", "status"), [("closed pipe", 0), ("Ctrl-C", 130)])
-def test_a_run_ends_quietly(compiled, tmp_path, ending, status):
+def test_a_run_ends_quietly(tmp_path, ending, status):
     tw.save(all_pairs(60), tmp_path / "p.dlx")
     with subprocess.Popen(
         [*COMMAND, "solve", tmp_path / "p.dlx", "--all"],
@@ -139,26 +138,73 @@ def test_a_run_ends_quietly(compiled, tmp_path, ending, status):
         assert process.wait(30) == status
 
 
-def test_help_does_not_import_numba(python):
-    script = """
-import sys, tilewright as tw
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("--help", "numpy"),
+        ("label ##../..## --json", "numpy"),
+        ("edges XX/X-", "numpy"),
+        (
+            "count queens",
+            "concurrent.futures logging tilewright._engine.memo tilewright._draw.marks",
+        ),
+        ("solve queens", "concurrent.futures tilewright._engine.memo"),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(python, command, unused):
+    script = f"""
+import sys
+import errno
 from tilewright._cli.app import run
-[getattr(tw, name) for name in tw.__all__]
-run(["--help"]), run(["export", "queens"])
-print("numba" in sys.modules)
+print(run({command!r}.split()), *sys.modules)
 """
-    assert python(script).endswith("False\n")
+    status, *imported = python(script).splitlines()[-1].split()
+    heavy = "numba llvmlite matplotlib PIL rich psutil filelock"
+    assert (status, set(imported) & {*unused.split(), *heavy.split()}) == ("0", set())
 
 
-def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
-    # Files stand where the cache folders would go, which stops root too.
-    copy = tmp_path / "tilewright"
-    shutil.copytree(Path(tw.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))
-    for module in copy.rglob("__init__.py"):
-        (module.parent / "__pycache__").touch()
-    (tmp_path / "home").touch()
+def test_a_pattern_of_files_is_expanded(cli):
+    """The shells of Windows leave that to the program."""
+    for name, picture in (("b[1].txt", "###"), ("a.txt", "##")):
+        Path(name).write_text(picture)
+    assert cli("label", "*.txt")[1] == cli("label", "##", "###")[1]
+    assert cli("label", "*.*")[1] == cli("label", "#.#")[1]
+
+
+def test_a_closed_pipe_on_windows(cli, monkeypatch):
+    def closed(*_, **__):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("builtins.print", closed)
+    monkeypatch.setattr(os, "dup2", lambda *_: None)
+    monkeypatch.setattr(sys.stdout, "fileno", lambda: 1)
+    assert cli("count", "queens")[0] == 2
+    monkeypatch.setattr("tilewright._files.atomic._IS_WINDOWS", True)
+    assert cli("count", "queens")[0] == 0
+
+
+@pytest.mark.parametrize(("refusals", "status"), [(2, 0), (99, 2)])
+def test_an_output_that_is_open_elsewhere_on_windows(cli, monkeypatch, refusals, status):
+    replace, tries = os.replace, []
+
+    def busy(*paths):
+        tries.append(paths)
+        if len(tries) <= refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(*paths)
+
+    monkeypatch.setattr("tilewright._files.atomic._IS_WINDOWS", True)
+    monkeypatch.setattr("tilewright._files.atomic._RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr(os, "replace", busy)
+    Path("out.txt").write_text("before")
+    result = cli("solve", "queens", "-o", "out.txt")
+    assert (result[0], "open in another program" in result[2]) == (status, status == 2)
+    assert (Path("out.txt").read_text() == "before", os.listdir()) == (status == 2, ["out.txt"])
+
+
+def test_a_terminal_gets_a_progress_bar(tmp_path):
     tw.save(all_pairs(61), tmp_path / "p.dlx")
-    environment = {"HOME": str(tmp_path / "home"), "TERM": "xterm", "LANG": "C.UTF-8"}
+    environment = {"TERM": "xterm", "LANG": "C.UTF-8"}
     screen, terminal = os.openpty()
     command = [*COMMAND, "count", "p.dlx", "--method", "search", "--time-limit", "1"]
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=terminal) as process:
@@ -169,7 +215,7 @@ def test_a_first_run_on_a_terminal_with_nowhere_to_cache(tmp_path):
                 shown += chunk
         os.close(screen)
     assert process.returncode == 3
-    assert re.search(rb"compiling.*0\.0%.*stopped at the time limit", shown, re.DOTALL)
+    assert re.search(rb"0\.0%.*stopped at the time limit", shown, re.DOTALL)
 
 
 @pytest.mark.parametrize(

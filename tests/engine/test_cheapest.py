@@ -48,7 +48,6 @@ def joined(cases, rng):
 @pytest.fixture
 def no_bounding(monkeypatch):
     """Each node of branch and bound costs the whole problem, so these must not get there."""
-    by_parts._warm_up()
     monkeypatch.setattr(by_parts, "branch_and_bound", None)
 
 

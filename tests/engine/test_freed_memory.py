@@ -28,7 +28,6 @@ def sweeps(monkeypatch):
         made.append(weakref.ref(sweep := make(*arguments)))
         return sweep
 
-    attempt.warm_up()
     made = []
     monkeypatch.setattr(attempt, "Sweep", make)
     return made

@@ -328,19 +328,3 @@ def test_sample_and_cheapest_on_the_command_line(cli):
     assert [json.loads(line)["cost"] for line in lines] == [4, 6]
     status, out, err = cli("solve", "soma", "--sample", 3)
     assert cli("solve", "soma", "--sample", 3, "--seed", err.split()[-1]) == (status, out, "")
-
-
-def test_no_kernel_is_left_to_compile_in_the_middle_of_a_count(python):
-    script = """if True:
-        import tilewright as tw
-        from tilewright._kernels.memo import counts, nodes, order, stage
-
-        def compiled():
-            things = [x for module in (counts, nodes, order, stage) for x in vars(module).values()]
-            return [len(x.signatures) for x in things if hasattr(x, "signatures")]
-
-        tw.count(tw.Problem(), method="memo")
-        before = compiled()
-        print(tw.count(tw.TilingPuzzle("3x20", "pentominoes"), method="memo"), compiled() == before)
-    """
-    assert python(script).split() == ["8", "True"]

@@ -2,12 +2,9 @@
 
 import os
 import random
-import subprocess
-import sys
 from array import array
 
 import pytest
-from support import ROOT
 from support.oracle import queens, solved_cases
 
 import tilewright as tw
@@ -23,27 +20,6 @@ POLICIES = [
     state.ALWAYS_COMPACT,
     state.ALWAYS_THIN,
     state.ALWAYS_ENDGAME,
-]
-
-# What runs with bounds checked, besides this file.
-_BOUNDS_CHECKED = [
-    "tests/engine/test_cheapest.py::test_parts_agree_with_brute_force_however_they_are_solved",
-    "tests/engine/test_cheapest.py::test_a_quota_over_parts_of_any_form",
-    "tests/engine/test_methods.py::test_conformance[auto]",
-    "tests/engine/test_methods.py::test_each_rank_of_a_sweep_is_another_solution",
-    "tests/engine/test_methods.py::test_huge_counts_with_keys",
-    "tests/engine/test_methods.py::test_the_learning_search_alone_is_right",
-    "tests/engine/running/test_long_runs.py::test_any_splitting_adds_up_to_the_whole",
-    "tests/engine/running/test_long_runs.py::test_the_halves_of_a_sweep_are_saved",
-    "tests/puzzles/test_conformance.py::test_checkpoints",
-    "tests/puzzles/test_conformance.py::test_checkpoints_go_on_from_a_stop",
-    "tests/puzzles/edge_matching/test_edge_puzzle.py::test_random_puzzles_agree_with_brute_force",
-    "tests/puzzles/edge_matching/test_symmetry.py",
-    "tests/puzzles/shapes/test_families.py",
-    "tests/puzzles/shapes/test_shape.py",
-    "tests/puzzles/terrain/test_fill.py",
-    "tests/puzzles/tiling/test_tiling.py::test_random_puzzles_against_brute_force",
-    "tests/puzzles/wordsearch/test_wordsearch.py",
 ]
 
 
@@ -137,47 +113,6 @@ def independent_choices(number):
 )
 def test_published_counts_in_wide_frames(policy, make, size, published):
     assert run(make(size), policy, listing=False)[0] == published
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}],
-    ids=["bounds checked", "generic processor"],
-)
-def test_other_builds_of_the_kernels(settings, tmp_path):
-    environment = os.environ | settings | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    files = [__file__]
-    if "NUMBA_BOUNDSCHECK" in settings:
-        files += _BOUNDS_CHECKED
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "-x",
-        *files,
-        "-k",
-        "not other_builds and not cavity and not seed_is",
-    ]
-    result = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout[-3000:]
-
-
-def test_bounds_checking_catches_a_stray_index(tmp_path):
-    script = """
-import numpy as np
-from tilewright._kernels.jit import kernel
-from tilewright._kernels.spans import as_spans
-read = kernel(lambda array, index: as_spans(array)[index])
-for index in (3, -1):
-    try:
-        read(np.zeros(3), index)
-    except IndexError:
-        print("caught")
-"""
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
-    assert result.stdout.split() == [b"caught"] * 2, result.stderr
 
 
 @pytest.mark.parametrize("policy", [state.ALWAYS_THIN, state.ALWAYS_ENDGAME])

@@ -222,7 +222,7 @@ def test_checkpoints_go_on_from_a_stop(case, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def client(compiled):
+def client():
     from distributed import Client, LocalCluster
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}

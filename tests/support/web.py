@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tilewright._web.server import PageServer
 
-PATIENCE = 240  # seconds; enough to compile on a slow machine. No test measures time.
+PATIENCE = 240  # seconds; enough for a slow machine. No test measures time.
 expect.set_options(timeout=60_000)
 
 
@@ -86,7 +86,7 @@ def page_server():
     server = PageServer(0)
     thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
     thread.start()
-    wait_until(lambda: server.started and server.runner.kernels.are_ready("words"))
+    wait_until(lambda: server.started)
     yield server
     server.runner.closing = server.should_exit = True
     thread.join()

@@ -127,7 +127,7 @@ def test_a_count_of_any_length_is_exact(page_client, monkeypatch):
     assert count == "1" + ",000" * 1999 + ",001"
 
 
-def test_the_command_serves_until_ctrl_c_even_during_a_count(compiled, endless):
+def test_the_command_serves_until_ctrl_c_even_during_a_count(endless):
     with subprocess.Popen(
         [*COMMAND, "serve", "--port", "0"],
         stdout=subprocess.PIPE,
@@ -165,6 +165,6 @@ def test_without_the_extra(cli, monkeypatch):
 def test_help_imports_no_server():
     script = (
         "import sys; from tilewright._cli.app import run; run(['--help']); run(['serve', '-h']);"
-        "print({'starlette', 'uvicorn', 'numba'} & set(sys.modules))"
+        "print({'starlette', 'uvicorn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")

@@ -236,16 +236,6 @@ def test_a_reload_loses_nothing(page):
     expect(page.locator("#board-area")).to_have_text("28 cells")
 
 
-def test_the_first_run_says_that_it_compiles(page, page_server, monkeypatch):
-    with monkeypatch.context() as compiling:
-        compiling.setattr(page_server.runner.kernels, "are_ready", lambda group: group != "search")
-        start_from(page, "The Soma cube")
-        expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
-        page.reload()
-        expect(page.locator("#solve-activity")).to_contain_text("The first run compiles")
-    expect(page.get_by_role("img", name="with 7 pieces")).to_be_visible()
-
-
 def test_a_server_that_is_gone(page):
     page.route("**/api/**", lambda route: route.abort())
     press(page, "Count")

@@ -1,11 +1,14 @@
 """The `tilewright` command: it parses, calls the library and shows the result."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
 from typing import NoReturn
 
 from tilewright._front import status
+
+_OBJECTS_PER_COLLECTION = 50_000  # Importing makes many, and none of them is garbage.
 
 
 def _leave_ascii() -> None:
@@ -22,9 +25,12 @@ def _leave_ascii() -> None:
 def main() -> NoReturn:
     try:
         _leave_ascii()
+        # Nothing here multiplies large matrices, and starting those threads takes a while.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Imported here, so that an early Ctrl-C is caught too.
         from tilewright._cli.app import run
 
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = status.INTERRUPTED
@@ -33,4 +39,5 @@ def main() -> NoReturn:
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(code)
+    gc.freeze()  # The last collection would only delay the exit.
     sys.exit(code)

@@ -13,8 +13,6 @@ from tilewright._errors import InputError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
-
 _POINTS_PER_INCH = 72
 _PNG_DPI = 150
 _MOST_PIXELS = 60_000_000

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from tilewright._draw.marks import INK, PAPER
 from tilewright._errors import InputError, quote, suggestion
 
 Painter = Callable[[str, str], str]  # It takes a text, and a style in the words of Rich.
@@ -24,12 +23,6 @@ def read_color(color: object) -> str:
         raise InputError(
             f'{quote(color)} is not a color such as "gold" or "#ffd700"{hint}'
         ) from None
-
-
-def ink_on(color: str) -> str:
-    """Choose the color of a text that is to be read on another."""
-    red, green, blue = bytes.fromhex(color[1:])
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else PAPER
 
 
 @lru_cache(1 << 12)

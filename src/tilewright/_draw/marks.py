@@ -74,3 +74,9 @@ def shaded(color: str, brightness: float) -> str:
     if brightness <= 1:
         return "#" + bytes(round(value * brightness) for value in channels).hex()
     return "#" + bytes(round(255 - (255 - value) / brightness) for value in channels).hex()
+
+
+def ink_on(color: str) -> str:
+    """Choose the color of a text that is to be read on another."""
+    red, green, blue = bytes.fromhex(color[1:])
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else PAPER

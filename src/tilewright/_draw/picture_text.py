@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from tilewright._draw.colors import Painter, ink_on
+from tilewright._draw.colors import Painter
+from tilewright._draw.marks import ink_on
 from tilewright._draw.pieces import Look, Pieces, border
 from tilewright._grids.grid import SQUARE, Grid
 from tilewright._grids.pictures import text_layers

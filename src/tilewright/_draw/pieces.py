@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tilewright._draw.colors import ink_on
 from tilewright._draw.fonts import Typeface
-from tilewright._draw.marks import INK, PAPER, Line, Mark, Point, Polygon, Text, shaded
+from tilewright._draw.marks import INK, PAPER, Line, Mark, Point, Polygon, Text, ink_on, shaded
 from tilewright._grids.grid import Grid
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell

@@ -13,7 +13,7 @@ from tilewright._engine.running.background import run_task
 from tilewright._engine.running.dispatcher import Dispatcher
 from tilewright._engine.running.ledger import Ledger, Task
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import stream, survey
+from tilewright._engine.search import stream
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.terms import Formula
 from tilewright._errors import InputError, Stopped
@@ -92,6 +92,8 @@ def _try_sweeps(
 
     `first_share` of the work was left before the `opening` seconds of search.
     """
+    from tilewright._engine.search import survey
+
     tried = [_SHORT_SEARCH * opening * WORK_PER_SECOND / 3] * job.terms
     if run.settings.cluster is not None and dispatcher.workers:
         job.searchers = dispatcher.workers.size

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from tilewright._engine.division import divide
-from tilewright._engine.memo import attempt
 from tilewright._engine.parts import CoverPart, read_part
 from tilewright._engine.running.ledger import Job, Task
 from tilewright._engine.running.memory import table_budget
@@ -132,6 +131,8 @@ class CoverJob(Job[CoverPart]):
         return self._cases(part.term) if is_whole else [replace(part, sweep=False)]
 
     def _sweep(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
+        from tilewright._engine.memo import attempt
+
         plan, tables = self.plan(part.term), self._terms[part.term].tables
         clues, searched = part.clues(tables), self._for_search(part)
         task.found = part.instead[0] if part.instead else 0

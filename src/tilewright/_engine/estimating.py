@@ -11,7 +11,6 @@ from tilewright._engine.running.background import run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import survey
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.terms import Formula
@@ -54,6 +53,8 @@ def estimate_formula(formula: Formula, run: Run, chance: SeededRandom) -> Estima
 def _survey(
     formula: Formula, chance: SeededRandom, threads: int, seen: int, task: Task
 ) -> Estimate:
+    from tilewright._engine.search import survey
+
     mean = variance = Decimal(0)
     work, spent, began, is_trusted = 0.0, 0, time.thread_time(), False
     for number, term in enumerate(formula.terms):

@@ -5,13 +5,11 @@ work. Now and then a sweep has a try too. The plain search makes the race comple
 make its winner the same on any number of threads.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.memo import attempt
 from tilewright._engine.running.background import call_aside, run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
@@ -55,6 +53,10 @@ def _search(searcher: Searcher, work: int, pause: restarts.Pause) -> Batch:
 
 
 def _race(tables: Tables, plan: Plan, searcher: Searcher, run: Run, chance: SeededRandom) -> Batch:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from tilewright._engine.memo import attempt
+
     bias = np.zeros(tables.options, np.int32)
     learner = call_aside(partial(Restarts, tables, bias, chance), run.check)
 

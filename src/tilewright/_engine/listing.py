@@ -5,10 +5,7 @@ from contextlib import closing
 
 from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
-from tilewright._engine.first import first_solution
-from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import Run
-from tilewright._engine.sampling import draw
 from tilewright._engine.search.stream import UNLIMITED, search
 from tilewright._engine.terms import Term
 from tilewright._model.tables import Tables
@@ -56,6 +53,11 @@ def _batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, Non
     if limit > 1 or run.settings.method == "search":
         yield from search(tables, run, seed, limit)
     elif run.settings.method == "memo":
+        from tilewright._engine.running.chance import SeededRandom
+        from tilewright._engine.sampling import draw
+
         yield draw(Term(tables), run, SeededRandom(seed or 0, "solve"), 1)
     else:
+        from tilewright._engine.first import first_solution
+
         yield first_solution(tables, run, seed)

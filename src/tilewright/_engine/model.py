@@ -12,7 +12,6 @@ from tilewright._engine.listing import listing
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import Run
-from tilewright._engine.sampling import draw
 from tilewright._engine.search.stream import LARGE_ENTRIES, UNLIMITED
 from tilewright._engine.terms import Formula, Term
 from tilewright._errors import InputError, Stopped
@@ -123,5 +122,7 @@ class CoverModel(Model[Answer]):
         return count_formula(formula, run) if path is None else resume_formula(formula, path, run)
 
     def sample(self, run: Run, size: int, chance: SeededRandom) -> list[Answer]:
+        from tilewright._engine.sampling import draw
+
         term = self.built(run, partial(self.term, run.settings.up_to))
         return list(self.answers(draw(term, run, chance, size)))

@@ -11,7 +11,7 @@ from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
 from tilewright._engine.best import BestSolutions
 from tilewright._engine.model import Check, CoverModel
-from tilewright._engine.running.run import Run
+from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.terms import Term
 from tilewright._errors import InputError, Stopped, quote
 from tilewright._model.problem import Problem, storage_of
@@ -41,7 +41,7 @@ class ProblemModel(CoverModel[Any]):
 
     def begin(self, run: Run) -> None:
         super().begin(run)
-        if callable(self._problem):  # It cannot be interrupted, but its time counts.
+        if callable(self._problem) and run.seconds > POLL_SECONDS:  # It cannot be interrupted.
             run.check_time(0)
 
     def footprint(self) -> tuple[int, int]:

@@ -3,13 +3,15 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from tilewright._draw.backend import PICTURE_SUFFIXES, write_pages
-from tilewright._draw.marks import Page
 from tilewright._errors import InputError
 from tilewright._files.atomic import replacing
 
+if TYPE_CHECKING:
+    from tilewright._draw.marks import Page
+
+_PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _Answer = TypeVar("_Answer")
 
 
@@ -26,13 +28,15 @@ def write_lines(path: str, lines: Iterable[str]) -> None:
         file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
 
 
-def write_picture(path: str, pages: Sequence[Page]) -> None:
+def write_picture(path: str, pages: Sequence["Page"]) -> None:
+    from tilewright._draw.backend import write_pages
+
     with replacing(path) as file:
         write_pages(pages, suffix_of(path), file)
 
 
 def is_picture(path: str) -> bool:
-    return suffix_of(path) in PICTURE_SUFFIXES
+    return suffix_of(path) in _PICTURE_SUFFIXES
 
 
 def suffix_of(path: str) -> str:

@@ -52,10 +52,9 @@ class Job:
 
 @dataclass(frozen=True)
 class Action:
-    """`kernels` names the group that must be ready first. A search may last, and is canceled."""
+    """A search may last, and is canceled."""
 
     work: Callable[[Job], Json]
-    kernels: str | None = None
     is_search: bool = False
 
 

@@ -1,6 +1,5 @@
 """Flags that several commands share."""
 
-import logging
 import os
 import re
 from collections.abc import Callable
@@ -14,6 +13,8 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 def _quiet_dask(_context: object, _flag: object, address: str | None) -> str | None:
     """Dask logs a traceback for each lost connection, of which the command says enough."""
     if address is not None:
+        import logging
+
         logging.disable(logging.CRITICAL)
     return address
 

@@ -18,14 +18,12 @@ from tilewright._engine.running.memory import return_freed_memory
 from tilewright._front import limits
 from tilewright._front.fields import Json
 from tilewright._front.jobs import Action, Job, failure
-from tilewright._web.kernels import Kernels
 
 _TICK_SECONDS = 0.1
 
 
 class Runner:
     def __init__(self) -> None:
-        self.kernels = Kernels()
         self.closing = False
         # Searches have slots of their own, so that they can never hold up drawing and saving.
         self.running: dict[bool, set[Job]] = {True: set(), False: set()}
@@ -48,10 +46,6 @@ class Runner:
             hung_up.cancel()
 
     async def _lines(self, action: Action, job: Job) -> AsyncGenerator[Json, None]:
-        while not self.kernels.are_ready(action.kernels):
-            yield {"status": {"state": "compiling"}}
-            await asyncio.sleep(_TICK_SECONDS)
-
         # A job that was canceled a moment ago may not have left its slot yet.
         running, patience = self.running[action.is_search], time.monotonic() + limits.SLOT_SECONDS
         while len(running) >= limits.JOBS_AT_ONCE:

@@ -40,7 +40,6 @@ class PageServer(uvicorn.Server):
 
     def serve_until_stopped(self) -> None:
         use_one_heap()
-        self.runner.kernels.start()
         with self._listener:
             self.run([self._listener])
 

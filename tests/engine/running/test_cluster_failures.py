@@ -64,7 +64,7 @@ class Farm:
 
 
 @pytest.fixture
-def farm(compiled, tmp_path):
+def farm(tmp_path):
     with ExitStack() as stack:
         yield Farm(tmp_path, stack)
 
@@ -108,7 +108,7 @@ def test_a_large_problem_is_sent_once_and_again_if_every_worker_is_lost(farm, mo
 
 def test_a_part_that_kills_its_workers_stops_the_count(farm, monkeypatch):
     monkeypatch.setattr(cluster, "_MOST_LOSSES", 0)
-    deadly = "import os, tilewright._engine.search.stream as s; s.warm_up = lambda: os._exit(1)"
+    deadly = "import os, tilewright._kernels.compiled as c; c.run_slice = lambda *_: os._exit(1)"
     farm.worker(deadly)
     with pytest.raises(tw.Stopped, match="worker after worker"):
         tw.count(queens(8), cluster=farm.client(), time_limit=100)

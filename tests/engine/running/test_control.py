@@ -94,7 +94,7 @@ def test_a_callback_can_end_the_search():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_reaches_the_caller(threads, compiled):
+def test_ctrl_c_reaches_the_caller(threads):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         tw.count(all_pairs(61), threads=threads)

@@ -140,7 +140,7 @@ def test_a_piece_placed_on_an_axis(tmp_path):
     assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle.problem())
 
 
-def test_a_count_survives_signals(compiled, tmp_path):
+def test_a_count_survives_signals(tmp_path):
     rng, saved = random.Random(1), tmp_path / "c.json"
     tw.save(queens(16), tmp_path / "q.dlx")
     command = [*COMMAND, "count", tmp_path / "q.dlx", "--method", "search", "--checkpoint", saved]
@@ -278,7 +278,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(cli, monkeypatch):
     assert "does not exist" in cli("count", "queens", "--checkpoint", "missing/c.json")[2]
 
 
-def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(compiled, tmp_path):
+def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(tmp_path):
     resource = pytest.importorskip("resource")
     saved = Path(shutil.copy(SAMPLES / "v1-checkpoint-problem.json", tmp_path))
     before = saved.read_bytes()
@@ -301,7 +301,7 @@ def test_a_stop_names_a_lost_sweep(tmp_path):
     assert "sweep" not in str(stop.value)
 
 
-def test_a_cluster_loses_a_worker_and_gains_one(compiled, tmp_path):
+def test_a_cluster_loses_a_worker_and_gains_one(tmp_path):
     address, saved = f"tcp://127.0.0.1:{free_port()}", tmp_path / "c.json"
     tw.save(queens(16), tmp_path / "q.dlx")
     with ExitStack() as stack:
@@ -350,7 +350,7 @@ print(tw.count(tw.load("queens"), cluster="local"))
 
 
 @pytest.mark.parametrize("port", [None, "typo"])
-def test_an_unreachable_scheduler(compiled, port):
+def test_an_unreachable_scheduler(port):
     command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{port or free_port()}"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (result.returncode, result.stdout) == (2, "")

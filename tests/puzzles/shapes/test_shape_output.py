@@ -65,16 +65,6 @@ def test_bad_input(cli, line, message):
     assert message in err
 
 
-def test_label_does_not_import_numba(python):
-    script = """
-import sys
-from tilewright._cli.app import run
-run(["label", "##../..##", "--json"])
-print("numba" in sys.modules, "matplotlib" in sys.modules)
-"""
-    assert python(script).endswith("False False\n")
-
-
 def test_the_sheet_of_the_22(cli):
     assert cli("shapes", "hinged", 4, "-o", "sheet.svg") == (0, "", "")
     shown = texts(Path("sheet.svg").read_text())

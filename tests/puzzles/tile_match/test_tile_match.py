@@ -147,13 +147,3 @@ def test_a_png_says_its_rule_and_keeps_its_art(cli, rule, colored, blank, dtype)
     if dtype == np.uint8:
         with Image.open("fixed.png") as image:
             assert image.getpixel((1, 1))[:3] == colored[:3]
-
-
-def test_no_numba(python):
-    script = """
-import sys
-from tilewright._cli.app import run
-run(["edges", "XX/X-"])
-print("numba" in sys.modules)
-"""
-    assert python(script).endswith("False\n")

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from tilewright._engine.running.ledger import Task
@@ -15,6 +14,8 @@ def call_aside(
     function: Callable[[], _Result], while_waiting: Callable[[], object] = lambda: None
 ) -> _Result:
     """Call a function in another thread and wait for it. If interrupted, let it finish alone."""
+    from concurrent.futures import Future, wait
+
     future: Future[_Result] = Future()
 
     # An error refers to both frames. If they referred to it, the cycle would keep all they hold.

@@ -1,14 +1,13 @@
 """Random numbers that a seed makes the same on every machine and with every NumPy."""
 
-import hashlib
-import secrets
-
 import numpy as np
 import numpy.typing as npt
 
 
 def choose_seed(limit: int = 10**6) -> int:
     """Pick a seed. By default it is short enough to write down."""
+    import secrets
+
     return secrets.randbelow(limit)
 
 
@@ -16,6 +15,8 @@ class SeededRandom:
     """NumPy promises a stable stream only for raw bits, so everything is made from those."""
 
     def __init__(self, seed: int, purpose: str) -> None:
+        import hashlib
+
         digest = hashlib.sha256(f"{purpose} {seed:x}".encode()).digest()
         self._source = np.random.PCG64(int.from_bytes(digest))
 

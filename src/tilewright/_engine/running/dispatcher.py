@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
@@ -34,6 +33,8 @@ class Workers(Protocol):
 
 class _Threads:
     def __init__(self, job: Job[Any], size: int) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
         self._job, self.size = job, size
         self._pool = ThreadPoolExecutor(size, "tilewright-count")
 
@@ -42,6 +43,8 @@ class _Threads:
         return self._pool.submit(self._job.do_task, part, task), task
 
     def wait(self, futures: Collection[Any]) -> Collection[Any]:
+        from concurrent.futures import FIRST_COMPLETED, wait
+
         return wait(futures, POLL_SECONDS, FIRST_COMPLETED).done
 
     def close(self) -> None:

@@ -47,7 +47,11 @@ def main() -> None:
     except ImportError as error:
         sys.exit(f'cannot build the kernels: {error}; in a checkout, run pip install -e ".[dev]"')
     except Exception as error:
-        sys.exit(f"cannot build the kernels: {error or repr(error)}")
+        # Numba's account of an error is long. What went wrong comes first, and then where.
+        lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+        lines = [line for line in lines if not line.startswith("Failed in")] or [repr(error)]
+        where = [line for line in lines if line.startswith('File "')][:1]
+        sys.exit(f"cannot build the kernels: {' '.join([*where, *lines[:3]])}")
 
 
 if __name__ == "__main__":

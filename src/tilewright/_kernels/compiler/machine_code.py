@@ -37,7 +37,14 @@ def portable_code(groups: tuple[str, ...], keep: Path | None, group: str) -> byt
     from tilewright._kernels.compiler.entry_points import compile_group
 
     module = compile_group(groups, group)
+    # LLVM would inline any private function that has one caller, however large, and the search
+    # then runs out of registers. So it inlines while they are shared, and after that no more.
+    for function in _helpers(module):
+        function.linkage = "linkonce_odr"
     _optimize(module, _machine("", Tier("", "generic")), is_final=False)
+    for function in _helpers(module):
+        function.linkage = "internal"
+        function.add_function_attribute("noinline")
     code = bytes(module.as_bitcode())
     if kept:
         kept.with_suffix(".tmp").write_bytes(code)
@@ -51,6 +58,9 @@ def make_library(code: list[bytes], target: Platform, folder: Path, tier: Tier) 
     for part in [*map(llvm.parse_bitcode, code), _extract_bits(tier.has_pext)]:
         module.link_in(part)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    for symbol in [*module.functions, *module.global_variables]:
+        if not symbol.is_declaration and not symbol.name.endswith(_EXPORTED):
+            symbol.linkage = "internal"
     _optimize(module, machine, is_final=True)
     symbols = [*module.functions, *module.global_variables]
     needed = {s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm.")}
@@ -66,6 +76,10 @@ def make_library(code: list[bytes], target: Platform, folder: Path, tier: Tier) 
         library.replace(folder / library.name)
 
 
+def _helpers(module: Any) -> list[Any]:
+    return [f for f in module.functions if not (f.is_declaration or f.name.endswith(_EXPORTED))]
+
+
 def _machine(triple: str, tier: Tier) -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
@@ -76,9 +90,6 @@ def _machine(triple: str, tier: Tier) -> Any:
 
 
 def _optimize(module: Any, machine: Any, is_final: bool) -> None:
-    for symbol in [*module.functions, *module.global_variables]:
-        if not symbol.is_declaration and not symbol.name.endswith(_EXPORTED):
-            symbol.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3 if is_final else 2)
     tuning.loop_vectorization = tuning.loop_interleaving = tuning.loop_unrolling = is_final
     tuning.slp_vectorization = False

@@ -85,6 +85,6 @@ TAB = Tab("shapes", "Shapes")
 ACTIONS = {
     "shapes/describe": Action(_describe),
     "shapes/from-label": Action(_from_label),
-    "shapes/family": Action(_family, "shapes"),
-    "shapes/sheet": Action(_sheet, "shapes"),
+    "shapes/family": Action(_family),
+    "shapes/sheet": Action(_sheet),
 }

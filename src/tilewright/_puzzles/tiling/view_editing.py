@@ -165,11 +165,11 @@ def _as_puzzle(job: Job) -> Json:
 
 
 ACTIONS = {
-    "shapes/puzzle": Action(_as_puzzle, "shapes"),
+    "shapes/puzzle": Action(_as_puzzle),
     "tiling/choices": Action(_choices),
-    "tiling/example": Action(_example, "shapes"),
-    "tiling/open": Action(_open, "shapes"),
-    "tiling/save": Action(_save, "shapes"),
+    "tiling/example": Action(_example),
+    "tiling/open": Action(_open),
+    "tiling/save": Action(_save),
     "tiling/board": Action(_board),
-    "tiling/check": Action(_check, "shapes"),
+    "tiling/check": Action(_check),
 }

@@ -110,8 +110,8 @@ def _picture(job: Job) -> Json:
 
 
 ACTIONS = {
-    "tiling/solve": Action(_solve, "search", is_search=True),
-    "tiling/count": Action(_count, "counts", is_search=True),
+    "tiling/solve": Action(_solve, is_search=True),
+    "tiling/count": Action(_count, is_search=True),
     "tiling/draw": Action(_draw),
     "tiling/picture": Action(_picture),
 }

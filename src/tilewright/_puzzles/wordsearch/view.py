@@ -92,6 +92,6 @@ def _text(value: object) -> str:
 
 TAB = Tab("words", "Word search")
 ACTIONS = {
-    "words/make": Action(_make, "words", is_search=True),
+    "words/make": Action(_make, is_search=True),
     "words/pdf": Action(_pdf),
 }

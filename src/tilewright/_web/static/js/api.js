@@ -3,7 +3,6 @@
 import { html } from "./dom.js";
 
 const QUIET_MILLISECONDS = 300; // A job this short shows no progress.
-const LOADING_MILLISECONDS = 1500; // Kernels that are in the cache take about this long.
 const OFFLINE = {
   kind: "offline",
   message: "the server does not answer. Start “tilewright serve” again; your work is kept",
@@ -61,7 +60,7 @@ export class Task {
       if (controller !== this.#controller) return;
       this.#status = status;
       const waited = performance.now() - began;
-      if (waited > QUIET_MILLISECONDS) this.#display?.show(status, waited);
+      if (waited > QUIET_MILLISECONDS) this.#display?.show(status);
     });
     if (controller !== this.#controller) return;
     const canceled = controller.signal.aborted;
@@ -94,10 +93,10 @@ class Display {
     place.hidden = true;
   }
 
-  show(status, waited) {
+  show(status) {
     if (this.#place.hidden) this.#focusedBefore = document.activeElement;
     this.#place.hidden = false;
-    this.#text.textContent = this.#words(status, waited);
+    this.#text.textContent = this.#words(status);
     if (status.fraction) this.#bar.value = status.fraction;
     else this.#bar.removeAttribute("value");
   }
@@ -107,11 +106,9 @@ class Display {
     this.#place.hidden = true;
   }
 
-  #words(status, waited) {
+  #words(status) {
     if (status.state === "searching") return this.#describe(status);
     if (status.state === "waiting") return "Waiting for another job to end…";
-    if (status.state !== "compiling") return "Getting ready…";
-    if (waited < LOADING_MILLISECONDS) return "Starting the solver…";
-    return "The first run compiles the solver for this computer. That takes up to a minute, once.";
+    return "Getting ready…";
   }
 }
