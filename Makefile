@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST_INSTALL := .venv-lowest/bin/uv pip install --quiet --native-tls --python .venv-lowest
 
-.PHONY: demo pictures test test-lowest wheels lint bench clean
+.PHONY: demo pictures test test-lowest test-wheel test-arm wheels lint bench clean
 
 demo: .venv/.base
 	$(BIN)/tilewright solve pentominoes-6x10
@@ -36,6 +36,21 @@ PLATFORMS ?= linux-x86_64 linux-arm64 darwin-x86_64 darwin-arm64 win32-x86_64
 wheels: .venv/.base
 	for platform in $(PLATFORMS); do \
 		TILEWRIGHT_PLATFORM=$$platform $(BIN)/pip wheel --quiet --no-deps --no-cache-dir --wheel-dir dist . || exit; done
+
+test-wheel: .venv/.base
+	rm -rf build/wheel
+	$(BIN)/pip wheel --quiet --no-deps --no-cache-dir --wheel-dir build/wheel .
+	.ci/try-installed $(PYTHON) $(CURDIR)/build/wheel/*.whl
+
+test-arm: .venv/.base
+	$(if $(ARM_PYTHON),,$(error set ARM_PYTHON to a command that runs a Python for Arm))
+	$(MAKE) wheels PLATFORMS=linux-arm64
+	rm -rf build/arm
+	$(BIN)/pip install --quiet --target build/arm --only-binary :all: \
+		--platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
+		--python-version $$($(ARM_PYTHON) -c 'import platform; print(platform.python_version())') \
+		dist/*_aarch64.whl hypothesis pytest pytest-timeout
+	PYTHONPATH=build/arm $(ARM_PYTHON) -m pytest @tests/kernels/every-kernel.txt $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

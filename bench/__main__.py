@@ -20,11 +20,14 @@ from bench import (
     sudokus,
     tiles,
     tilings,
+    whole_process,
     wordsearch,
 )
 
 PARTS = (
+    "start-up",
     "counting",
+    "whole-process",
     "listing",
     "sudokus",
     "threads",
@@ -82,9 +85,16 @@ def main() -> None:
     print(f"Python {platform.python_version()} on {platform.platform()}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        if "start-up" in parts:
+            whole_process.start_up(folder)
         if "counting" in parts:
             chosen = given or instances.generate(folder)
             search.counting(chosen, settings.program, settings.repeats, settings.time_limit)
+        if "whole-process" in parts:
+            chosen = given or instances.small(folder) + instances.generate(folder)
+            whole_process.against_programs(
+                chosen, settings.program, settings.repeats, settings.time_limit
+            )
         if "listing" in parts:
             search.listing(given or instances.generate(folder), settings.time_limit)
         if "sudokus" in parts:

@@ -1,10 +1,8 @@
-"""What a run costs besides the search: starting, loading, memory and answering Ctrl-C."""
+"""What a run costs besides the search: loading, memory and answering Ctrl-C."""
 
-import os
 import random
 import resource
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -75,14 +73,6 @@ def _small_solves(number: int) -> list[str]:
 
 
 def run(folder: Path) -> None:
-    table.heading("Whole process: `tilewright count queens`", ["kernels", "seconds"])
-    command = [sys.executable, "-m", "tilewright", "count", "queens"]
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
-    for kernels in ("compiled first", "cached"):
-        timing = timed(lambda: int(subprocess.check_output(command, env=environment)))
-        table.checked("queens", [timing.count, 92])
-        table.row(kernels, f"{timing.seconds:.1f}")
-
     columns = ["options of 10 items", "load, s", "first solution, s", "peak MB", "Ctrl-C, s"]
     table.heading("Large problems", columns)
     for options in (100_000, 1_000_000):

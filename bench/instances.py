@@ -171,6 +171,17 @@ def generate(folder: Path, long: bool = False) -> list[Instance]:
     return _written(folder, catalog)
 
 
+def small(folder: Path) -> list[Instance]:
+    """Write the instances on which starting the program is much of the work."""
+    catalog = {
+        "queens-8": (examples.queens(8), 92),
+        "queens-12": (examples.queens(12), 14200),
+        "queens-13": (examples.queens(13), 73712),
+        "pentominoes-3x20": (packing((20, 3), PENTOMINOES), 4 * 2),
+    }
+    return _written(folder, catalog)
+
+
 def large(folder: Path) -> list[Instance]:
     """Write the instances that are beyond a search."""
     tetrominoes = {"i": "####", "o": "##/##", "t": "###/.#.", "s": ".##/##.", "l": "###/#.."}

@@ -1,29 +1,16 @@
 """Whole commands that meet a limit: how soon they end, and in how much memory."""
 
 import gzip
-import os
 import random
 import string
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 from bench import table
+from bench.whole_process import measured
 
 _ANY_PENTOMINOES = 'board = "300x300"\npieces = "pentominoes"\ncount = "any"\n'
 _DOMINOES = 'board = "8x8"\npieces = "dominoes"\ncount = "any"\n'
-
-
-def measured(arguments: list[str], folder: Path) -> tuple[int, float, float]:
-    """Run a program. Return its exit status, its seconds and its peak megabytes."""
-    began = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(arguments, cwd=folder, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    scale = 1e6 if sys.platform == "darwin" else 1e3
-    return process.returncode, time.perf_counter() - began, usage.ru_maxrss / scale
 
 
 def _write_inputs(folder: Path) -> None:

@@ -2,7 +2,8 @@
 
 import itertools
 import operator
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -97,3 +98,12 @@ def printable(text: str) -> str:
         return text
     # The joiners are part of the spelling in several scripts, and harmless.
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
+
+
+@contextmanager
+def blaming(place: str, joint: str = ": ") -> Iterator[None]:
+    """Put the place that is being read before the block's errors."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}{joint}{error}") from None

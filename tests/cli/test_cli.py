@@ -1,4 +1,5 @@
 import contextlib
+import errno
 import json
 import os
 import re
@@ -154,7 +155,6 @@ def test_a_run_ends_quietly(tmp_path, ending, status):
 def test_a_command_imports_only_what_it_uses(python, command, unused):
     script = f"""
 import sys
-import errno
 from tilewright._cli.app import run
 print(run({command!r}.split()), *sys.modules)
 """

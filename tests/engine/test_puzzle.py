@@ -277,3 +277,29 @@ def test_an_own_puzzle_may_keep_things_under_those_names():
     puzzle = Derangements()
     puzzle.problem, puzzle.answer = "Problem 7", 42
     assert (tw.count(puzzle), type(tw.solve(puzzle))) == (9, Rooks)
+
+
+def test_an_answer_that_is_keyed_by_cells_is_saved_as_json(tmp_path):
+    class Marks:
+        def __init__(self):
+            self.marks, self.names, self.used = {(0, 1): "a"}, {"a": (0, 1)}, {"b", "a"}
+
+        def picture(self):
+            return tw.Picture()
+
+    tw.save(answer := Marks(), tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_text()) == {
+        "marks": [[[0, 1], "a"]],
+        "names": {"a": [0, 1]},
+        "used": ["a", "b"],
+    }
+    answer.marks = answer
+    with pytest.raises(tw.InputError, match="it contains itself"):
+        tw.save(answer, tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("nothing", [None, []])
+def test_saving_no_solution_says_so(nothing, tmp_path):
+    with pytest.raises(tw.InputError, match="holds no solution"):
+        tw.save(nothing, tmp_path / "a.svg")
+    assert not list(tmp_path.iterdir())

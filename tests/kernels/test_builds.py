@@ -18,18 +18,8 @@ PACKAGE = Path(tw.__file__).parent
 TIERS = cpu.usable_tiers(compiled._LIBRARY)
 needs_checkout = pytest.mark.skipif((PACKAGE / "_kernels/lib").is_dir(), reason="it is a wheel")
 
-# Between them, these call every kernel.
-_EVERY_KERNEL = [
-    "tests/kernels/test_kernel_paths.py",
-    "tests/engine/test_cheapest.py::test_parts_agree_with_brute_force_however_they_are_solved",
-    "tests/engine/test_methods.py::test_conformance[auto]",
-    "tests/engine/test_methods.py::test_each_rank_of_a_sweep_is_another_solution",
-    "tests/engine/test_methods.py::test_huge_counts_with_keys",
-    "tests/engine/test_methods.py::test_the_learning_search_alone_is_right",
-    "tests/puzzles/cover/test_algorithm_x.py",
-    "tests/puzzles/shapes/test_families.py",
-    "tests/puzzles/shapes/test_shape.py",
-]
+# Between them, the tests in that file call every kernel.
+_EVERY_KERNEL = ["@tests/kernels/every-kernel.txt"]
 _BOUNDS_CHECKED = [
     *_EVERY_KERNEL,
     "tests/engine/test_cheapest.py::test_a_quota_over_parts_of_any_form",
@@ -53,9 +43,7 @@ def python(*arguments, cwd=ROOT, **environment):
 
 
 def passes(tests, **environment):
-    result = python(
-        "-m", "pytest", "-qx", *tests, "-k", "not cavity and not seed_is", **environment
-    )
+    result = python("-m", "pytest", "-qx", *tests, "-k", "not seed_is", **environment)
     assert result.returncode == 0, result.stdout[-3000:] + result.stderr
 
 

@@ -15,7 +15,7 @@ from tilewright._engine.running.ledger import Job, Task
 from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.running.settings import Settings
-from tilewright._engine.search import stream, survey
+from tilewright._engine.search import stream
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK, Searcher
 from tilewright._engine.terms import Formula, Term
@@ -140,6 +140,8 @@ class CoverJob(Job[CoverPart]):
         patience = math.inf if self._method == "memo" else part.patience
         if patience is None:
             term = Term(tables, cases=[(part.excluded, 1)])
+            from tilewright._engine.search import survey
+
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
         while not self._sweeping.acquire(timeout=POLL_SECONDS):
             task.check()

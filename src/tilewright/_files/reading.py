@@ -5,8 +5,6 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
 from tilewright._errors import InputError
@@ -27,15 +25,6 @@ _MARKS = (
 
 def display_name(source: str) -> str:
     return "standard input" if source == STANDARD_INPUT else source
-
-
-@contextmanager
-def blaming(place: str, joint: str = ": ") -> Iterator[None]:
-    """Put the place that is being read before the block's errors."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}{joint}{error}") from None
 
 
 def is_file(source: str) -> bool:

@@ -1,11 +1,10 @@
 """`Source`: a file to be read, before it is known what kind of puzzle it holds."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tilewright._errors import InputError, whole_number
+from tilewright._errors import InputError, blaming, whole_number
 from tilewright._files.reading import display_name, read_lines, require_utf8
 from tilewright._files.writing import suffix_of
 
@@ -51,7 +50,7 @@ class Source:
         from tilewright._files.documents import parse_toml
 
         text = "\n".join(self.lines)
-        with self.blamed():
+        with blaming(self.name):
             return parse_toml(text)
 
     def choose(self, problems: int) -> int | None:
@@ -60,14 +59,6 @@ class Source:
         if self._problem is None:
             return None
         return whole_number(self._problem, "the problem", 1, problems) - 1
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Put the file's name before the block's errors."""
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
 
 
 class Example(NamedTuple):

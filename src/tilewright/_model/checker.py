@@ -12,7 +12,8 @@ from tilewright._model.solution import Solution
 def violations(problem: Problem, solution: Solution | Iterable[Hashable]) -> list[str]:
     """List the rules that a solution, or a list of option names, breaks. Empty means valid."""
     if not isinstance(problem, Problem):
-        raise InputError(f"expected a Problem, not {quote(problem)}")
+        hint = "; a puzzle's `problem()` gives one" if hasattr(problem, "problem") else ""
+        raise InputError(f"expected a Problem, not {quote(problem)}{hint}")
     try:
         chosen = Counter(solution.options if isinstance(solution, Solution) else iter(solution))
     except TypeError:

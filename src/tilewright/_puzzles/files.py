@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from tilewright._draw.colors import Painter
@@ -62,7 +62,9 @@ def save(
         return
     is_several = isinstance(what, Iterable) and not isinstance(what, str) and not _is_answer(what)
     things = iter(what if is_several and isinstance(what, Iterable) else [what])
-    if not _is_answer(first := next(things, None)):
+    if (first := next(things, None)) is None:
+        raise InputError(f"cannot save {quote(what)}: it holds no solution, so nothing was written")
+    if not _is_answer(first):
         raise InputError(
             f"cannot save {quote(what)}: it is no problem, solution, shape or puzzle, "
             "nor an answer with a method `picture`"
@@ -120,17 +122,27 @@ def _hooks(answer: object) -> Any:
 
 
 def _json_line(answer: object) -> str:
-    def plain(value: Any) -> Any:
-        if hasattr(value, "tolist"):
-            return value.tolist()
-        slots = {k: getattr(value, k) for k in getattr(value, "__slots__", ()) if hasattr(value, k)}
-        fields = slots | getattr(value, "__dict__", {})
-        return {key: part for key, part in fields.items() if key[0] != "_"} or repr(value)
-
     try:
-        return json.dumps(answer, default=plain)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"cannot write {quote(answer)} as JSON: {error}") from None
+        return json.dumps(_plain(answer))
+    except RecursionError:
+        raise InputError(f"cannot write {quote(answer)} as JSON: it contains itself") from None
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    if isinstance(value, Mapping):
+        pairs = [(_plain(key), _plain(part)) for key, part in value.items()]
+        # JSON has no keys such as cells.
+        return pairs if any(isinstance(key, (list, dict)) for key, _ in pairs) else dict(pairs)
+    if isinstance(value, (list, tuple, Set)):
+        parts = [_plain(part) for part in value]
+        return sorted(parts, key=json.dumps) if isinstance(value, Set) else parts
+    slots = {k: getattr(value, k) for k in getattr(value, "__slots__", ()) if hasattr(value, k)}
+    fields = slots | getattr(value, "__dict__", {})
+    return {key: _plain(part) for key, part in fields.items() if key[0] != "_"} or repr(value)
 
 
 def _texts(answers: Iterable[Any], paint: Painter | None) -> Iterator[str]:

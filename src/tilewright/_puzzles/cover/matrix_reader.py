@@ -5,8 +5,7 @@ import itertools
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from tilewright._errors import InputError, plural, quote
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, blaming, plural, quote
 from tilewright._model.problem import Problem, storage_of
 
 _SAMPLE_LINES = 200

@@ -8,8 +8,7 @@ from typing import Any
 
 from tilewright._draw.colors import Painter
 from tilewright._draw.marks import Page
-from tilewright._errors import InputError, check_keys, quote
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._files.source import Source
 from tilewright._puzzles.edge_matching.answer import EdgeTiling
 from tilewright._puzzles.edge_matching.picture import MAX_DRAWN_TILES, layout_page, layout_text
@@ -41,7 +40,7 @@ def read(source: Source) -> EdgePuzzle:
     if source.suffix != ".toml" and recognizes(source):
         return _read_tile_list(source.lines, source.name)
     table = source.table
-    with source.blamed():
+    with blaming(source.name):
         return _read_table(table)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from tilewright._errors import InputError, choice, plural, quote, whole_number
+from tilewright._errors import InputError, blaming, choice, plural, quote, whole_number
 from tilewright._grids.seams import Position, describe_missing, missing_pattern
 from tilewright._grids.sizes import read_position, read_size
 from tilewright._model.ordering import in_order
@@ -56,12 +56,10 @@ class Rules:
         self.tile_of: dict[Edges, int] = {}
         self.supply: Counter[int] = Counter()
         for number, (tile, copies) in enumerate(_counted(given)):
-            try:
+            with blaming(f"tile {number}"):
                 edges = tiles.read_edges(tile)
                 is_any = isinstance(copies, str) and copies.lower() == "any"
                 copies = whole_number(MAX_NUMBER if is_any else copies, "its count", 1, MAX_NUMBER)
-            except InputError as error:
-                raise InputError(f"tile {number}: {error}") from None
             for lying in tiles.orientations(edges, rotate, flip):
                 self.tile_of.setdefault(lying, number)
             self.supply[self.tile_of[edges]] += copies

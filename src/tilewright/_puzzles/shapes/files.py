@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tilewright._draw.sheet import MAX_PANELS, check_sheet, sheet_pages
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, blaming, quote
 from tilewright._files import writing
-from tilewright._files.reading import blaming, display_name, is_file, read_lines
+from tilewright._files.reading import display_name, is_file, read_lines
 from tilewright._grids.grid import KINDS
 from tilewright._grids.pictures import MAX_PICTURE
 from tilewright._puzzles.shapes.label_format import looks_like_label

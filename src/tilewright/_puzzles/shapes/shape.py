@@ -5,8 +5,7 @@ from typing import Any
 
 from tilewright._draw.backend import svg_or_none
 from tilewright._draw.sheet import Panel, sheet_pages
-from tilewright._errors import InputError, quote
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, blaming, quote
 from tilewright._grids import cell_input, regions
 from tilewright._grids.grid import SQUARE, Grid, grid_named
 from tilewright._grids.pictures import write_picture

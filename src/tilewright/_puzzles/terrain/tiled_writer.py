@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, blaming, quote
 from tilewright._files import writing
 from tilewright._files.atomic import check_writable, replacing
-from tilewright._files.reading import blaming
 from tilewright._puzzles.terrain import tiled_paths
 from tilewright._puzzles.terrain.answer import TileMap
 from tilewright._puzzles.terrain.tiled_forms import to_json, to_xml

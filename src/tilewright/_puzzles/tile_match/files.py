@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tilewright._errors import InputError, choice, plural, quote
+from tilewright._errors import InputError, blaming, choice, plural, quote
 from tilewright._files import writing
 from tilewright._files.atomic import replacing
 from tilewright._files.images import open_image
-from tilewright._files.reading import blaming, display_name, is_file, read_lines
+from tilewright._files.reading import display_name, is_file, read_lines
 from tilewright._puzzles.tile_match.puzzle import MAX_SIDE, Neighbor, TileRepair, read_pattern
 
 ANSWER = TileRepair

@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from tilewright._errors import InputError, quote, whole_number
+from tilewright._errors import InputError, blaming, quote, whole_number
 from tilewright._files.documents import parse_xml
-from tilewright._files.reading import blaming
 from tilewright._files.source import Source
 from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tilewright._draw.colors import Painter
-from tilewright._errors import InputError, check_keys, quote
+from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._files.source import Source
 from tilewright._grids.grid import GRIDS
 from tilewright._puzzles.tiling.answer import Tiling
@@ -23,7 +23,7 @@ def recognizes(source: Source) -> bool:
 
 def read(source: Source) -> TilingPuzzle:
     design = design_in(source)
-    with source.blamed():
+    with blaming(source.name):
         return TilingPuzzle(design, ())
 
 
@@ -33,7 +33,7 @@ def design_in(source: Source) -> Design:
 
         return read_xmpuzzle(source)
     table = source.table
-    with source.blamed():
+    with blaming(source.name):
         check_keys(table, "the file", ["board"], ["pieces", "piece", *_SETTINGS])
         sets, drawn = table.get("pieces", []), table.get("piece", [])
         if not isinstance(drawn, list) or not all(isinstance(piece, dict) for piece in drawn):

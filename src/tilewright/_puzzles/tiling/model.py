@@ -13,8 +13,7 @@ from tilewright._engine.running.run import Run
 from tilewright._engine.symmetry.classes import SymmetryClasses
 from tilewright._engine.symmetry.placements import PAD
 from tilewright._engine.terms import Formula, Term
-from tilewright._errors import InputError, Stopped, quote, suggestion
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, Stopped, blaming, quote, suggestion
 from tilewright._grids.board import Board
 from tilewright._grids.symmetry import Cell
 from tilewright._model.problem import Problem, tables_of

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from tilewright._errors import InputError, check_keys, quote
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._grids import cell_input
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.pictures import parse_picture, write_picture

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from tilewright._errors import InputError, check_keys, quote, suggestion, whole_number
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, blaming, check_keys, quote, suggestion, whole_number
 from tilewright._grids.cell_input import binary_depth
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.sizes import sides_of

@@ -4,7 +4,7 @@ import json
 import math
 import re
 
-from tilewright._errors import InputError, choice, printable, quote
+from tilewright._errors import InputError, blaming, choice, printable, quote
 from tilewright._files.source import Source
 from tilewright._files.writing import suffix_of
 from tilewright._front import fields, limits, transfer
@@ -67,14 +67,14 @@ def _read(source: Source) -> tuple[Design, list[str]]:
     else:
         is_ours = kinds.kind_of_source(source).folder == "tiling"
         table = source.table if is_ours else {}
-        with source.blamed():
+        with blaming(source.name):
             if not is_ours:
                 raise InputError(_ONLY_TILINGS)
             _check_before_laying(table)
         marks = _STRING_OR_COMMENT.findall("\n".join(source.lines))
         notes = ["its comments will not be in a saved copy"] * ("#" in marks)
     design = files.design_in(source)
-    with source.blamed():
+    with blaming(source.name):
         if any(design.colors.values()) or any(any(p.colors.values()) for p in design.drawn):
             raise InputError("it has colors, which only the command line can solve with")
         if design.most_holes is not None and design.most_holes < len(design.optional):

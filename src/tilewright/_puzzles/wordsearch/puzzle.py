@@ -11,8 +11,7 @@ import numpy as np
 from tilewright._engine.puzzle import Puzzle
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
-from tilewright._errors import InputError, Stopped, choice, quote
-from tilewright._files.reading import blaming
+from tilewright._errors import InputError, Stopped, blaming, choice, quote
 from tilewright._grids.grid import SQUARE
 from tilewright._grids.pictures import parse_picture
 from tilewright._grids.sizes import read_size
