@@ -64,6 +64,21 @@ class Derangements(tw.Puzzle):
         return Rooks(solution.options)
 
 
+class OneColumnTooMany(Derangements):
+    def problem(self):
+        size = range(self.size)
+        pairs = itertools.product(size, [*size, "extra"])
+        return tw.Problem.from_options([[("row", row), ("col", col)] for row, col in pairs])
+
+
+def crowded_sudoku():
+    """Three boxes keep 20 digits out of the top row, which has only 10 other cells for them."""
+    rows = [["."] * 25 for _ in range(25)]
+    for box, k in itertools.product(range(3), range(20)):
+        rows[1 + (k // 5 + box) % 4][5 * box + k % 5] = str(k + 1)
+    return tw.Sudoku("\n".join(map(" ".join, rows)))
+
+
 def dominoes(board, count="any"):
     return tw.TilingPuzzle(board, "dominoes", count=count)
 
@@ -113,6 +128,7 @@ CASES = {
         impossible=lambda: Derangements(1),
         unique=lambda: Derangements(2),
         vast=lambda: Derangements(60),
+        hard=lambda: OneColumnTooMany(60),
     ),
     "cover": Case(
         lambda: tw.Problem.from_options([["a"], ["b"], ["a", "b"], ["c"], ["b", "c"]]),
@@ -162,6 +178,7 @@ CASES = {
         impossible=lambda: tw.Sudoku("12345678." + "........9" + "." * 63),
         unique=lambda: tw.Sudoku("." + SOLVED[1:]),
         vast=lambda: tw.Sudoku("." * 81),
+        hard=crowded_sudoku,
     ),
     "wordsearch": Case(
         lambda: words("2x3"),
