@@ -167,3 +167,10 @@ def test_other_mistakes(tmp_path):
     with pytest.raises(tw.InputError, match="must return a Picture"):
         tw.save(type("Answer", (), {"picture": lambda _: None})(), tmp_path / "p.svg")
     assert not list(tmp_path.iterdir())
+
+
+def test_columns_are_equally_wide_between_uneven_outlines():
+    picture = tw.Picture()
+    picture.outline([(0, 0)])
+    picture.outline([(0, 1), (0, 2)])
+    assert str(picture).splitlines() == ["+---+---+---+", "| . | .   . |", "+---+---+---+"]

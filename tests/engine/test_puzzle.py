@@ -303,3 +303,16 @@ def test_saving_no_solution_says_so(nothing, tmp_path):
     with pytest.raises(tw.InputError, match="holds no solution"):
         tw.save(nothing, tmp_path / "a.svg")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("verb", [tw.solve, lambda puzzle: list(tw.solutions(puzzle))])
+def test_a_forgotten_return_is_not_taken_for_no_solution(verb):
+    class Forgetful(tw.Puzzle):
+        def problem(self):
+            return tw.Problem.from_options([["a"]])
+
+        def answer(self, solution):
+            pass
+
+    with pytest.raises(tw.InputError, match="is a `return` missing"):
+        verb(Forgetful())

@@ -1,6 +1,7 @@
 """A picture as lines of text."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from tilewright._draw.colors import Painter
 from tilewright._draw.marks import ink_on
@@ -35,6 +36,9 @@ def picture_lines(
     down = {start for start, end in sides if start[1] == end[1]}
     corners = {corner for side in sides for corner in side}
     ruled_rows, ruled_cols = {row for row, _ in across}, {col for _, col in down}
+    # Unless the rules are evenly spaced, all columns leave room for one, and so are equally wide.
+    if len({right - left for left, right in pairwise(sorted(ruled_cols))}) > 1:
+        ruled_cols = set(range(min(ruled_cols), max(ruled_cols) + 1))
     top, left = map(min, zip(*looks, strict=True))
     below: list[Cell | None] = [None] * len(layers[0][0])
     for row, row_cells in enumerate([*layers[0], below], top):

@@ -29,7 +29,7 @@ class Puzzle(ABC, Generic[Answer]):
         """Build the exact-cover problem. Each call of a verb calls this once."""
 
     def answer(self, solution: Solution) -> Answer:
-        """Turn a solution of the problem into any object. By default it is left as it is."""
+        """Turn a solution of the problem into any object but None. By default it is unchanged."""
         return cast(Answer, solution)
 
     def _own_model_(self) -> Model[Answer] | None:
@@ -54,7 +54,7 @@ def model_of(thing: object) -> Model[Any]:
     answer = method_of(thing, "answer")
     is_plain = getattr(answer, "__func__", None) is Puzzle.answer
     return ProblemModel(
-        method_of(thing, "problem"), None if is_plain else partial(_shown_in_notebooks, answer)
+        method_of(thing, "problem"), None if is_plain else partial(_checked_answer, answer)
     )
 
 
@@ -86,9 +86,11 @@ def _defined(kind: type, puzzle: Puzzle[Any], name: str) -> Callable[..., Any] |
     return method
 
 
-def _shown_in_notebooks(answer: Callable[[Solution], object], solution: Solution) -> object:
-    """A notebook asks an object's class for `_repr_svg_`, so a class with a picture gets one."""
-    made = answer(solution)
+def _checked_answer(answer: Callable[[Solution], object], solution: Solution) -> object:
+    # From `solve`, None would say that there is no solution.
+    if (made := answer(solution)) is None:
+        raise InputError("a puzzle's `answer` returned None; is a `return` missing?")
+    # A notebook asks an object's class for `_repr_svg_`, so a class with a picture gets one.
     if callable(getattr(made, "picture", None)) and not hasattr(made, "_repr_svg_"):
         with suppress(TypeError):
             type(made)._repr_svg_ = lambda self: self.picture()._repr_svg_()  # type: ignore[attr-defined]

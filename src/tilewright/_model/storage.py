@@ -186,7 +186,8 @@ class Storage:
         try:
             return self.numbers[item]
         except (KeyError, TypeError):
-            hint = suggestion(item, self.items)
+            is_list = isinstance(item, list)
+            hint = "; use a tuple for a list" if is_list else suggestion(item, self.items)
             raise InputError(f"item {quote(item)} is not declared{hint}") from None
 
     def number_colors(self, entries: list[int], colors: Any) -> list[int]:
@@ -215,7 +216,7 @@ class Storage:
         try:
             taken = self.find(name) is not None
         except TypeError:
-            raise InputError("its name is not hashable") from None
+            raise InputError("its name is not hashable; use a tuple for a list") from None
         if taken:
             raise InputError("an earlier option has the same name, or its position as its name")
 

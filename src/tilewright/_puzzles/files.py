@@ -57,7 +57,8 @@ def save(
     name = path_text(path)
     if isinstance(what, (Problem, Puzzle)):
         if writing.suffix_of(name) not in (".dlx", ".txt", ""):
-            raise InputError(f"{name}: an exact-cover problem is saved as .dlx")
+            hint = "; for a picture, save what `solve` returns" * isinstance(what, Puzzle)
+            raise InputError(f"{name}: an exact-cover problem is saved as .dlx{hint}")
         writing.write_lines(name, PLAIN.module("dlx_writer").dlx_lines(problem_of(what), knuth))
         return
     is_several = isinstance(what, Iterable) and not isinstance(what, str) and not _is_answer(what)
