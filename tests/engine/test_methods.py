@@ -256,15 +256,15 @@ def test_a_large_common_cost_hides_no_difference():
 
 
 def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli):
-    rng, problem = random.Random(1), tw.Problem(range(90))
-    for triple in rng.sample(list(itertools.combinations(range(90), 3)), 30000):
+    rng, problem = random.Random(1), tw.Problem(range(180))
+    for triple in rng.sample(list(itertools.combinations(range(180), 3)), 30000):
         problem.add(triple, cost=rng.randrange(1000, 100_000))
     with pytest.raises(tw.Stopped, match="cpsat") as stop:
-        tw.cheapest(problem, 2, time_limit=1)
+        tw.cheapest(problem, 2, time_limit=2)
     assert [tw.violations(problem, s) for s in stop.value.best] == [[], []]
     tw.save(problem, "p.dlx")
-    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 1, "--json")
-    assert (status, len(json.loads(out)["options"])) == (3, 30)
+    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 2, "--json")
+    assert (status, len(json.loads(out)["options"])) == (3, 60)
     assert "not proved cheapest" in err
 
 
