@@ -20,7 +20,8 @@ class Stopped(Exception):  # noqa: N818
 
     `count` is how many solutions (or shapes) had been found by then: a lower bound, never
     the answer. `seconds` is how long the work had run. From `cheapest`, `best` has the cheapest
-    solutions so far, which are not proved to be the cheapest of all.
+    solutions so far, which are not proved to be the cheapest of all, and no solution costs less
+    than `bound`.
     """
 
     def __init__(self, message: str, count: int = 0, seconds: float = 0.0) -> None:
@@ -28,6 +29,7 @@ class Stopped(Exception):  # noqa: N818
         self.count = count
         self.seconds = seconds
         self.best: list[Any] = []
+        self.bound: float | None = None
 
 
 def missing_extra(need: str, extra: str) -> InputError:

@@ -63,3 +63,10 @@ class Batch(NamedTuple):
     def of(cls, solutions: Sequence[Ints]) -> "Batch":
         """Pack lists of options, which may be unsorted and padded."""
         return cls.joined([np.sort(row[row >= 0]).astype(np.int32).tobytes() for row in solutions])
+
+    @classmethod
+    def of_rows(cls, rows: Ints) -> "Batch":
+        """Do the same for the rows of one array, all at once."""
+        ended = np.hstack([np.sort(rows), np.full((len(rows), 1), -1)])
+        is_kept = np.hstack([ended[:, :-1] >= 0, np.ones((len(rows), 1), bool)])
+        return cls(len(rows), ended[is_kept].astype(np.int32).tobytes())

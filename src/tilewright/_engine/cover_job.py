@@ -34,6 +34,7 @@ class CoverJob(Job[CoverPart]):
         self._method, self._memory_limit = run.settings.method, run.settings.memory_limit
         self._threads = run.threads if run.settings.cluster is None else 1
         self.searchers = run.threads  # how many could search instead of one sweep
+        self.has_swept = False  # whether a sweep has counted some part
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -76,6 +77,9 @@ class CoverJob(Job[CoverPart]):
 
     def divide(self, part: CoverPart) -> list[CoverPart]:
         return divide(self.plan(part.term), part)
+
+    def is_prompt(self, part: CoverPart) -> bool:
+        return not part.sweep
 
     def advance(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
         if part.sweep and not part.forks:
@@ -156,6 +160,7 @@ class CoverJob(Job[CoverPart]):
             )
         finally:
             self._sweeping.release()
+        self.has_swept |= result.count is not None or bool(result.factors)
         if result.count is not None:
             return part.weight * result.count, []
         if result.factors:

@@ -3,10 +3,11 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
+from tilewright._engine.listing_lead import ListingLead
 from tilewright._engine.running.run import Run
-from tilewright._engine.search.stream import UNLIMITED, search
+from tilewright._engine.search.stream import UNLIMITED, Stream
+from tilewright._engine.strategy import settle
 from tilewright._engine.terms import Term
 from tilewright._model.tables import Tables
 
@@ -16,9 +17,9 @@ _REMEMBERED = 10_000
 def listing(term: Term, run: Run, limit: int) -> Generator[Batch, None, None]:
     """Yield the solutions that the term keeps, up to a limit."""
     listed, shown = 0, set[bytes]()
-    if term.keep and run.recount is int:
+    if run.recount is int:
         run.recount = lambda _: listed
-    with closing(_batches(term.tables, run, UNLIMITED if term.keep else limit)) as found:
+    with closing(batches(term.tables, run, UNLIMITED if term.keep else limit)) as found:
         for batch in found:
             kept = Batch.joined(_kept(term, batch, shown)) if term.keep else batch
             yield (kept := kept.first(limit - listed))
@@ -43,21 +44,20 @@ def _kept(term: Term, batch: Batch, shown: set[bytes]) -> list[bytes]:
     return kept + [p for p in Batch.of(list(term.keep(rows))).unpack() if p not in shown]
 
 
-def _batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, None]:
-    seed = run.settings.seed
-    if run.settings.method == "cpsat":
-        yield from cpsat.solutions(tables, run, seed)
-        return
-    if limit == 1:
-        run.advice = cpsat.ADVICE
-    if limit > 1 or run.settings.method == "search":
-        yield from search(tables, run, seed, limit)
-    elif run.settings.method == "memo":
-        from tilewright._engine.running.chance import SeededRandom
-        from tilewright._engine.sampling import draw
+def batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, None]:
+    """Yield solutions by the run's method, until there are at least `limit`."""
+    method, seed = run.settings.method, run.settings.seed
+    if method == "cpsat":
+        from tilewright._engine import cpsat
+        from tilewright._engine.reasoning.solvers import CpSat
 
-        yield draw(Term(tables), run, SeededRandom(seed or 0, "solve"), 1)
-    else:
-        from tilewright._engine.first import first_solution
+        return cpsat.solutions(CpSat(tables, run), run)
+    if method == "auto":
+        return settle(ListingLead(tables, run, limit, first_solutions), run)
+    return Stream(tables, run, seed, limit).rest()
 
-        yield first_solution(tables, run, seed)
+
+def first_solutions(tables: Tables, run: Run, limit: int) -> Batch:
+    """Find so many solutions, or all if there are fewer, for a question on the way to another."""
+    with closing(listing(Term(tables), run, limit)) as found:
+        return Batch.joined([packed for batch in found for packed in batch.unpack()])

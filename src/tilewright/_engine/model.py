@@ -76,7 +76,7 @@ class Model(ABC, Generic[Answer]):
         try:
             found.extend(self.first(run, size))
         except Stopped as stop:
-            stop.best = found
+            stop.best, stop.bound = found, 0
             raise
         return found
 
@@ -113,6 +113,12 @@ class CoverModel(Model[Answer]):
         # With a seed, any answer should be able to come up.
         is_any = limit == 1 and run.settings.seed is None
         term = self.built(run, self.term_for_one if is_any else build)
+        if limit == 1 and run.settings.method == "memo":
+            from tilewright._engine.sampling import draw
+
+            batch = draw(term, run, SeededRandom(run.settings.seed or 0, "solve"), 1)
+            yield batch.found, self.answers(batch)
+            return
         with closing(listing(term, run, limit)) as batches:
             for batch in batches:
                 yield batch.found, self.answers(batch)

@@ -5,15 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-
-from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
-from tilewright._engine.best import BestSolutions
 from tilewright._engine.model import Check, CoverModel
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.terms import Term
-from tilewright._errors import InputError, Stopped, quote
+from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem, storage_of
 from tilewright._model.solution import Solution, solutions_of
 from tilewright._model.storage import Storage
@@ -70,27 +66,12 @@ class ProblemModel(CoverModel[Any]):
         return tuple(map(self._storage.name, range(len(self._storage))))
 
     def cheapest(self, run: Run, size: int) -> list[Any]:
-        from tilewright._engine.cheapest.branching import without_common_cost
-        from tilewright._engine.cheapest.by_parts import CheapestByParts
+        from tilewright._engine.cheapest.whole_costs import cheapest
 
-        if not (given := self._storage.costs):
+        if not self._storage.costs:
             return super().cheapest(run, size)
-        tables, seed = self.built(run, partial(self.term, None)).tables, run.settings.seed
-        costs = np.zeros(tables.options, np.int64)
-        costs[np.fromiter(given, np.int64)] = np.fromiter(given.values(), np.int64)
-        best: BestSolutions | CheapestByParts
-        if run.settings.method == "cpsat":
-            best = BestSolutions(without_common_cost(tables, costs.tolist()), size)
-            find = partial(cpsat.cheapest, tables, best, run, seed)
-        else:
-            best = CheapestByParts(tables, costs, size)
-            find = partial(best.find, run)
-        try:
-            find()
-        except Stopped as stop:
-            stop.best = list(self.answers(best.solutions()))
-            raise
-        return list(self.answers(best.solutions()))
+        tables = self.built(run, partial(self.term, None)).tables
+        return cheapest(tables, self._storage.costs, size, run, self.answers)
 
 
 def checked_problem(made: object) -> Problem:

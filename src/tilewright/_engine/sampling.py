@@ -12,24 +12,24 @@ from functools import partial
 
 import numpy as np
 
-from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
 from tilewright._engine.counting import count_formula
+from tilewright._engine.listing import first_solutions, listing
 from tilewright._engine.memo import attempt
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
-from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import Run
-from tilewright._engine.search import stream, survey
+from tilewright._engine.running.settings import CPSAT_CANNOT_COUNT
+from tilewright._engine.search import survey
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK
+from tilewright._engine.technique import FEW
 from tilewright._engine.terms import Formula, Term
 from tilewright._errors import InputError
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 
-_USUAL_MEMORY = 4 << 30  # Fixed, so that larger machines draw alike.
 _LISTING_COST = 3  # times a count's
 _MOST_PER_ROUND = 100_000
 
@@ -37,7 +37,7 @@ _MOST_PER_ROUND = 100_000
 def draw(term: Term, run: Run, chance: SeededRandom, samples: int) -> Batch:
     """Return so many solutions, or none if there is none."""
     if run.settings.method == "cpsat":
-        raise InputError(cpsat.CANNOT_COUNT)
+        raise InputError(CPSAT_CANNOT_COUNT)
     drawn: list[Ints] = []
     size = samples if term.keep is None else 4 * samples + 20
     while len(drawn) < samples and (rows := _draw(term.tables, run, chance, size)):
@@ -47,6 +47,13 @@ def draw(term: Term, run: Run, chance: SeededRandom, samples: int) -> Batch:
 
 
 def _draw(tables: Tables, run: Run, chance: SeededRandom, samples: int) -> list[Ints]:
+    if run.settings.method == "auto":
+        few = first_solutions(tables, run.aside(run.check, seed=None), FEW)
+        if few.found < FEW:
+            every = few.rows()
+            return [
+                every[chance.uniform_below(few.found)] for _ in range(samples * bool(few.found))
+            ]
     result = attempt.Attempt() if run.settings.method == "search" else _sweep(tables, run)
     if result.count is not None:
         return run_task(partial(result.draw, samples, chance), run) if result.count else []
@@ -76,9 +83,7 @@ def _sweep(tables: Tables, run: Run) -> attempt.Attempt:
     plan, patience = run_task(guess, run)
     if patience < 10 * SLICE_WORK:
         return attempt.Attempt()
-    # Rounded down, so that it does not vary from run to run.
-    memory = 1 << max(1, table_budget(run.settings.memory_limit)).bit_length() - 1
-    memory = memory if run.settings.memory_limit else min(memory, _USUAL_MEMORY)
+    memory = attempt.memory_to_keep(run.settings.memory_limit)
     sweep = partial(attempt.attempt_sweep, plan, plan.root, threads=run.threads, keep=True)
     return run_task(partial(sweep, memory=memory, patience=patience), run)
 
@@ -88,7 +93,10 @@ def _pick_from_listing(tables: Tables, run: Run, chance: SeededRandom, samples: 
         return []
     ranks = [chance.uniform_below(total) for _ in range(samples)]
     wanted, picked, listed = sorted(set(ranks), reverse=True), {}, 0
-    with closing(stream.search(tables, run, None, wanted[0] + 1)) as batches:
+    aside = run.aside(
+        run.check, seed=None, method="auto" if run.settings.method == "auto" else "search"
+    )
+    with closing(listing(Term(tables), aside, wanted[0] + 1)) as batches:
         for batch in batches:
             rows = batch.rows() if wanted and wanted[-1] < listed + batch.found else ()
             while wanted and wanted[-1] < listed + batch.found:

@@ -13,6 +13,8 @@ from tilewright._kernels.polyforms.canon import label_masks as label_masks
 from tilewright._kernels.polyforms.counting import count_fixed as count_fixed
 from tilewright._kernels.polyforms.counting import count_symmetric as count_symmetric
 from tilewright._kernels.polyforms.listing import visit_shapes as visit_shapes
+from tilewright._kernels.reasoning.blocking import block_slice as block_slice
+from tilewright._kernels.reasoning.modular import eliminate_slice as eliminate_slice
 from tilewright._kernels.search.bounding import bound_root as bound_root
 from tilewright._kernels.search.bounding import bound_slice as bound_slice
 from tilewright._kernels.search.dive import dive_slice as dive_slice

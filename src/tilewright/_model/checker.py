@@ -4,9 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+import numpy as np
+import numpy.typing as npt
+
 from tilewright._errors import InputError, plural, quote
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
+from tilewright._model.tables import Tables
 
 
 def violations(problem: Problem, solution: Solution | Iterable[Hashable]) -> list[str]:
@@ -46,3 +50,13 @@ def violations(problem: Problem, solution: Solution | Iterable[Hashable]) -> lis
     faults += [f"forced option {quote(n)} is missing" for n in problem.forced if n not in chosen]
     faults += [f"forbidden option {quote(n)} is chosen" for n in problem.forbidden if n in chosen]
     return faults
+
+
+def is_solution(tables: Tables, options: npt.NDArray[np.integer]) -> bool:
+    """Apply the same rules to distinct options of a problem in numbers."""
+    entries, (lower, upper) = tables.entries_of(options), tables.bounds()
+    item, color = tables.entry_item[entries].astype(np.int64), tables.entry_color[entries]
+    in_color = np.unique(item[color > 0] * tables.colors + color[color > 0]) // tables.colors
+    covers = np.bincount(np.append(item[color == 0], in_color), minlength=tables.items)
+    keeps_clues = np.isin(tables.forced, options).all() > np.isin(tables.unusable, options).any()
+    return bool(keeps_clues and ((lower <= covers) & (covers <= upper)).all())

@@ -17,13 +17,14 @@ class Problem:
     """An exact-cover problem with colors and multiplicities.
 
     `primary` lists the items to cover exactly once, or maps each item to a number of times
-    or to `(least, most)`. A `secondary` item is covered at most once, unless all the chosen
-    options that hold it give it the same color. Items are any hashable values.
+    or to `(least, most)`, where a `most` of None sets no limit. A `secondary` item is covered at
+    most once, unless all the chosen options that hold it give it the same color. Items are any
+    hashable values.
     """
 
     def __init__(
         self,
-        primary: Iterable[Hashable] | Mapping[Any, int | tuple[int, int]] = (),
+        primary: Iterable[Hashable] | Mapping[Any, int | tuple[int, int | None]] = (),
         secondary: Iterable[Hashable] = (),
     ) -> None:
         self._storage = Storage(primary, secondary)
@@ -79,7 +80,7 @@ class Problem:
         items: Iterable[Hashable],
         colors: Mapping[Any, Hashable] | None = None,
         name: Hashable = None,
-        cost: int = 0,
+        cost: float = 0,
     ) -> None:
         """Add an option that holds `items` and the secondary items in `colors`.
 

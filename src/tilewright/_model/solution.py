@@ -1,5 +1,6 @@
 """`Solution`: a choice of options, under the user's names."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -26,10 +27,11 @@ class Solution:
         return {item: colors[item] for item in sorted(colors, key=problem.numbers.__getitem__)}
 
     @property
-    def cost(self) -> int:
-        """The sum of the chosen options' costs."""
-        costs = self._problem.costs
-        return sum(costs.get(position, 0) for position in self._positions()) if costs else 0
+    def cost(self) -> Any:
+        """The sum of the chosen options' costs: an int, unless one of them is a float."""
+        given = self._problem.costs
+        costs = [given.get(position, 0) for position in self._positions()] if given else []
+        return math.fsum(costs) if float in map(type, costs) else sum(costs)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Solution):

@@ -1,10 +1,12 @@
 """How a problem is kept: its names and colors as numbers, and its options in flat arrays."""
 
 import copy
+import numbers
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,8 @@ MAX_OPTIONS = 100_000_000
 MAX_ENTRIES = 500_000_000
 MAX_NUMBER = 10**18  # for bounds and costs
 
+Cost = int | float
+
 _ONCE = (1, 1)
 
 
@@ -28,7 +32,7 @@ class Option:
     name: Any
     items: tuple[Any, ...]
     colors: dict[Any, Any] = field(hash=False)
-    cost: int
+    cost: Cost
 
 
 class Storage:
@@ -50,7 +54,7 @@ class Storage:
         self.option_start = array("i", [0])
         self.entry_item = array("i")
         self.entry_color = array("i")  # It stops after the last colored option.
-        self.costs: dict[int, int] = {}
+        self.costs: dict[int, Cost] = {}
         self.names: dict[int, Any] = {}  # Only the names that were given.
         self.positions: dict[Any, int] = {}
         self.ignored: list[int] = []
@@ -71,7 +75,7 @@ class Storage:
         vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
         return twin
 
-    def add(self, items: Any, colors: Any, name: Any, cost: int) -> None:
+    def add(self, items: Any, colors: Any, name: Any, cost: Cost) -> None:
         position = len(self.option_start) - 1
         try:
             entries = self._number_items(items)
@@ -79,7 +83,7 @@ class Storage:
             if name is not None or self.positions:
                 self._check_name(position if name is None else name)
             if cost.__class__ is not int or cost:
-                cost = whole_number(cost, "the cost", 0, MAX_NUMBER)
+                cost = _read_cost(cost)
             if position >= MAX_OPTIONS or len(self.entry_item) + len(entries) > MAX_ENTRIES:
                 raise InputError(f"the limit is {MAX_OPTIONS:,} options, {MAX_ENTRIES:,} entries")
         except InputError as error:
@@ -287,11 +291,24 @@ def _longer_than(values: Sized, limit: int) -> bool:
         return True
 
 
+def _read_cost(cost: Any) -> Cost:
+    if hasattr(cost, "__index__"):
+        return whole_number(cost, "the cost", -MAX_NUMBER, MAX_NUMBER)
+    if (
+        not isinstance(cost, (numbers.Real, Decimal))
+        or not abs(number := float(cost)) <= MAX_NUMBER
+    ):
+        raise InputError(f"the cost must be a number of at most 10^18 in size, not {quote(cost)}")
+    return number
+
+
 def _read_bounds(item: Any, times: Any) -> tuple[int, int]:
     if times.__class__ is int and times == 1:
         return _ONCE
     pair = times if isinstance(times, (tuple, list)) else (times, times)
     if len(pair) != 2:
         raise InputError(f"item {quote(item)}: give a number or (least, most), not {quote(times)}")
-    most = whole_number(pair[1], f"the upper bound of item {quote(item)}", 1, MAX_NUMBER)
+    is_open = pair is times and pair[1] is None
+    most = MAX_NUMBER if is_open else pair[1]
+    most = whole_number(most, f"the upper bound of item {quote(item)}", 1, MAX_NUMBER)
     return whole_number(pair[0], f"the lower bound of item {quote(item)}", 0, most), most

@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 Int32s = npt.NDArray[np.int32]
+Numbers = npt.NDArray[np.integer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Tables:
         entries = self.entry_item[np.repeat(usable, np.diff(self.option_start))]
         return np.bincount(entries, minlength=self.items)
 
-    def entries_of(self, options: npt.NDArray[np.integer]) -> Int32s:
+    def entries_of(self, options: Numbers) -> Int32s:
         """The entries of some distinct options, one option after another."""
         starts = self.option_start[options]
         lengths = self.option_start[options + 1] - starts
@@ -47,12 +48,49 @@ class Tables:
         entries += np.arange(len(entries), dtype=np.int32)
         return entries
 
+    def only(self, options: Numbers) -> "Tables":
+        """Keep some options, in a new order, with all the items and no clues."""
+        entries, lengths = self.entries_of(options), np.diff(self.option_start)[options]
+        held = self.entry_item[entries], self.entry_color[entries]
+        return make_tables(self.items, self.lower, self.upper, lengths, *held)
+
+    def with_items(
+        self, lower: Numbers, upper: Numbers, option: Numbers, item: Numbers, options: int = 0
+    ) -> "Tables":
+        """Add primary items, and so many empty options. Then `option[k]` gets the new `item[k]`."""
+        old, added = self.entry_item, len(lower)
+        owner = np.append(self.owners(), option)
+        order = np.argsort(owner, kind="stable")
+        items = np.append(old + added * (old >= self.primaries), self.primaries + item)
+        colors = np.append(self.entry_color, np.zeros(len(item), np.int32))
+        bounds = np.append(self.lower, lower), np.append(self.upper, upper)
+        lengths = np.bincount(owner, minlength=self.options + options)
+        entries = items[order], colors[order]
+        return make_tables(
+            self.items + added, *bounds, lengths, *entries, self.forced, self.unusable
+        )
+
+    @cached_property
+    def is_exact(self) -> npt.NDArray[np.bool]:
+        """For each item, whether its bounds are equal, and were not cut down."""
+        is_exact = (self.lower == self.upper) & (self.upper <= self.options)
+        return np.append(is_exact, np.zeros(self.items - self.primaries, bool))
+
+    def bounds(self) -> tuple[npt.NDArray[np.int64], npt.NDArray[np.int64]]:
+        """The least and the most covers of every item. Covers in one color count as one."""
+        secondaries = np.ones(self.items - self.primaries, np.int64)
+        return np.append(self.lower, 0 * secondaries), np.append(self.upper, secondaries)
+
+    def owners(self) -> npt.NDArray[np.intp]:
+        """For each entry, its option."""
+        return np.repeat(np.arange(self.options), np.diff(self.option_start))
+
 
 def make_tables(
     items: int,
     lower: npt.ArrayLike,
     upper: npt.ArrayLike,
-    lengths: npt.NDArray[np.integer],
+    lengths: Numbers,
     entry_item: npt.ArrayLike,
     entry_color: npt.ArrayLike | None = None,
     forced: npt.ArrayLike = (),

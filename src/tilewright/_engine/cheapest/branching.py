@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from tilewright._engine.best import BestSolutions
+from tilewright._engine.cheapest.best import BestSolutions
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import (
     SLICE_WORK,
@@ -20,7 +20,6 @@ from tilewright._model.tables import Tables
 
 _SAVED_PRICES = 1 << 22
 _ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
-_LARGE_COST = 10**6
 _ROUNDING = 1e-9
 _LISTING_WORK = 100 * WORK_PER_SECOND  # A listing that looks longer than this is given up.
 _OPENING_WORK = 4 * SLICE_WORK
@@ -28,32 +27,17 @@ _OPENING_WORK = 4 * SLICE_WORK
 _GAP_SHARES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
-def without_common_cost(tables: Tables, costs: list[int]) -> list[int]:
-    """Take off what every solution pays alike, which would drown the differences in rounding."""
-    if max(costs) < _LARGE_COST:
-        return costs
-    is_exact = set(np.flatnonzero(tables.lower == tables.upper).tolist())
-    rows = np.split(tables.entry_item, tables.option_start[1:-1])
-    held = [is_exact.intersection(row.tolist()) for row in rows]
-    tax: dict[int, int] = {}
-    for cost, items in zip(costs, held, strict=True):
-        tax.update((item, min(tax.get(item, cost), cost // len(items))) for item in items)
-    return [
-        cost - sum(map(tax.__getitem__, items)) for cost, items in zip(costs, held, strict=True)
-    ]
-
-
-def branch_and_bound(tables: Tables, best: BestSolutions) -> Iterator[tuple[bool, float]]:
+def branch_and_bound(tables: Tables, best: BestSolutions) -> Iterator[tuple[int, float]]:
     """Bound, and list too. Where solutions are few, looking at all of them is the quicker way.
 
-    Between slices, yield whether the first dive is over, and the share that is done.
+    Between slices, yield the work since the first dive, and the share that is done.
     """
     plan = Plan(tables, True, None)
     pricing, searcher = _pricing(tables, best.costs), Searcher(plan)
     searcher.start(plan.root)
     cost, is_hopeful = np.append(pricing.cost, 0), True
     for work, done in _bounding(plan, pricing, best):
-        yield work > 0, done
+        yield work, done
         while is_hopeful and searcher.work < work:
             rows = searcher.run(UNLIMITED).rows()
             sums = cost[rows].sum(axis=1)
@@ -79,6 +63,8 @@ def _bounding(
         give_clues(probe, plan.root)
         bound = compiled.bound_root(probe, pricing, float(best.cutoff), steps)
         root_prices[:] = pricing.price
+        if math.isfinite(bound):
+            best.raise_bound(math.ceil(bound - _ROUNDING * (1 + abs(bound))))
         return bound
 
     def run(ceiling: float, work: float) -> Generator[tuple[int, float], None, bool]:
@@ -103,6 +89,7 @@ def _bounding(
         yield from run(ceiling, math.inf)
         if best.cutoff <= ceiling:
             return
+        best.raise_bound(math.floor(ceiling * (1 - _ROUNDING)))
         done = share
         start()
 

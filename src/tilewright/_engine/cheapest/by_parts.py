@@ -1,19 +1,17 @@
 """The cheapest solutions, put together from those of a problem's independent parts."""
 
 import heapq
+import math
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
-from tilewright._engine.best import BestSolutions
 from tilewright._engine.cheapest import quota
-from tilewright._engine.cheapest.branching import (
-    branch_and_bound,
-    without_common_cost,
-)
+from tilewright._engine.cheapest.best import BestSolutions
+from tilewright._engine.cheapest.lead import CheapestLead
 from tilewright._engine.cheapest.narrow import NarrowSweep, Ranking
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.running.background import run_task
@@ -21,11 +19,14 @@ from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._engine.strategy import opening_work, settle
+from tilewright._errors import InputError, Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 
 # A sweep has a state for each number of covers, which is too dear past these.
 _FEW_COVERS, _FEW_HOLDERS = 3, 200
+_NO_BOUND = 10**40
 
 
 class CheapestByParts:
@@ -37,8 +38,54 @@ class CheapestByParts:
         self._wide: list[tuple[BestSolutions, Ints]] = []  # with the positions of their options
 
     def find(self, run: Run) -> None:
-        run.advice = cpsat.ADVICE
-        run_task(partial(self._find, table_budget(run.settings.memory_limit)), run)
+        if run.settings.method == "cpsat":
+            self._by_cpsat(run)
+            return
+        parts = run_task(partial(self._split, table_budget(run.settings.memory_limit)), run)
+        leads, turn = list[CheapestLead](), 0
+
+        def check(done: float) -> None:
+            # The last part is the last to have any solution.
+            run.check(len(self._wide[-1][0]), lambda: (turn + done) / len(parts))
+
+        # Each part first gets a dive, so that there is a solution to show at a limit.
+        for part, (best, _) in zip(parts, self._wide, strict=True):
+            leads.append(lead := CheapestLead(part, best, run, check))
+            if parts[1:]:
+                lead.turn(opening_work(part))
+            if lead.is_finished and not len(best):
+                return
+        for turn, lead in enumerate(leads):  # noqa: B007
+            try:
+                if run.settings.method != "auto":
+                    lead.turn(math.inf)
+                elif not lead.is_finished:
+                    _offer(settle(lead, run), lead.best)
+            except Stopped:
+                if lead.best_fit:
+                    lead.best_fit.hand_in()
+                raise
+            if not len(lead.best):
+                return
+            lead.best.raise_bound(_NO_BOUND)
+
+    def _by_cpsat(self, run: Run) -> None:
+        from tilewright._engine import cpsat
+        from tilewright._engine.cheapest.best_fit import BestFit
+
+        best = BestSolutions(self._tables, self._costs.tolist(), self._size)
+        self._narrow, self._wide = [], [(best, np.arange(self._tables.options))]
+        if (solver := BestFit(self._tables, best, run)).gave_up:
+            raise InputError("for the method cpsat, the costs may add up to at most 2^53")
+        try:
+            _offer(cpsat.solutions(solver, run), best)
+        finally:
+            solver.hand_in()
+
+    def bound(self) -> int:
+        """No solution costs less."""
+        swept = (self._costs[ranking[0][1]].tolist() for ranking in self._narrow[:] if ranking)
+        return sum(map(sum, swept)) + sum(best.least_cost for best, _ in self._wide[:])
 
     def solutions(self) -> Batch:
         """The cheapest so far. Another thread may still be searching."""
@@ -47,42 +94,28 @@ class CheapestByParts:
             rankings.append([(cost, positions[options]) for cost, options in best.ranked()])
         return Batch.of(_cheapest_unions(rankings, self._size))
 
-    def _find(self, memory: int, task: Task) -> None:
+    def _split(self, memory: int, task: Task) -> list[Tables]:
+        """Sweep what can be, and return the other parts."""
         plan = Plan(self._tables, False, None)
         remainder = Remainder(plan, plan.root)
         if not remainder.failed and (clues := self._clues(remainder, memory, task)):
             remainder = Remainder(plan, clues)
         if remainder.failed:
-            return
+            return []
         task.check()
         sweep = NarrowSweep(remainder, self._costs, self._size, memory)
         narrow, wide = sweep.rankings(task), sweep.wide()
         del sweep
         if not all(narrow):
-            return
-        left = []
+            return []
+        parts = []
         for positions in wide:
             task.check()
-            part, _ = remainder.part(positions)
-            best = BestSolutions(
-                without_common_cost(part, self._costs[positions].tolist()), self._size
-            )
-            left.append((part, best))
+            parts.append(part := remainder.part(positions)[0])
+            best = BestSolutions(part, self._costs[positions].tolist(), self._size)
             self._wide.append((best, positions))
         self._narrow = [[(0, remainder.taken)], *narrow]
-        # Each part first gets a dive, so that there is a solution to show at a limit.
-        for is_dive in (True, False) if left[1:] else (False,):
-            turns, left = left, []
-            for turn, (part, best) in enumerate(turns):
-                for has_dived, done in branch_and_bound(part, best):
-                    task.check()
-                    task.found = len(self._wide[-1][0])  # The last is the last to have any.
-                    task.done = 0.0 if is_dive else (turn + done) / len(turns)
-                    if is_dive and has_dived and len(best):
-                        left.append((part, best))
-                        break
-                if not len(best):
-                    return
+        return parts
 
     def _clues(self, remainder: Remainder, memory: int, task: Task) -> Subproblem | None:
         """Settle what can be, in each part that has a large quota."""
@@ -107,6 +140,12 @@ class CheapestByParts:
             taken.append(positions[take].astype(np.int32))
             excluded.append(positions[exclude].astype(np.int32))
         return Subproblem(np.concatenate(taken), np.concatenate(excluded))
+
+
+def _offer(batches: Iterable[Batch], best: BestSolutions) -> None:
+    for batch in batches:
+        for row in batch.rows():
+            best.offer(row[row >= 0])
 
 
 def _cheapest_unions(rankings: list[Ranking], size: int) -> list[Ints]:

@@ -1,7 +1,7 @@
 """A sweep that may turn out too slow, or too large."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,14 +14,15 @@ from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import NoResultError, Task
-from tilewright._engine.running.memory import return_freed_memory
+from tilewright._engine.running.memory import return_freed_memory, table_budget
 from tilewright._engine.search.plan import Plan, Subproblem
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
 from tilewright._model.tables import Tables
 
-_SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
+SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
+_USUAL_MEMORY = 4 << 30
 _MOST_MOVES = 1 << 19  # that are traced at once
 _TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
 _BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
@@ -34,22 +35,40 @@ class _TooSlowError(Exception):
 
 @dataclass
 class Attempt:
-    """It has one of these, or else was given up."""
+    """It has one of the first three, or else was given up."""
 
     count: int | None = None
     halves: tuple[Ints, Ints] | None = None  # the options that each excludes
     factors: Sequence[Tables] = ()
+    needs_patience: bool = False  # whether more of it could help
+    work: float = 0.0
     _remainder: Remainder | None = None
     _sweep: Sweep | None = None
 
+    @property
+    def at_once(self) -> int:
+        """How many solutions to ask of it at a time."""
+        assert self._sweep is not None
+        return 1 + _MOST_MOVES // (1 + len(self._sweep.steps))
+
     def draw(self, samples: int, chance: SeededRandom, task: Task) -> list[Ints]:
         """Draw solutions uniformly, from a sweep that has kept its steps."""
-        assert self._sweep is not None
-        most = 1 + _MOST_MOVES // (1 + len(self._sweep.steps))
-        sizes = (min(most, samples - first) for first in range(0, samples, most))
-        return [row for size in sizes for row in self._walk_back(size, chance, task)]
+        rows: list[Ints] = []
+        while size := min(self.at_once, samples - len(rows)):
+            rows += self._walk_back(size, lambda _, paths: chance.uniform_below(paths), task)
+        return rows
 
-    def _walk_back(self, samples: int, chance: SeededRandom, task: Task) -> list[Ints]:
+    def of_ranks(self, ranks: Sequence[int], task: Task) -> list[Ints]:
+        """Give the solutions that have these numbers, from 0."""
+        left = list(ranks)
+
+        def digit(walker: int, paths: int) -> int:
+            left[walker], rank = divmod(left[walker], paths)
+            return rank
+
+        return self._walk_back(len(left), digit, task)
+
+    def _walk_back(self, samples: int, choose: Callable[[int, int], int], task: Task) -> list[Ints]:
         sweep, remainder = self._sweep, self._remainder
         assert sweep is not None and remainder is not None and self.count
         schedule, limbs = sweep.schedule, 1 + max((step.limbs for step in sweep.steps), default=0)
@@ -59,13 +78,20 @@ class Attempt:
         for number, step in reversed(list(enumerate(sweep.steps))):
             task.check()
             if step.paths > 1:  # Otherwise the ranks are all 0 by now, or still in use.
-                ranks = [chance.uniform_below(step.paths) << schedule.key_bits for _ in walkers]
+                ranks = [choose(k, step.paths) << schedule.key_bits for k in range(samples)]
                 for limb in range(limbs + 1):
                     walkers[:, 2 + limb] = [rank >> LIMB_BITS * limb & LIMB_MASK for rank in ranks]
             compiled.trace(*step[:4], walkers.ravel(), samples, 3 + limbs, moves[number])
         options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
         position = schedule.position.astype(np.int32)
         return [np.append(remainder.taken, position[row[row >= 0]]) for row in options.T]
+
+
+def memory_to_keep(limit: int | None) -> int:
+    """The room for a sweep that gives solutions. It is the same from run to run, and on any large
+    machine, so that they are too."""
+    memory = 1 << max(1, table_budget(limit)).bit_length() - 1
+    return memory if limit else min(memory, _USUAL_MEMORY)
 
 
 def attempt_sweep(
@@ -103,7 +129,9 @@ def _attempt(
     keep: bool,
 ) -> Attempt:
     entries = len(plan.tables.entry_item)
-    if _SETUP_WORK * entries > patience or (memory := memory - _SETUP_BYTES * entries) < 0:
+    if (setup := SETUP_WORK * entries) > patience:
+        return Attempt(needs_patience=True)
+    if (memory := memory - _SETUP_BYTES * entries) < 0:
         return Attempt()
     remainder = Remainder(plan, clues)
     if remainder.failed:
@@ -122,12 +150,13 @@ def _attempt(
         task.check()
         if likely_work() > patience:
             raise _TooSlowError
-        task.done = min(sweep.work / likely_work(), sweep.done / schedule.stages) ** 2
+        done = min(sweep.work / likely_work(), sweep.done / schedule.stages)
+        task.done, task.likely_work = done**2, sweep.work / done if done else task.likely_work
 
     try:
         sweep.run(pause)
     except _TooSlowError:
-        return Attempt()
+        return Attempt(needs_patience=True, work=setup + sweep.work + sweep.stage_work)
     except MemoryError:
         is_worth_it = _HALVING_COST * likely_work() < patience
         return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)

@@ -97,20 +97,51 @@ class Dispatcher(Generic[AnyPart]):
             self.ledger = self.ledger.settled(part, *self._job.advance(part, task))
 
     def work(self, seconds: float = math.inf) -> None:
-        """Have the workers count until nothing is left, or so much time has passed."""
+        """Have the workers count until nothing is left, or so much time has passed.
+
+        Tasks that cannot hand in by then are held until the next call.
+        """
         end = time.monotonic() + seconds
-        while self.ledger.parts and (self._tasks or time.monotonic() < end):
+        for _, task in self._tasks.values():
+            task.held = False
+        while self.ledger.parts and (time.monotonic() < end or self._has_prompt_tasks()):
             workers = self.workers = self.workers or _Threads(self._job, self._run.threads)
             if (left := end - time.monotonic()) > 0:
                 self._hand_out(workers, min(left, _SAVE_SECONDS) if self._checkpoint else left)
             if time.monotonic() > self._next_save:
                 self._save()
-            self._run.check(self.count, self._fraction_done)
+            self.check()
             try:
                 self._collect(workers)
             except Stopped as stop:
                 stop.count = self._run.recount(self.count)
                 raise
+        for _, task in self._tasks.values():
+            task.held = True
+
+    def check(self) -> None:
+        self._run.check(self.count, self._fraction_done)
+
+    @property
+    def likely_work(self) -> float:
+        """What the tasks that are held expect to need."""
+        return min((task.likely_work for _, task in self._tasks.values()), default=math.inf)
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self._tasks)
+
+    def set_total(self, term: int, total: int) -> None:
+        """Take a term's count from elsewhere, and drop its parts."""
+        totals = (*self.ledger.totals[:term], total, *self.ledger.totals[term + 1 :])
+        self.ledger = Ledger(totals, tuple(p for p in self.ledger.parts if p.term != term))
+        for future, (part, task) in list(self._tasks.items()):
+            if part.term == term:
+                task.cancelled = True
+                del self._tasks[future]
+
+    def _has_prompt_tasks(self) -> bool:
+        return any(self._job.is_prompt(part) for part, _ in self._tasks.values())
 
     def _waiting(self) -> list[AnyPart]:
         begun = {part for part, _ in self._tasks.values()}
@@ -137,7 +168,7 @@ class Dispatcher(Generic[AnyPart]):
             task.recalled = True
 
     def _collect(self, workers: Workers) -> None:
-        for future in workers.wait(list(self._tasks)):
+        for future in filter(self._tasks.__contains__, workers.wait(list(self._tasks))):
             part, _ = self._tasks.pop(future)
             self.ledger = self.ledger.settled(part, *future.result())
 

@@ -12,6 +12,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+_HELD_SECONDS = 0.002
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -34,6 +36,8 @@ class Task:
     def __init__(self, seconds: float = math.inf) -> None:
         self.found = 0  # so far
         self.done = 0.0  # the fraction of the part
+        self.likely_work = math.inf  # in all, if it can tell
+        self.held = False  # Wait at the next check.
         self.recalled = False  # Hand in once that is cheap.
         self.cancelled = False  # Hand in now.
         self._end = time.monotonic() + seconds
@@ -42,6 +46,8 @@ class Task:
         return self.recalled or time.monotonic() > self._end
 
     def check(self) -> None:
+        while self.held and not self.cancelled:
+            time.sleep(_HELD_SECONDS)
         if self.cancelled:
             raise NoResultError
 
@@ -69,6 +75,10 @@ class Job(ABC, Generic[AnyPart]):
     @abstractmethod
     def divide(self, part: AnyPart) -> list[AnyPart]:
         """Split a part for an idle worker, if that takes no work; or else return it alone."""
+
+    def is_prompt(self, part: AnyPart) -> bool:
+        """Tell whether a task hands a part in soon after its time is over."""
+        return True
 
     def saved_form(self, part: AnyPart) -> tuple[int, list[AnyPart]]:
         """What a file keeps in place of a part: a count, and parts that make up the rest."""

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 from tilewright._engine.running.memory import model_budget
@@ -16,6 +17,9 @@ _ALMOST_DONE = 0.999
 _SHARED_BYTES, _THREAD_BYTES = 18, 10  # that a search takes for each entry
 _NEGLIGIBLE_BYTES = 16 << 20
 
+# Who is told what the runs that start from here on try, and what settles them.
+listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
+
 
 class Run:
     """Its clock starts when it is made. Only the calling thread uses it.
@@ -28,6 +32,8 @@ class Run:
         self.advice = ""  # for the message of a stop
         # A puzzle that keeps only some of the solutions says here how many it has kept.
         self.recount: Callable[[int], int] = int
+        self.listener = listener.get()
+        self.work = 0.0  # counted so far by a listing on one thread
         self._time_limit = math.inf if settings.time_limit is None else settings.time_limit
         self._started = time.monotonic()
         self._next_report = _REPORT_SECONDS
@@ -45,7 +51,18 @@ class Run:
         """Start a silent run for a side question. It ends no later than this one."""
         changes = {"progress": None, "checkpoint": None, "cluster": None} | changes
         limit = min(seconds, self.seconds_left)
-        return Run(self.settings._replace(time_limit=limit, **changes), self.noun)
+        trial = Run(self.settings._replace(time_limit=limit, **changes), self.noun)
+        trial.listener = None
+        return trial
+
+    def aside(self, check: Callable[[], object], **changes: Any) -> "Run":
+        """Make a silent run for a step of this one. It leaves limits and progress to `check`."""
+        settings = self.settings._replace(threads=self.threads, checkpoint=None, cluster=None)
+        return _Step(settings._replace(**changes), check)
+
+    def tell(self, event: str) -> None:
+        if self.listener is not None:
+            self.listener(f"{self.seconds:.2f} s: {event}")
 
     def make_room(self, model_bytes: int, entries: int = 0) -> None:
         """Refuse a problem that would not fit, or else keep to as many threads as do."""
@@ -93,3 +110,12 @@ class Run:
         """Make the last report. The verb that started the run does this."""
         if self.settings.progress is not None:
             self.settings.progress(Progress(1.0, count, self.seconds, 0.0))
+
+
+class _Step(Run):
+    def __init__(self, settings: Settings, check: Callable[[], object]) -> None:
+        super().__init__(settings)
+        self.listener, self._check = None, check
+
+    def check(self, count: int = 0, fraction_done: Callable[[], float] = float) -> None:
+        self._check()

@@ -12,6 +12,7 @@ from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._files.atomic import path_text
 
 METHODS = ("auto", "search", "memo", "cpsat")
+CPSAT_CANNOT_COUNT = "the method cpsat does not count or sample; use auto, search or memo"
 MAX_THREADS = 1024
 MAX_SEED = 2**128
 

@@ -43,7 +43,7 @@ class Plan:
         self.root = Subproblem(tables.forced, tables.unusable)
         self._policy, self._is_shuffled = policy, seed is not None
         self._block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
-        self._matrix = state.Matrix(
+        self.matrix = state.Matrix(
             option_start=tables.option_start,
             entry_item=tables.entry_item,
             entry_color=tables.entry_color,
@@ -53,11 +53,11 @@ class Plan:
             lower=tables.lower,
             upper=tables.upper,
         )
-        compiled.index_entries(self._matrix, tables.options, tables.items)
+        compiled.index_entries(self.matrix, tables.options, tables.items)
 
     def holders(self, item: int) -> Ints:
-        first, end = self._matrix.item_start[item : item + 2]
-        return np.asarray(self._matrix.entry_option[self._matrix.item_entries[first:end]])
+        first, end = self.matrix.item_start[item : item + 2]
+        return np.asarray(self.matrix.entry_option[self.matrix.item_entries[first:end]])
 
     def allocate(self) -> state.Search:
         """Make one thread's arrays. They are sized for the worst case, and mostly never touched."""
@@ -70,7 +70,7 @@ class Plan:
         statuses = self._statuses()
         statuses[0]["arena_size"] = arena
         return state.Search(
-            matrix=self._matrix,
+            matrix=self.matrix,
             sparse=self._sparse_sets(),
             dense=state.Dense(
                 arena=_aligned_words(arena),
@@ -113,7 +113,7 @@ class Plan:
     def allocate_probe(self, bias: Int32s | None = None) -> state.Probe:
         options = self.tables.options
         return state.Probe(
-            matrix=self._matrix,
+            matrix=self.matrix,
             sparse=self._sparse_sets(),
             status=self._statuses(),
             run=np.zeros(1, state.RUN),

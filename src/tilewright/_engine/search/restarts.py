@@ -52,8 +52,10 @@ class Restarts:
         self._go_on([prices], work, pause)
 
     def learn(self, prices: Sequence[Prices], work: int, pause: Pause) -> None:
-        """Go on with the current run. Runs take the prices in turn, and branch where they fail."""
+        """Go on, to the next solution. Runs take the prices in turn, and branch where they fail."""
         self._state["weighted"] = True
+        if self.options is not None:
+            self._outcome, self.options = state.GAVE_UP, None
         self._go_on(prices, work, pause)
 
     def _go_on(self, prices: Sequence[Prices], work: int, pause: Pause) -> None:

@@ -1,5 +1,6 @@
-"""A listing from start to finish: on the calling thread at first, and on more if it lasts."""
+"""A listing by the plain search: on the calling thread at first, and on more in the end."""
 
+import math
 from collections.abc import Generator
 
 from tilewright._engine.batch import Batch
@@ -16,39 +17,54 @@ UNLIMITED = 2**62
 LARGE_ENTRIES = 500_000
 
 
-def begin(tables: Tables, seed: int | None) -> tuple[Plan, Searcher]:
-    plan = Plan(tables, True, seed)
-    searcher = Searcher(plan)
-    searcher.start(plan.root)
-    return plan, searcher
+class Stream:
+    """The solutions in order, in batches, until there are at least `limit`."""
 
+    def __init__(self, tables: Tables, run: Run, seed: int | None, limit: int) -> None:
+        def begin() -> tuple[Plan, Searcher]:
+            searcher = Searcher(plan := Plan(tables, True, seed))
+            searcher.start(plan.root)
+            return plan, searcher
 
-def search(tables: Tables, run: Run, seed: int | None, limit: int) -> Generator[Batch, None, None]:
-    """Yield the solutions in order, in batches, until there are at least `limit`."""
-    large = len(tables.entry_item) > LARGE_ENTRIES
-    if large:
-        plan, searcher = call_aside(lambda: begin(tables, seed), run.check)
-    else:
-        plan, searcher = begin(tables, seed)
+        self._is_large = len(tables.entry_item) > LARGE_ENTRIES
+        self._plan, self.searcher = call_aside(begin, run.check) if self._is_large else begin()
+        self._run, self._limit, self.found = run, limit, 0
 
-    found = 0
-    while not large and (run.threads == 1 or searcher.work < 2 * SLICE_WORK):
-        # Batches double, so that taking only the first few solutions costs little.
-        batch = searcher.run(min(found + 1, limit - found))
-        found += batch.found
-        yield batch
-        if searcher.finished or found >= limit:
+    def check(self) -> None:
+        self._run.check(self.found, lambda: 1 - self.searcher.share_left())
+
+    def some(self, work: float, enough: int = UNLIMITED) -> Generator[Batch, None, None]:
+        """Search on one thread, for so much work or until it has found enough in all."""
+        searcher, enough = self.searcher, min(enough, self._limit)
+        end = searcher.work + work
+        while not searcher.finished and self.found < enough and searcher.work < end:
+            # Batches double, so that taking only the first few solutions costs little.
+            wanted = min(self.found + 1, self._limit - self.found)
+            before = searcher.work
+            if self._is_large:
+                batch = call_aside(lambda: searcher.run(wanted), self.check)  # noqa: B023
+            else:
+                batch = searcher.run(wanted)
+            self.found += batch.found
+            self._run.work += searcher.work - before
+            yield batch
+            if not searcher.finished and self.found < self._limit:
+                self.check()
+
+    def rest(self) -> Generator[Batch, None, None]:
+        run, searcher = self._run, self.searcher
+        if not self._is_large:
+            yield from self.some(math.inf if run.threads == 1 else 2 * SLICE_WORK - searcher.work)
+        if searcher.finished or self.found >= self._limit:
             return
-        run.check(found, lambda: 1 - searcher.share_left())
-
-    pool = ListingPool(plan, searcher, run.threads, limit - found)
-    try:
-        pool.start()
-        while (collected := pool.collect()) is not None:
-            found += collected.found
-            yield collected
-            if found >= limit:
-                break
-            run.check(found, lambda: 1 - pool.share_left())
-    finally:
-        pool.close()
+        pool = ListingPool(self._plan, searcher, run.threads, self._limit - self.found)
+        try:
+            pool.start()
+            while (collected := pool.collect()) is not None:
+                self.found += collected.found
+                yield collected
+                if self.found >= self._limit:
+                    break
+                run.check(self.found, lambda: 1 - pool.share_left())
+        finally:
+            pool.close()

@@ -17,7 +17,7 @@ from tilewright._engine.running.background import call_aside
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
 from tilewright._engine.search.plan import Plan
-from tilewright._engine.search.stream import UNLIMITED, search
+from tilewright._engine.search.stream import UNLIMITED, Stream
 from tilewright._errors import InputError, quote
 from tilewright._kernels import compiled
 from tilewright._model.ordering import in_order
@@ -261,7 +261,7 @@ def _compiled_search(problem: Problem) -> Generator[Sequence[int], None, None]:
     """List the solutions, each with its options in the order in which a hook would see them."""
     tables = tables_of(problem)
     probe, owners = Plan(tables, False, None).allocate_probe(), np.empty(tables.items, np.int32)
-    with closing(search(tables, Run(checked()), None, UNLIMITED)) as batches:
+    with closing(Stream(tables, Run(checked()), None, UNLIMITED).rest()) as batches:
         for batch in batches:
             numbers = np.frombuffer(batch.packed, np.int32).copy()
             call_aside(partial(compiled.retrace, probe, numbers, len(numbers), owners))

@@ -1,12 +1,13 @@
 """Visiting every layout: to list or count them, or to prove that there is none."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 
-from tilewright._engine import cpsat
 from tilewright._engine.batch import Batch
-from tilewright._engine.search import stream
+from tilewright._engine.listing import batches
+from tilewright._engine.search.stream import UNLIMITED
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 from tilewright._puzzles.wordsearch.field import Field
@@ -17,8 +18,6 @@ from tilewright._puzzles.wordsearch.places import Placing, chosen_places
 from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 MAX_ENTRIES = 4_000_000
-
-_LAYOUTS_PER_SLICE = 64
 
 
 def is_within_reach(lexicon: Lexicon, field: Field) -> bool:
@@ -45,13 +44,10 @@ def all_layouts(
 
 
 def _layouts(tables: Tables, meter: WorkMeter) -> Iterator[Batch]:
-    seed = meter.chance.below(2**62)
-    if meter.run.settings.method == "cpsat":
-        yield from cpsat.solutions(tables, meter.run, seed)
-        return
-    searcher = stream.begin(tables, seed)[1]
-    while not searcher.finished:
-        before = searcher.work
-        found = searcher.run(_LAYOUTS_PER_SLICE)
-        meter.spend(searcher.work - before)
-        yield found
+    # On one thread, because the meter's work must be the same from run to run.
+    run = meter.run.aside(meter.spend, seed=meter.chance.below(2**62), threads=1)
+    with closing(batches(tables, run, UNLIMITED)) as found:
+        for batch in found:
+            meter.spend(int(run.work))
+            run.work = 0
+            yield batch

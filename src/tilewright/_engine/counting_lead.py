@@ -1,0 +1,144 @@
+"""The plain search of a count, which gives way to a sweep where that looks quicker."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tilewright._engine.batch import Batch
+from tilewright._engine.cover_job import CoverJob
+from tilewright._engine.parts import CoverPart
+from tilewright._engine.running.background import run_task
+from tilewright._engine.running.dispatcher import Dispatcher
+from tilewright._engine.running.ledger import Ledger, Task
+from tilewright._engine.running.run import Run
+from tilewright._engine.search.searcher import WORK_PER_SECOND
+from tilewright._engine.search.stream import LARGE_ENTRIES
+from tilewright._engine.technique import Lead, Settles
+from tilewright._engine.terms import Formula
+
+# When a sweep is considered, in times the opening. A guess at a search's length is often too low.
+_LOOKS = (1, 30, 300, 3000, 30_000)
+_SHORT_SEARCH = 8  # times the opening
+_SURVEY_SHARE = 0.04
+_LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
+_LEAST_PATIENCE = 0.2  # of the time so far
+_MOST_PATIENCE = 2  # times what the search needs at its recent pace
+_MOST_OVERGUESS = 6
+
+
+class CountingLead(Lead):
+    """Its turns go by the clock, since a count is the same whoever settles it.
+
+    The techniques get the formula's first term. The others have only some of its solutions.
+    """
+
+    wants = Settles.FEW
+
+    def __init__(
+        self, formula: Formula, job: CoverJob, dispatcher: Dispatcher[CoverPart], run: Run
+    ) -> None:
+        self._formula, self._job, self._dispatcher, self._run = formula, job, dispatcher, run
+        self.tables, self.is_finished = formula.terms[0].tables, not dispatcher.ledger.parts
+        self._first_share = dispatcher.ledger.share_left
+        self._seconds, self._survey = 0.0, list[float]()
+        self._looks: list[float] = []
+        self._last_look = 0.0, self._first_share  # its time, and the share that was left
+        self._tried: list[float] = []  # by term: the patience of its last sweep
+
+    def turn(self, work: float) -> Iterator[Batch]:
+        dispatcher, end = self._dispatcher, self._seconds + work / WORK_PER_SECOND
+        if not self._seconds:
+            self._open(end)
+        while dispatcher.ledger.parts and self._seconds < end:
+            self._look()
+            self._work(min([end, *self._looks]) - self._seconds)
+        self.found, self.is_finished = dispatcher.count, not dispatcher.ledger.parts
+        self.spent = self._seconds * WORK_PER_SECOND
+        return iter(())
+
+    def _open(self, seconds: float) -> None:
+        dispatcher, settings = self._dispatcher, self._run.settings
+        is_small = len(self.tables.entry_item) < LARGE_ENTRIES and settings.cluster is None
+        self._seconds = seconds
+        if self._is_sweeping():
+            return
+        (dispatcher.work_alone if is_small else dispatcher.work)(seconds)
+        if settings.method != "search" and dispatcher.ledger.parts:
+            done = 1 - dispatcher.ledger.share_left / self._first_share
+            wait = max(part.wait for part in dispatcher.ledger.parts) * (settings.method == "auto")
+            looks = _LOOKS[done > 2 / _SHORT_SEARCH :]
+            self._looks = sorted({max(wait, look * seconds) for look in looks})
+            self._tried = [_SHORT_SEARCH * seconds * WORK_PER_SECOND / 3] * self._job.terms
+            if settings.cluster is not None and dispatcher.workers:
+                self._job.searchers = dispatcher.workers.size
+
+    def _work(self, seconds: float) -> None:
+        began = time.monotonic()
+        self._dispatcher.work(seconds)
+        self._seconds += max(
+            time.monotonic() - began, seconds * bool(self._dispatcher.ledger.parts)
+        )
+
+    def _is_sweeping(self) -> bool:
+        return any(part.sweep for part in self._dispatcher.ledger.parts)
+
+    def _look(self) -> None:
+        if not self._looks or self._seconds < self._looks[0]:
+            return
+        if self._is_sweeping():
+            self._looks[0] = 1.5 * self._seconds
+        else:
+            dispatcher, (before, share) = self._dispatcher, self._last_look
+            pace = (share - dispatcher.ledger.share_left) / (self._seconds - before)
+            pace /= self._job.searchers if before else 1  # The opening had one thread.
+            self._last_look = self._seconds, dispatcher.ledger.share_left
+            aside = self._run.aside(self.check)
+            dispatcher.ledger = run_task(lambda task: self._with_sweeps(pace, task), aside)
+            if self._is_sweeping():
+                self._run.tell("trying memo in place of the search")
+        self._looks = [look for look in self._looks if look > self._seconds]
+
+    def _with_sweeps(self, pace: float, task: Task) -> Ledger[CoverPart]:
+        """Give each term that is long to search a sweep, which is dropped once it looks longer."""
+        from tilewright._engine.search import survey
+
+        job, ledger, seconds = self._job, self._dispatcher.ledger, self._seconds
+        for number, term in enumerate(self._formula.terms):
+            own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
+            if term.keep or not own:
+                continue
+            budget = min(max(_LEAST_SURVEY_SECONDS, _SURVEY_SHARE * seconds), _MOST_SURVEY_SECONDS)
+            budget *= WORK_PER_SECOND / len({part.term for part in ledger.parts})
+            work = survey.search_work(term, job.plan(number), budget, task.check)
+            self._survey = self._survey if number else [work]
+            work *= (share := sum(part.share for part in own)) / whole.share
+            paced = _MOST_PATIENCE * share / pace * WORK_PER_SECOND if pace > 0 else work
+            # A survey is too short to learn the fastest way through the tree, and guesses high.
+            # But a pace far above it comes only from early branches that were empty.
+            if paced < work < _MOST_OVERGUESS * paced:
+                work = paced
+            work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
+            if work > 3 * self._tried[number]:
+                self._tried[number], instead = work, (ledger.totals[number], own)
+                trial = replace(whole, share=share, patience=work / job.searchers, instead=instead)
+                others = (part for part in ledger.parts if part.term != number)
+                totals = (*ledger.totals[:number], 0, *ledger.totals[number + 1 :])
+                ledger = Ledger(totals, (*others, trial))
+        return ledger
+
+    def check(self) -> None:
+        self._dispatcher.check()
+
+    def guesses(self) -> Iterable[float]:
+        self._look()
+        done = 1 - self._dispatcher.ledger.share_left / self._first_share
+        by_pace = self.spent / done if done > 0 else math.inf
+        guesses = [by_pace, *(work / self._job.searchers for work in self._survey)]
+        if self._is_sweeping() and not self._dispatcher.is_under_way:
+            return [0.0]  # It can tell only once it has begun.
+        return [min(guess, self._dispatcher.likely_work) for guess in guesses]
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return "memo" if self._job.has_swept else "the search"

@@ -1,0 +1,1 @@
+"""Presolve, and the techniques that may settle what a plain search cannot."""

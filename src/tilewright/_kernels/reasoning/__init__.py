@@ -1,0 +1,1 @@
+"""Kernels that reason about a problem without searching it."""
