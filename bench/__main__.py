@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import tilewright as tw
 from bench import (
     costs,
     hard,
@@ -17,6 +18,8 @@ from bench import (
     search,
     serve_memory,
     shapes,
+    strategy,
+    stubborn_problems,
     sudokus,
     tiles,
     tilings,
@@ -36,6 +39,8 @@ PARTS = (
     "methods",
     "memory",
     "estimates",
+    "stubborn",
+    "overhead",
     "first",
     "cheapest",
     "long-runs",
@@ -113,6 +118,11 @@ def main() -> None:
             methods.memory(given or instances.large(folder), limit)
         if "estimates" in parts:
             methods.estimates(given or instances.large(folder) + instances.generate(folder, True))
+        if "stubborn" in parts:
+            loaded = [(instance.path.stem, tw.load(instance.path)) for instance in given]
+            strategy.stubborn(loaded or stubborn_problems.generate(repeats), limit)
+        if "overhead" in parts:
+            strategy.overhead(given or instances.generate(folder), repeats, limit)
         if "first" in parts:
             hard.first_solutions(folder, settings.first_program, limit)
         if "cheapest" in parts:

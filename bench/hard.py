@@ -19,7 +19,7 @@ _SIZES = (10_000, 100_000, 1_000_000)
 _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
 
 
-def _latin_completion(rng: random.Random, size: int) -> tw.Problem:
+def latin_completion(rng: random.Random, size: int) -> tw.Problem:
     """Punch holes in a random square, as many as are hardest to fill (Achlioptas and others)."""
     span, square = range(size), list[list[int]]()
     for _ in span:
@@ -78,7 +78,7 @@ def first_solutions(folder: Path, commands: list[str], limit: float) -> None:
     path = folder / "hard.dlx"
     names = word_lists.NAMES
     families: dict[str, Callable[[int], tw.Problem]] = {
-        "Latin square of order 35": lambda k: _latin_completion(random.Random(k), 35),
+        "Latin square of order 35": lambda k: latin_completion(random.Random(k), 35),
         "200 to 204 queens": lambda k: _from_lines(path, list(examples.queens(200 + k))),
         "25x25 sudoku": lambda k: _sudoku(random.Random(k), path),
         "24 names in 12x12": lambda k: _from_lines(

@@ -22,13 +22,13 @@ def _count(problem: tw.Problem, **settings: Any) -> Outcome:
         return "too slow"
 
 
-def _shuffled(problem: tw.Problem) -> tw.Problem:
+def shuffled(problem: tw.Problem) -> tw.Problem:
     def mixed(values: Any) -> list[Any]:
         return random.Random(1).sample(list(values), len(values))
 
     twin = tw.Problem(dict(mixed(problem.primary.items())), mixed(problem.secondary))
     for option in mixed(problem.options.values()):
-        twin.add(mixed(option.items), option.colors)
+        twin.add(mixed(option.items), option.colors, cost=option.cost)
     return twin
 
 
@@ -48,7 +48,7 @@ def compare(instances: list[Instance], programs: list[str], repeats: int, limit:
             table.row(name, "", auto)
             continue
         runs = [
-            partial(_count, _shuffled(problem)),
+            partial(_count, shuffled(problem)),
             *(partial(_count, problem, method=m) for m in ("search", "memo")),
         ]
         outcomes = [fastest(partial(run, time_limit=1 + 3 * auto.seconds), repeats) for run in runs]

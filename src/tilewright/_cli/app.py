@@ -16,7 +16,7 @@ from tilewright._front import status
 from tilewright._front.terminal import say
 from tilewright._puzzles.kinds import KINDS
 
-_HOMES = dict.fromkeys(["solve", "count", "export", "examples"], "_cli.puzzle_commands")
+_HOMES = dict.fromkeys(["solve", "count", "why", "export", "examples"], "_cli.puzzle_commands")
 _HOMES |= {name: f"_puzzles.{k.folder}.command" for k in KINDS for name in k.commands.split()}
 _HOMES |= {"serve": "_cli.serve_command"}
 

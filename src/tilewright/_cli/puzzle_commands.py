@@ -1,4 +1,4 @@
-"""The commands `solve`, `count`, `export` and `examples`."""
+"""The commands `solve`, `count`, `why`, `export` and `examples`."""
 
 import json
 import os
@@ -76,10 +76,11 @@ class _Puzzles:
         return next(self.each())[0]
 
     def hint(self, puzzle: Any) -> None:
-        from tilewright._engine.verbs import hints
+        from tilewright._engine.questions.asking import hints
 
         limits = {key: self._settings[key] for key in ("threads", "memory_limit")}
-        for hint in hints(puzzle, time_limit=self._seconds_left(), **limits):
+        reason, cures = hints(puzzle, time_limit=self._seconds_left(), **limits)
+        for hint in filter(None, [reason, *cures]):
             say_note(self.label + hint)
 
     def _seconds_left(self) -> float | None:
@@ -97,6 +98,8 @@ def _cheapest(problem: Any, size: int, **settings: Any) -> Generator[Any, None, 
     except tw.Stopped as stop:
         yield from stop.best
         caveat = "; these are the cheapest so far, not proved cheapest" * bool(stop.best)
+        if stop.bound:
+            caveat += f"; no solution costs less than {stop.bound}"
         raise tw.Stopped(f"{stop}{caveat}", stop.count, stop.seconds) from None
 
 
@@ -214,6 +217,37 @@ def count(
             partial(tw.count, problem, checkpoint=checkpoint, cluster=cluster, **own), as_json
         ):
             puzzles.hint(problem)
+
+
+@click.command()
+@click.argument("puzzle")
+@options.problem
+@options.clues
+@options.searching
+@options.as_json
+@options.output("Write a .txt or .json file, or draw a tiling's board as .svg, .png or .pdf.")
+def why(puzzle: str, as_json: bool, output: str | None, **settings: Any) -> int:
+    """Explain why a puzzle has no solution.
+
+    PUZZLE is a file, - for standard input, or an example's name.
+    """
+    from tilewright._puzzles.files import records, wants_json
+
+    problem = _Puzzles(puzzle, settings).only("why")
+    is_drawn = output is not None and is_picture(output)
+    if output is not None:
+        as_json = wants_json(output, not isinstance(problem, tw.Problem)) or as_json
+        check_writable(output, [puzzle])
+    with progress_bar() as bar:
+        found = tw.explain(problem, progress=bar, **settings)
+    if found is None:
+        say("there is a solution, so there is nothing to explain")
+        show_records(iter(['{"solvable": true}'] * as_json), None if is_drawn else output, None)
+        return status.DONE
+    show_records(records([found], as_json), None if is_drawn else output, None)
+    if output is not None and is_drawn:
+        tw.save(found, output)
+    return status.IMPOSSIBLE
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """The model of a `Problem`, or of a puzzle that is just a problem and a way to read it."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,10 +9,12 @@ from tilewright._engine.batch import Batch
 from tilewright._engine.model import Check, CoverModel
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.terms import Term
+from tilewright._engine.words import Words
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem, storage_of
 from tilewright._model.solution import Solution, solutions_of
 from tilewright._model.storage import Storage
+from tilewright._model.tables import Tables
 
 _FEW_BYTES = 1 << 16  # of solutions
 
@@ -20,16 +22,21 @@ _FEW_BYTES = 1 << 16  # of solutions
 class ProblemModel(CoverModel[Any]):
     """It serves one run, and asks for its problem once that has started."""
 
+    force: Sequence[Any] = ()  # with `forbid`: the names of the options that are this call's clues
+    forbid: Sequence[Any] = ()
+
     def __init__(
         self,
         problem: Problem | Callable[[], Problem],
         answer: Callable[[Solution], Any] | None = None,
+        words: Callable[[], Words] = Words,
     ) -> None:
         self._problem, self._answer, self._listed = problem, answer, 0
+        self._words = words
         self._made: Storage | None = None
 
     @property
-    def _storage(self) -> Storage:
+    def storage(self) -> Storage:
         if self._made is None:
             given = self._problem
             self._made = storage_of(checked_problem(given()) if callable(given) else given)
@@ -41,14 +48,27 @@ class ProblemModel(CoverModel[Any]):
             run.check_time(0)
 
     def footprint(self) -> tuple[int, int]:
-        entries = len(self._storage.entry_item)
-        return (0 if self._storage.cached_tables else 8 * entries), entries
+        entries = len(self.storage.entry_item)
+        return (0 if self.storage.cached_tables else 8 * entries), entries
 
     def term(self, up_to: str | None, check: Check) -> Term:
-        return Term(self._storage.tables())
+        if not (self.force or self.forbid):
+            return Term(self.storage.tables())
+        force = self.storage.forceable(self.positions(self.force))
+        return Term(self.storage.tables().with_clues(force, self.positions(self.forbid)))
+
+    def tables(self, run: Run) -> Tables:
+        return self.built(run, partial(self.term, None)).tables
+
+    @cached_property
+    def words(self) -> Words:
+        return self._words()
+
+    def positions(self, names: Iterable[Any]) -> list[int]:
+        return [self.storage.position(self.words.option_name(name)) for name in names]
 
     def answers(self, batch: Batch) -> Iterator[Any]:
-        storage = self._storage
+        storage = self.storage
         rows: Iterable[Any]
         self._listed += len(batch.packed)
         if self._listed > _FEW_BYTES + 4 * len(storage):
@@ -63,15 +83,14 @@ class ProblemModel(CoverModel[Any]):
 
     @cached_property
     def _names(self) -> tuple[Any, ...]:
-        return tuple(map(self._storage.name, range(len(self._storage))))
+        return tuple(map(self.storage.name, range(len(self.storage))))
 
     def cheapest(self, run: Run, size: int) -> list[Any]:
         from tilewright._engine.cheapest.whole_costs import cheapest
 
-        if not self._storage.costs:
+        if not self.storage.costs:
             return super().cheapest(run, size)
-        tables = self.built(run, partial(self.term, None)).tables
-        return cheapest(tables, self._storage.costs, size, run, self.answers)
+        return cheapest(self.tables(run), self.storage.costs, size, run, self.answers)
 
 
 def checked_problem(made: object) -> Problem:

@@ -9,6 +9,7 @@ from typing import Any, Generic, cast
 
 from tilewright._engine.model import Answer, Model
 from tilewright._engine.problem_model import ProblemModel
+from tilewright._engine.words import Words
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
@@ -36,8 +37,24 @@ class Puzzle(ABC, Generic[Answer]):
         """The hook by which a built-in puzzle gives the verbs more than a plain problem."""
         return None
 
+    def _own_words_(self) -> Words:
+        """The hook by which a built-in puzzle names its items and options."""
+        return Words()
+
 
 def model_of(thing: object) -> Model[Any]:
+    # A subclass that changes the problem or its answers is past what a hook above it knows.
+    if isinstance(thing, Puzzle):
+        for kind in type(thing).__mro__:
+            if "_own_model_" in vars(kind) and (model := thing._own_model_()):
+                return model
+            if any(_defined(kind, thing, name) for name in _PARAMETERS):
+                break
+    return plain_model_of(thing)
+
+
+def plain_model_of(thing: object) -> ProblemModel:
+    """Go by the thing's problem, in which each item and option has a name that users know."""
     if isinstance(thing, Problem):
         return ProblemModel(thing)
     if not isinstance(thing, Puzzle):
@@ -45,17 +62,10 @@ def model_of(thing: object) -> Model[Any]:
         if isinstance(thing, type) and issubclass(thing, Puzzle):
             hint = f"; write {thing.__name__}() to make one"
         raise InputError(f"expected a Problem or a puzzle, not {quote(thing)}{hint}")
-    # A subclass that changes the problem or its answers is past what a hook above it knows.
-    for kind in type(thing).__mro__:
-        if "_own_model_" in vars(kind) and (model := thing._own_model_()):
-            return model
-        if any(_defined(kind, thing, name) for name in _PARAMETERS):
-            break
     answer = method_of(thing, "answer")
     is_plain = getattr(answer, "__func__", None) is Puzzle.answer
-    return ProblemModel(
-        method_of(thing, "problem"), None if is_plain else partial(_checked_answer, answer)
-    )
+    checked = None if is_plain else partial(_checked_answer, answer)
+    return ProblemModel(method_of(thing, "problem"), checked, thing._own_words_)
 
 
 def method_of(puzzle: Puzzle[Any], name: str) -> Callable[..., Any]:

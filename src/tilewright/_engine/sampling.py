@@ -7,7 +7,6 @@ seed gives the same solutions on any number of threads.
 
 import math
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -59,10 +58,7 @@ def _draw(tables: Tables, run: Run, chance: SeededRandom, samples: int) -> list[
         return run_task(partial(result.draw, samples, chance), run) if result.count else []
     if result.halves is None:
         return _pick_from_listing(tables, run, chance, samples)
-    halves = [
-        replace(tables, unusable=np.append(tables.unusable, half).astype(np.int32))
-        for half in result.halves
-    ]
+    halves = [tables.with_clues([], half.tolist()) for half in result.halves]
     sizes = [count_formula(Formula([Term(half)]), run) for half in halves]
     sides = [chance.uniform_below(sum(sizes)) >= sizes[0] for _ in range(samples * any(sizes))]
     rows = [

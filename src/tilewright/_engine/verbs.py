@@ -1,23 +1,30 @@
 """The public verbs."""
 
 import os
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from typing import Any, TypedDict, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack, overload
 
 from tilewright._engine.estimating import Estimate, estimate_formula
 from tilewright._engine.model import Answer, Model
-from tilewright._engine.puzzle import Puzzle, model_of
+from tilewright._engine.problem_model import ProblemModel
+from tilewright._engine.puzzle import Puzzle, model_of, plain_model_of
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import MAX_SEED, ProgressCallback, Settings, checked
 from tilewright._engine.search.stream import UNLIMITED
-from tilewright._errors import InputError, whole_number
+from tilewright._errors import InputError, quote, whole_number
+from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
 
+if TYPE_CHECKING:
+    from tilewright._engine.rejecting import RejectingModel
+
 MAX_SIZE = 1_000_000  # of a sample, or of a list of the cheapest
 
+Reject = Callable[[Any], Any]
+_NONE = ()
 _Found = TypeVar("_Found")
 
 
@@ -29,6 +36,9 @@ class _Settings(TypedDict, total=False):
     seed: int | None
     up_to: str | None
     progress: ProgressCallback | None
+    force: Iterable[Any]
+    forbid: Iterable[Any]
+    reject: Reject | None
 
 
 @overload
@@ -45,6 +55,9 @@ def solve(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> Any:
     """Return a solution (for a puzzle, its own kind of answer), or None if provably none.
 
@@ -53,9 +66,13 @@ def solve(
     in bytes, or a size such as "2G". `seed` shuffles the search reproducibly. `up_to`, "rotation"
     or "symmetry", merges the solutions of a puzzle that are images of one another. `progress` is
     called with a `Progress` about ten times a second, on the calling thread.
+
+    `force` and `forbid` name options that are clues for this call alone. `reject` is called with
+    each answer. It returns a false value to accept it, True to reject it, or the names of some of
+    its options to reject every solution that holds them all.
     """
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
-    run = _start(model := _model(problem, settings), settings)
+    run = _start(model := _model(problem, settings, force, forbid, reject), settings)
     return next(iter(_finished(run, model.solve(run))), None)
 
 
@@ -78,6 +95,9 @@ def solutions(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> Generator[Any, None, None]:
     """Yield every solution, or the first `limit`, lazily and in flat memory.
 
@@ -86,7 +106,7 @@ def solutions(
     """
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
     limit = UNLIMITED if limit is None else whole_number(limit, "the limit", 1, UNLIMITED)
-    return _listed(_model(problem, settings), settings, limit)
+    return _listed(_model(problem, settings, force, forbid, reject), settings, limit)
 
 
 def count(
@@ -101,6 +121,9 @@ def count(
     progress: ProgressCallback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     cluster: Any = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> int:
     """Return the exact number of solutions.
 
@@ -110,7 +133,7 @@ def count(
     """
     usual = method, threads, time_limit, memory_limit, seed, up_to, progress
     settings = checked(*usual, checkpoint, cluster)
-    run = _start(model := _model(problem, settings), settings)
+    run = _start(model := _model(problem, settings, force, forbid, reject), settings)
     run.finish(number := model.count(run))
     return number
 
@@ -125,10 +148,13 @@ def estimate(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> Estimate:
     """Guess the count and its running time, in a second or two. The keywords are `solve`'s."""
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
-    run = _start(model := _model(problem, settings), settings)
+    run = _start(model := _model(problem, settings, force, forbid, reject), settings)
     guess = estimate_formula(model.formula(run), run, SeededRandom(settings.seed or 0, "estimate"))
     run.finish(guess.count)
     return guess
@@ -151,6 +177,9 @@ def sample(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> list[Any]:
     """Draw solutions uniformly and independently, so that one may come up twice.
 
@@ -160,7 +189,9 @@ def sample(
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
     size = whole_number(size, "the size of the sample", 0, MAX_SIZE)
     seed = choose_seed(MAX_SEED) if settings.seed is None else settings.seed
-    run = _start(model := _model(problem, settings), settings._replace(seed=seed))
+    run = _start(
+        model := _model(problem, settings, force, forbid, reject), settings._replace(seed=seed)
+    )
     return _finished(run, model.sample(run, size, SeededRandom(seed, "sample"))) if size else []
 
 
@@ -183,6 +214,9 @@ def cheapest(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> list[Any]:
     """Return so many of the cheapest solutions, or all if there are fewer, the cheapest first.
 
@@ -190,7 +224,7 @@ def cheapest(
     """
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
     size = whole_number(size, "the number of solutions", 0, MAX_SIZE)
-    run = _start(model := _model(problem, settings), settings)
+    run = _start(model := _model(problem, settings, force, forbid, reject), settings)
     return _finished(run, model.cheapest(run, size)) if size else []
 
 
@@ -204,26 +238,51 @@ def is_unique(
     seed: int | None = None,
     up_to: str | None = None,
     progress: ProgressCallback | None = None,
+    force: Iterable[Any] = _NONE,
+    forbid: Iterable[Any] = _NONE,
+    reject: Reject | None = None,
 ) -> bool:
     """Tell whether there is exactly one solution. The keywords are those of `solve`."""
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
-    run = _start(model := _model(problem, settings), settings)
+    run = _start(model := _model(problem, settings, force, forbid, reject), settings)
     run.finish(found := sum(number for number, _ in model.listing(run, 2)))
     return found == 1
 
 
-def hints(problem: Problem | Puzzle[Any], **limits: Any) -> list[str]:
-    """For a puzzle that has no solution, say what change would give it one, if that soon shows."""
-    return model_of(problem).hints(Run(checked(**limits)))
+def restricted(problem: object, force: Iterable[Any], forbid: Iterable[Any]) -> ProblemModel:
+    model = plain_model_of(problem)
+    model.force, model.forbid = list(in_order(force, "force")), list(in_order(forbid, "forbid"))
+    return model
 
 
-def _model(problem: object, settings: Settings) -> Model[Any]:
+def rejecting(model: ProblemModel, reject: Reject) -> "RejectingModel":
+    from tilewright._engine.rejecting import RejectingModel
+
+    if not callable(reject):
+        raise InputError(f"reject must be a function, not {quote(reject)}")
+    return RejectingModel(model, reject)
+
+
+def _model(
+    problem: object,
+    settings: Settings,
+    force: Iterable[Any],
+    forbid: Iterable[Any],
+    reject: Reject | None,
+) -> Model[Any]:
     model = model_of(problem)
     if settings.up_to and not model.has_symmetry:
         raise InputError(
             f"only a tiling or an edge-matching puzzle can be solved up to {settings.up_to}"
         )
-    return model
+    if force is forbid is _NONE and reject is None:
+        return model
+    plain = restricted(problem, force, forbid)
+    if not (plain.force or plain.forbid) and reject is None:
+        return model
+    if settings.up_to:
+        raise InputError("up_to takes no force, forbid or reject, which may break the symmetry")
+    return plain if reject is None else rejecting(plain, reject)
 
 
 def _start(model: Model[Any], settings: Settings) -> Run:

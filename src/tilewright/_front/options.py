@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import click
+
+from tilewright._front.terminal import say
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -17,6 +20,13 @@ def _quiet_dask(_context: object, _flag: object, address: str | None) -> str | N
 
         logging.disable(logging.CRITICAL)
     return address
+
+
+def _tell(context: click.Context, _flag: object, is_verbose: bool) -> None:
+    if is_verbose:
+        from tilewright._engine.running.run import listener
+
+        context.call_on_close(partial(listener.reset, listener.set(say)))
 
 
 def _together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
@@ -37,13 +47,24 @@ running = _together(
     ),
 )
 
-method = click.option(
+_method = click.option(
     "--method",
     type=click.Choice(["auto", "search", "memo", "cpsat"], case_sensitive=False),
     default="auto",
     show_default=True,
     help="`search` visits every solution and remembers nothing; `memo` merges equal "
     "subproblems; `cpsat` hands over to OR-Tools.",
+)
+
+method = _together(
+    _method,
+    click.option(
+        "--verbose",
+        is_flag=True,
+        callback=_tell,
+        expose_value=False,
+        help="Tell what is tried, and what settles the problem.",
+    ),
 )
 
 memory_limit = click.option(

@@ -104,12 +104,14 @@ class Storage:
         self.cached_tables = None
 
     def force(self, *names: Any) -> None:
-        positions = {self.position(name) for name in names}
-        for position in sorted(positions.intersection(self.ignored)):
+        self.forced.update(self.forceable(list(map(self.position, names))))
+        self.cached_tables = None
+
+    def forceable(self, positions: list[int]) -> list[int]:
+        for position in sorted(set(positions).intersection(self.ignored)):
             name = quote(self.name(position))
             raise InputError(f"option {name} holds no primary item, so it cannot be forced")
-        self.forced |= positions
-        self.cached_tables = None
+        return positions
 
     def forbid(self, *names: Any) -> None:
         self.forbidden |= {self.position(name) for name in names}

@@ -1,6 +1,6 @@
 """A problem as integer arrays: the form in which the engines take it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -53,6 +53,12 @@ class Tables:
         entries, lengths = self.entries_of(options), np.diff(self.option_start)[options]
         held = self.entry_item[entries], self.entry_color[entries]
         return make_tables(self.items, self.lower, self.upper, lengths, *held)
+
+    def with_clues(self, force: list[int], forbid: list[int]) -> "Tables":
+        if not (force or forbid):
+            return self
+        forced, unusable = np.union1d(self.forced, force), np.union1d(self.unusable, forbid)
+        return replace(self, forced=forced.astype(np.int32), unusable=unusable.astype(np.int32))
 
     def with_items(
         self, lower: Numbers, upper: Numbers, option: Numbers, item: Numbers, options: int = 0

@@ -9,6 +9,7 @@ from typing import Any
 from tilewright._draw.colors import Painter
 from tilewright._engine.problem_model import checked_problem
 from tilewright._engine.puzzle import Puzzle, method_of
+from tilewright._engine.questions.explanation import Explanation
 from tilewright._errors import InputError, quote, suggestion
 from tilewright._files import writing
 from tilewright._files.atomic import path_text
@@ -123,6 +124,9 @@ def _hooks(answer: object) -> Any:
 
 
 def _json_line(answer: object) -> str:
+    if isinstance(answer, Explanation):
+        weights = answer.weights and list(answer.weights.items())
+        answer = {"solvable": False, **_plain(answer), "weights": weights, "text": str(answer)}
     try:
         return json.dumps(_plain(answer))
     except RecursionError:
@@ -149,7 +153,8 @@ def _plain(value: Any) -> Any:
 def _texts(answers: Iterable[Any], paint: Painter | None) -> Iterator[str]:
     from tilewright._draw.picture import picture_of, text_of
 
-    return (text_of(picture_of(answer), paint) for answer in answers)
+    for answer in answers:
+        yield str(answer) if isinstance(answer, Explanation) else text_of(picture_of(answer), paint)
 
 
 def _pages(answers: Iterable[Any], paged: bool) -> Any:

@@ -30,7 +30,7 @@ class LinearWeights(Weights):
             self.share = 1
 
     def turn(self, work: float, task: Task) -> Finding:
-        tables = self._tables
+        tables = self.tables
         step_work = _STEP_WORK + _STEP_WORK_PER_ENTRY * len(tables.entry_item)
         steps = int(min(2 * tables.items + work / step_work, 2**31 - 1))
         self.spent += self._solver.start()
@@ -39,9 +39,9 @@ class LinearWeights(Weights):
         self.least = self.spent / 4
         self.share = self.share if self.spent < _HEAD_START else 1
         if prices:
-            any(self._believe(Proof(weights, 0)) for weights in self._rounded(np.array(prices)))
+            any(self.believe(Proof(weights, 0)) for weights in self._rounded(np.array(prices)))
         self.gave_up = "there are none that prove anything" if is_over and not self.proof else ""
-        return self._finding()
+        return self.finding()
 
     def _rounded(self, prices: Ints) -> Iterator[Ints]:
         """Yield whole weights in the same proportions, the smallest first."""

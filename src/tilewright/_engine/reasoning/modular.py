@@ -42,10 +42,10 @@ class ModularWeights(Weights):
                 self.share = self.share if self.spent < _HEAD_START else 1
                 return Finding()
         self.gave_up = "" if self.proof else "there are none that prove anything"
-        return self._finding()
+        return self.finding()
 
     def _search(self) -> Iterator[int]:
-        tables = self._tables
+        tables = self.tables
         plan, powers = Plan(tables, False, None), dict(_POWERS)
         # A larger prime matters mostly where it divides the size of options.
         for size in np.unique(np.bincount(tables.owners(), tables.is_exact[tables.entry_item])):
@@ -62,7 +62,7 @@ class ModularWeights(Weights):
 
     def _eliminate(self, plan: Plan, modulus: int) -> Iterator[int]:
         """Yield the work of each slice."""
-        tables, rows = self._tables, int(self._tables.is_exact.sum())
+        tables, rows = self.tables, int(self.tables.is_exact.sum())
         stride = min(rows, _MOST_BYTES // max(1, rows))
         statuses = np.zeros(1, state.STATUS)
         status = statuses[0]
@@ -88,12 +88,12 @@ class ModularWeights(Weights):
             self._choose(columns, arrays.item_of, modulus)
 
     def _choose(self, columns: Ints, item_of: Ints, modulus: int) -> None:
-        needs = (self._tables.lower[item_of] % modulus).astype(np.int64)
+        needs = (self.tables.lower[item_of] % modulus).astype(np.int64)
         totals = np.einsum("i,ij->j", needs, columns) % modulus
         proofs = []
         for column in np.flatnonzero(totals)[: _MOST_COMPARED if self._plainest else 1]:
-            weights = np.zeros(self._tables.items, np.int64)
+            weights = np.zeros(self.tables.items, np.int64)
             weights[item_of] = columns[:, column]
             proofs.append(Proof(weights, modulus))
         if proofs:
-            self._believe(min(proofs, key=lambda proof: int(np.count_nonzero(proof.weights))))
+            self.believe(min(proofs, key=lambda proof: int(np.count_nonzero(proof.weights))))

@@ -40,12 +40,12 @@ class Weights(Technique):
     proof: Proof | None = None
 
     def __init__(self, tables: Tables, once: bool) -> None:
-        self._tables, self._once = tables, once
+        self.tables, self._once = tables, once
 
-    def _believe(self, proof: Proof) -> bool:
-        if proof.holds(self._tables, self._once):
+    def believe(self, proof: Proof) -> bool:
+        if proof.holds(self.tables, self._once):
             self.proof = proof
         return self.proof is not None
 
-    def _finding(self) -> Finding:
+    def finding(self) -> Finding:
         return Finding((), self.proof is not None)

@@ -65,6 +65,7 @@ class Rounds:
             ahead += map(self._pool.submit, turns[len(ahead) : number + self._run.threads])
             technique = turn.args[0]
             self._announce(technique.name)
+            self._lead.check()  # Always, so that a limit on work stops at the same turn each time.
             while not wait([ahead[number]], POLL_SECONDS).done:
                 self._lead.check()
             finding = ahead[number].result()

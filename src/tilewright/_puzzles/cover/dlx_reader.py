@@ -10,8 +10,8 @@ from tilewright._model.problem import Problem, storage_of
 from tilewright._model.storage import MAX_NUMBER, Storage
 
 _BOUNDED_ITEM = re.compile(r"(?:([0-9]+):)?([0-9]+)\|(.*)")
-_COST = re.compile(r"\|([0-9]+)")
-_ENDS_IN_COST = re.compile(r".\|[0-9]+$")
+_COST = re.compile(r"\|(-?)([0-9]+)((?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)")
+_ENDS_IN_COST = re.compile(f".{_COST.pattern}$")
 _BATCH_TOKENS = 1 << 14
 _MOST_CODES = 1 << 18
 
@@ -108,14 +108,17 @@ def _read_items(tokens: list[str]) -> Problem:
 
 
 def _read_option(problem: Problem, tokens: list[str]) -> None:
-    items, colors, cost = [], {}, 0
+    items, colors = [], {}
+    cost: float = 0
     for token in tokens:
         if token[0] == "|":
             if not (amount := _COST.fullmatch(token)):
                 raise InputError(
-                    f"{quote(token)} is not a cost such as `|7`, and comments need their own line"
+                    f"{quote(token)} is not a cost such as `|7` or `|-2.5`, "
+                    "and comments need their own line"
                 )
-            cost += _number(amount[1])
+            sign, digits, fraction = amount.groups()
+            cost += float(token[1:]) if fraction else _number(digits) * (-1 if sign else 1)
             continue
         if "|" in token and _ENDS_IN_COST.search(token):
             raise InputError(f"the cost in {quote(token)} needs a space before it")

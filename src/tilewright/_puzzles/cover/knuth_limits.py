@@ -38,6 +38,8 @@ def check_costs(problem: Problem, primary: _Bounds) -> None:
         return
     if _has_multiplicities(primary):
         raise InputError("none of Knuth's programs reads both costs and multiplicities")
+    if any(cost < 0 or isinstance(cost, float) for cost in storage_of(problem).costs.values()):
+        raise InputError("Knuth's DLX5 reads only costs that are whole numbers from 0")
     costs = (option.cost for option in problem.options.values())
     if (total := sum(heapq.nlargest(len(problem.primary), costs))) > _MAX_TOTAL_COST:
         raise InputError(

@@ -10,6 +10,7 @@ from tilewright._model.solution import Solution
 from tilewright._puzzles.edge_matching.answer import EdgeTiling
 from tilewright._puzzles.edge_matching.model import EdgeModel
 from tilewright._puzzles.edge_matching.rules import CountedTiles, Rules
+from tilewright._puzzles.edge_matching.words import EdgeWords
 
 
 class EdgePuzzle(Puzzle[EdgeTiling]):
@@ -58,3 +59,6 @@ class EdgePuzzle(Puzzle[EdgeTiling]):
 
     def _own_model_(self) -> EdgeModel:
         return self.__model
+
+    def _own_words_(self) -> EdgeWords:
+        return EdgeWords(self.__rules)

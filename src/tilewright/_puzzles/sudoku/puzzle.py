@@ -11,9 +11,9 @@ from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
 from tilewright._puzzles.sudoku.answer import SudokuGrid
 from tilewright._puzzles.sudoku.clues import Rows, cell_name, read_clues
+from tilewright._puzzles.sudoku.words import NOUNS, SudokuWords
 
 _MOST_REASONS = 5
-_NOUNS = {"row": "row", "col": "column", "box": "box"}
 
 _Cell = tuple[int, int]
 _Unit = tuple[str, int]  # a row, a column or a box
@@ -63,7 +63,7 @@ class Sudoku(Puzzle[SudokuGrid]):
         units, size = _units(*self.box), len(self.clues)
         every = range(1, size + 1)
         cells = [("cell", *cell) for cell in units]
-        problem = Problem([*cells, *itertools.product(_NOUNS, range(size), every)])
+        problem = Problem([*cells, *itertools.product(NOUNS, range(size), every)])
         for (row, col), numbers in self.__candidates().items():
             box = units[row, col][2][1]
             # A cell keeps some options, lest it drop out of a problem that is rebuilt from them.
@@ -84,10 +84,13 @@ class Sudoku(Puzzle[SudokuGrid]):
         size, given = len(self.clues), sum(map(bool, itertools.chain(*self.clues)))
         return f"<{type(self).__name__}: {size}x{size}, {plural(given, 'clue')}>"
 
+    def _own_words_(self) -> SudokuWords:
+        return SudokuWords(self.__given.symbols, len(self.notes) > len(self.__given.notes))
+
     def __candidates(self) -> dict[_Cell, list[int]]:
         units, clues = _units(*self.box), self.clues
         every = set(range(1, len(clues) + 1))
-        taken: dict[_Unit, set[int]] = {(k, i): set() for k in _NOUNS for i in range(len(clues))}
+        taken: dict[_Unit, set[int]] = {(k, i): set() for k in NOUNS for i in range(len(clues))}
         for (row, col), own in units.items():
             for unit in own if clues[row][col] else ():
                 taken[unit].add(clues[row][col])
@@ -103,7 +106,7 @@ class Sudoku(Puzzle[SudokuGrid]):
                 shared: dict[_Cell, list[str]] = {}
                 for kind, index in own:
                     if (other := first.setdefault(((kind, index), n), cell)) != cell:
-                        shared.setdefault(other, []).append(f"{_NOUNS[kind]} {index + 1}")
+                        shared.setdefault(other, []).append(f"{NOUNS[kind]} {index + 1}")
                 for other, places in shared.items():
                     yield (
                         f"two clues clash in {' and '.join(places)}: {self.__given.symbols[n - 1]} "

@@ -24,6 +24,7 @@ from tilewright._puzzles.tiling.obstacles import obstacle
 from tilewright._puzzles.tiling.pieces import PlacedPiece
 from tilewright._puzzles.tiling.placements import Placements
 
+HOLE = ("hole",)  # the item of the piece that stands for an empty cell
 _FLIP_TRIAL_SECONDS = 2
 _MANY_PLACEMENTS = 50_000
 _HUGE = 10_000_000  # entries times symmetries: from here on, moving them all takes seconds
@@ -40,7 +41,7 @@ class TilingModel(CoverModel[Tiling]):
         self.placements = Placements(board, pieces, design.fits, design.most_holes)
         covered: set[Cell] = set()
         for number, piece in enumerate(design.placed, 1):
-            self.placements.placed.append(self._find(piece, f"placed piece {number}"))
+            self.placements.placed.append(self.find(piece, f"placed piece {number}"))
             if shared := covered.intersection(piece.cells):
                 raise InputError(f"two placed pieces cover cell {list(min(shared))}")
             covered.update(piece.cells)
@@ -48,7 +49,7 @@ class TilingModel(CoverModel[Tiling]):
         self._known_pieces: dict[int, PlacedPiece] = {}
         self._classes: SymmetryClasses | None = None
 
-    def _find(self, piece: PlacedPiece, where: str) -> int:
+    def find(self, piece: PlacedPiece, where: str) -> int:
         name, names = piece.name, [piece.name for piece in self.placements.pieces]
         if name not in names:
             raise InputError(f"{where}: there is no piece {quote(name)}{suggestion(name, names)}")
@@ -119,7 +120,7 @@ class TilingModel(CoverModel[Tiling]):
 
     def problem(self) -> Problem:
         placements, (tables, item) = self.placements, self.placements.tables_and_items()
-        things = [*placements.board.cells, *(piece.name for piece in placements.pieces), ("hole",)]
+        things = [*placements.board.cells, *(piece.name for piece in placements.pieces), HOLE]
         names = [things[k] for k in np.argsort(item, kind="stable") if item[k] != PAD]
         bounds = zip(tables.lower.tolist(), tables.upper.tolist(), strict=True)
         problem = Problem(dict(zip(names, bounds, strict=False)), names[tables.primaries :])

@@ -11,6 +11,7 @@ from tilewright._puzzles.tiling.answer import Tiling
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.model import TilingModel
 from tilewright._puzzles.tiling.notation import read_design
+from tilewright._puzzles.tiling.words import TilingWords
 
 
 class TilingPuzzle(Puzzle[Tiling]):
@@ -63,3 +64,6 @@ class TilingPuzzle(Puzzle[Tiling]):
 
     def _own_model_(self) -> TilingModel:
         return self.__model
+
+    def _own_words_(self) -> TilingWords:
+        return TilingWords(self.__model)

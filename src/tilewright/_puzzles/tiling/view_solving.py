@@ -8,7 +8,7 @@ from typing import Any
 
 import tilewright as tw
 from tilewright._draw.marks import PAPER
-from tilewright._engine.verbs import hints
+from tilewright._engine.questions.asking import hints
 from tilewright._errors import InputError, whole_number
 from tilewright._front import transfer
 from tilewright._front.drawings import layer_drawings, pieces_drawing
@@ -77,7 +77,9 @@ def _count(job: Job) -> Json:
 
 
 def _reasons(puzzle: tw.TilingPuzzle) -> list[str]:
-    return view_form.brief_notes(puzzle) + [hint.partition(" (")[0] for hint in hints(puzzle)]
+    reason, cures = hints(puzzle)
+    cures = [cure.partition(" (")[0] for cure in cures]
+    return [*view_form.brief_notes(puzzle), *filter(None, [reason]), *cures]
 
 
 def _read_tiling(request: Json) -> tw.Tiling:
