@@ -19,8 +19,7 @@ _SIZES = (10_000, 100_000, 1_000_000)
 _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
 
 
-def latin_completion(rng: random.Random, size: int) -> tw.Problem:
-    """Punch holes in a random square, as many as are hardest to fill (Achlioptas and others)."""
+def _latin_square(rng: random.Random, size: int) -> list[list[int]]:
     span, square = range(size), list[list[int]]()
     for _ in span:
         used = {(col, digit) for row in square for col, digit in enumerate(row)}
@@ -28,7 +27,20 @@ def latin_completion(rng: random.Random, size: int) -> tw.Problem:
         row = tw.solve(tw.Problem.from_options(pairs), seed=rng.randrange(10**9))
         assert row is not None
         square.append([digit for _, digit in sorted(row.options)])
-    holes = set(rng.sample(list(itertools.product(span, span)), round(1.6 * size**1.55)))
+    return square
+
+
+def latin_completion(rng: random.Random, size: int, per_line: int = 0) -> tw.Problem:
+    """Punch holes in a random square, as many as are hardest to fill (Achlioptas and others).
+
+    With so many holes in each row and column, it is harder still (Kautz and others).
+    """
+    span, square = range(size), _latin_square(rng, size)
+    cells = list(itertools.product(span, span))
+    holes = set(rng.sample(cells, round(1.6 * size**1.55)))
+    if per_line:
+        pattern = _latin_square(rng, size)
+        holes = {(r, c) for r, c in cells if pattern[r][c] < per_line}
     return tw.Problem.from_options(
         [f"p{r}.{c}", f"r{r}.{d}", f"c{c}.{d}"]
         for r, c, d in itertools.product(span, repeat=3)

@@ -78,7 +78,7 @@ def stubborn(problems: Iterable[tuple[str, tw.Problem]], limit: float) -> None:
     title = "Stubborn problems, shuffled, on one thread: seconds, and in brackets CP-SAT's"
     table.heading(title, ["problem", "answer", "solve or cheapest", "is_unique", "count"])
     for name, given in problems:
-        problem, cells = shuffled(given), []
+        problem, cells = shuffled(given), list[str]()
         has_costs = any(option.cost for option in problem.options.values())
         questions = {"cheapest": 0} if has_costs else {"solve": 1, "is_unique": 2, "count": _FEW}
         peer: Outcome = Timing(1, 0.0)

@@ -142,7 +142,7 @@ _KINDS: dict[str, Callable[[random.Random], tw.Problem]] = {
     "T-tetrominoes": _tetrominoes(_T),
     "graph coloring": _coloring,
     "clauses": _clauses,
-    "Latin square with holes": lambda rng: latin_completion(rng, 30),
+    "Latin square with holes": lambda rng: latin_completion(rng, 30, 11),
     "killer sudoku": _killer,
     "fewest gaps": _fewest_gaps,
 }

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.oracle import all_pairs
+from support.oracle import all_pairs, endless
 
 import tilewright as tw
 
@@ -203,7 +203,7 @@ def test_an_output_that_is_open_elsewhere_on_windows(cli, monkeypatch, refusals,
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
-    tw.save(all_pairs(61), tmp_path / "p.dlx")
+    tw.save(endless(), tmp_path / "p.dlx")
     environment = {"TERM": "xterm", "LANG": "C.UTF-8"}
     screen, terminal = os.openpty()
     command = [*COMMAND, "count", "p.dlx", "--method", "search", "--time-limit", "1"]

@@ -8,7 +8,7 @@ import pytest
 from support.oracle import Case, brute_force, random_case, solved_cases
 
 import tilewright as tw
-from tilewright._engine.cheapest import by_parts, narrow, quota
+from tilewright._engine.cheapest import narrow, quota
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 8))
 TOPS = [1, 5, 1000, 10**18]
@@ -48,7 +48,7 @@ def joined(cases, rng):
 @pytest.fixture
 def no_bounding(monkeypatch):
     """Each node of branch and bound costs the whole problem, so these must not get there."""
-    monkeypatch.setattr(by_parts, "branch_and_bound", None)
+    monkeypatch.setattr("tilewright._engine.cheapest.lead.branch_and_bound", None)
 
 
 @pytest.mark.parametrize(

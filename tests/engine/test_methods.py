@@ -6,15 +6,14 @@ import json
 import math
 import os
 import random
-import sys
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from support.oracle import Case, all_pairs, dominoes, queens, solved_cases
+from support.oracle import Case, all_pairs, dominoes, endless, queens, solved_cases
 
 import tilewright as tw
-from tilewright._engine import cover_job, first, sampling
+from tilewright._engine import cover_job
 from tilewright._engine.counting import count_formula
 from tilewright._engine.memo import attempt, factors, schedule, sweep
 from tilewright._engine.running.chance import SeededRandom
@@ -160,7 +159,7 @@ def test_puzzles_gain_from_memo():
 def test_with_little_memory_the_work_is_split_or_searched(monkeypatch, memory):
     results, real = [], attempt.attempt_sweep
     monkeypatch.setattr(cover_job, "table_budget", lambda _: memory)
-    monkeypatch.setattr(sampling, "table_budget", lambda _: 2 * memory)
+    monkeypatch.setattr(attempt, "table_budget", lambda _: 2 * memory)
     monkeypatch.setattr(
         attempt, "attempt_sweep", lambda *a, **k: results.append(real(*a, **k)) or results[-1]
     )
@@ -259,13 +258,14 @@ def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli):
     rng, problem = random.Random(1), tw.Problem(range(180))
     for triple in rng.sample(list(itertools.combinations(range(180), 3)), 30000):
         problem.add(triple, cost=rng.randrange(1000, 100_000))
-    with pytest.raises(tw.Stopped, match="cpsat") as stop:
+    with pytest.raises(tw.Stopped, match="time limit") as stop:
         tw.cheapest(problem, 2, time_limit=2)
+    assert 60 * 1000 <= stop.value.bound <= stop.value.best[0].cost
     assert [tw.violations(problem, s) for s in stop.value.best] == [[], []]
     tw.save(problem, "p.dlx")
     status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 2, "--json")
     assert (status, len(json.loads(out)["options"])) == (3, 60)
-    assert "not proved cheapest" in err
+    assert "not proved cheapest; no solution costs less than" in err
 
 
 def test_solve_escapes_where_a_plain_search_stalls():
@@ -280,27 +280,14 @@ def test_solve_proves_by_a_sweep_what_a_search_cannot():
     assert tw.solve(tw.Problem.from_options(mutilated), time_limit=120) is None
 
 
-def test_the_learning_search_alone_is_right(cases, monkeypatch):
-    monkeypatch.setattr(first, "_search", lambda *_: first.Batch(0, b""))
-    for seed, case, truth in cases:
-        found = tw.solve(case.problem())
-        assert found.options in truth if truth else found is None, seed
-
-
 @pytest.mark.parametrize("method", ["auto", "cpsat"])
 def test_a_stopped_solve_is_not_impossible(method):
-    with pytest.raises(tw.Stopped) as stop:
-        tw.solve(
-            tw.load("macmahon") if method == "cpsat" else all_pairs(61), method=method, time_limit=0
-        )
-    assert ("cpsat" in str(stop.value)) == (method == "auto")
+    with pytest.raises(tw.Stopped, match="no solution yet"):
+        tw.solve(endless(), method=method, time_limit=0.1)
 
 
-def test_cpsat_is_explained(cli, monkeypatch):
+def test_cpsat_does_not_count(cli):
     assert "does not count" in cli("count", "queens", "--method", "cpsat")[2]
-    monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
-    status, _, err = cli("solve", "queens", "--method", "cpsat")
-    assert status == 2 and 'pip install ".[cpsat]"' in err
 
 
 @pytest.mark.parametrize(
@@ -316,7 +303,7 @@ def test_an_estimate_has_the_truth_in_its_range(problem, truth):
 
 def test_an_estimate_is_never_a_bare_number(cli):
     assert cli("count", "queens", "--estimate")[1].startswith("exactly 92 solutions")
-    tw.save(all_pairs(61), "p.dlx")
+    tw.save(endless(), "p.dlx")
     assert "does not show that there is none" in cli("count", "p.dlx", "--estimate")[1]
     fields = json.loads(cli("count", "p.dlx", "--estimate", "--json")[1])
     assert (fields["complete"], fields["high"]) == (False, None)

@@ -101,8 +101,9 @@ def test_false_values_are_colors_but_none_is_not(one, other, count):
         ({"items": "a", "colors": {"x": []}}, "not hashable"),
         ({"items": "a", "colors": ["x"]}, "must be a dict"),
         ({"items": "a", "name": 0}, "same name"),
-        ({"items": "a", "cost": -1}, "the cost must be from 0"),
-        ({"items": "a", "cost": 1.5}, "whole number"),
+        ({"items": "a", "cost": -(10**19)}, "the cost must be from"),
+        ({"items": "a", "cost": float("nan")}, "must be a number"),
+        ({"items": "a", "cost": "1"}, "must be a number"),
     ],
 )
 def test_a_bad_option_is_named_and_changes_nothing(arguments, message):

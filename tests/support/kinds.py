@@ -13,7 +13,7 @@ from PIL import Image
 
 import tilewright as tw
 from support.documents import TSX
-from support.oracle import all_pairs
+from support.oracle import all_pairs, endless
 
 PICTURES = ".svg .png .pdf"
 
@@ -140,7 +140,7 @@ CASES = {
         impossible=lambda: all_pairs(3),
         unique=lambda: all_pairs(2),
         vast=lambda: all_pairs(60),
-        hard=lambda: all_pairs(61),
+        hard=endless,
     ),
     "tiling": Case(
         lambda: dominoes("2x4"),

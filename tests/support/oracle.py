@@ -124,6 +124,21 @@ def all_pairs(size):
     return tw.Problem.from_options([(a, b) for a in range(size) for b in range(a)])
 
 
+def random_clauses(variables, seed=1):
+    """Too many clauses of three. With 700 variables, no method shows that in time."""
+    rng, names = random.Random(seed), [f"x{k}" for k in range(variables)]
+    problem = tw.Problem(range(int(4.7 * variables)), names)
+    for clause in problem.primary:
+        for name in rng.sample(names, 3):
+            problem.add([clause], {name: rng.random() < 0.5})
+    return problem
+
+
+@functools.cache
+def endless():
+    return random_clauses(700)
+
+
 def queens(size):
     diagonals = [(kind, k) for kind in "+-" for k in range(-size, 2 * size)]
     cells = [(r, c) for r in range(size) for c in range(size)]

@@ -22,6 +22,7 @@ _LOOKS = (1, 30, 300, 3000, 30_000)
 _SHORT_SEARCH = 8  # times the opening
 _SURVEY_SHARE = 0.04
 _LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
+_WORTH_A_SURVEY, _LONG_SECONDS = 2 * WORK_PER_SECOND, 0.1  # Below both, the pace must do.
 _LEAST_PATIENCE = 0.2  # of the time so far
 _MOST_PATIENCE = 2  # times what the search needs at its recent pace
 _MOST_OVERGUESS = 6
@@ -33,7 +34,7 @@ class CountingLead(Lead):
     The techniques get the formula's first term. The others have only some of its solutions.
     """
 
-    wants = Settles.FEW
+    wants, rivals_share = Settles.FEW, 0.1
 
     def __init__(
         self, formula: Formula, job: CoverJob, dispatcher: Dispatcher[CoverPart], run: Run
@@ -41,7 +42,8 @@ class CountingLead(Lead):
         self._formula, self._job, self._dispatcher, self._run = formula, job, dispatcher, run
         self.tables, self.is_finished = formula.terms[0].tables, not dispatcher.ledger.parts
         self._first_share = dispatcher.ledger.share_left
-        self._seconds, self._survey = 0.0, list[float]()
+        self._seconds = self._swept_seconds = 0.0
+        self._survey: list[float] = []
         self._looks: list[float] = []
         self._last_look = 0.0, self._first_share  # its time, and the share that was left
         self._tried: list[float] = []  # by term: the patience of its last sweep
@@ -74,11 +76,11 @@ class CountingLead(Lead):
                 self._job.searchers = dispatcher.workers.size
 
     def _work(self, seconds: float) -> None:
-        began = time.monotonic()
+        began, was_sweeping = time.monotonic(), self._is_sweeping()
         self._dispatcher.work(seconds)
-        self._seconds += max(
-            time.monotonic() - began, seconds * bool(self._dispatcher.ledger.parts)
-        )
+        seconds = max(time.monotonic() - began, seconds * bool(self._dispatcher.ledger.parts))
+        self._seconds += seconds
+        self._swept_seconds += seconds * (was_sweeping and self._is_sweeping())
 
     def _is_sweeping(self) -> bool:
         return any(part.sweep for part in self._dispatcher.ledger.parts)
@@ -101,23 +103,15 @@ class CountingLead(Lead):
 
     def _with_sweeps(self, pace: float, task: Task) -> Ledger[CoverPart]:
         """Give each term that is long to search a sweep, which is dropped once it looks longer."""
-        from tilewright._engine.search import survey
-
         job, ledger, seconds = self._job, self._dispatcher.ledger, self._seconds
         for number, term in enumerate(self._formula.terms):
             own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
             if term.keep or not own:
                 continue
-            budget = min(max(_LEAST_SURVEY_SECONDS, _SURVEY_SHARE * seconds), _MOST_SURVEY_SECONDS)
-            budget *= WORK_PER_SECOND / len({part.term for part in ledger.parts})
-            work = survey.search_work(term, job.plan(number), budget, task.check)
-            self._survey = self._survey if number else [work]
-            work *= (share := sum(part.share for part in own)) / whole.share
-            paced = _MOST_PATIENCE * share / pace * WORK_PER_SECOND if pace > 0 else work
-            # A survey is too short to learn the fastest way through the tree, and guesses high.
-            # But a pace far above it comes only from early branches that were empty.
-            if paced < work < _MOST_OVERGUESS * paced:
-                work = paced
+            share = sum(part.share for part in own)
+            work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
+            if work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS:
+                work = self._surveyed(number, share / whole.share, _MOST_PATIENCE * work, task)
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * self._tried[number]:
                 self._tried[number], instead = work, (ledger.totals[number], own)
@@ -127,17 +121,34 @@ class CountingLead(Lead):
                 ledger = Ledger(totals, (*others, trial))
         return ledger
 
+    def _surveyed(self, term: int, share: float, paced: float, task: Task) -> float:
+        """Guess the work for a share of a term. `paced` is the most that the pace so far allows."""
+        from tilewright._engine.search import survey
+
+        budget = min(
+            max(_LEAST_SURVEY_SECONDS, _SURVEY_SHARE * self._seconds), _MOST_SURVEY_SECONDS
+        )
+        budget *= WORK_PER_SECOND / len({part.term for part in self._dispatcher.ledger.parts})
+        plan = self._job.plan(term)
+        whole = survey.search_work(self._formula.terms[term], plan, budget, task.check)
+        self._survey = self._survey if term else [whole]
+        # A survey is too short to learn the fastest way through the tree, and guesses high.
+        # But a pace far above it comes only from early branches that were empty.
+        return paced if paced < share * whole < _MOST_OVERGUESS * paced else share * whole
+
     def check(self) -> None:
         self._dispatcher.check()
 
     def guesses(self) -> Iterable[float]:
         self._look()
         done = 1 - self._dispatcher.ledger.share_left / self._first_share
-        by_pace = self.spent / done if done > 0 else math.inf
+        searched = (self._seconds - self._swept_seconds) * WORK_PER_SECOND
+        by_pace = searched / done if done > 0 else math.inf
         guesses = [by_pace, *(work / self._job.searchers for work in self._survey)]
-        if self._is_sweeping() and not self._dispatcher.is_under_way:
-            return [0.0]  # It can tell only once it has begun.
-        return [min(guess, self._dispatcher.likely_work) for guess in guesses]
+        if not self._is_sweeping():
+            return guesses
+        sweep = self._dispatcher.likely_work  # It can tell only once it has begun.
+        return [min(guess, sweep if sweep < math.inf else self.spent) for guess in guesses]
 
     @property
     def name(self) -> str:  # type: ignore[override]

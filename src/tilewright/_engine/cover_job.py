@@ -101,7 +101,7 @@ class CoverJob(Job[CoverPart]):
         term, share, rest = self._terms[part.term], part.share or 1, [part]
         task.found = 0
         # A task must do more than find its way back to where the last one ended.
-        enough = searcher.work + searcher.split_work
+        enough = searcher.work + (searcher.split_work if len(part.chosen) else searcher.setup_work)
         while rest:
             (part,) = rest
             searcher.start(part.clues(term.tables))

@@ -20,9 +20,7 @@ from tilewright._model.tables import Tables
 _OPENING_WORK, _OPENING_WORK_PER_ENTRY = 2 * SLICE_WORK, 700
 _PRESOLVE_WORK, _PRESOLVE_WORK_PER_ENTRY = 4 * SLICE_WORK, 1500
 _GROWTH, _LONGEST_ROUND = 1.3, 200 * SLICE_WORK
-# The most that the techniques get, as a share of all that the search is likely to need: while it
-# has found next to nothing, and once it has found more.
-_SHARE_OF_BARREN, _SHARE_OF_FRUITFUL = 0.2, 0.04
+_SHARE_OF_FRUITFUL = 0.04  # of its likely work: what the techniques get beside a search that finds
 
 
 def settle(lead: Lead, run: Run) -> Generator[Batch, None, None]:
@@ -48,12 +46,13 @@ def opening_work(tables: Tables) -> float:
 
 
 def _schedule(lead: Lead, run: Run, seen: "_Seen") -> Generator[tuple[str, Finding], None, None]:
-    entries = len(lead.tables.entry_item)
     work = opening_work(lead.tables)
     run.tell(f"trying {lead.name}")
     yield lead.name, Finding(lead.turn(work))
+    presolve_work = _PRESOLVE_WORK + _PRESOLVE_WORK_PER_ENTRY * len(lead.tables.entry_item)
     while _wanted(lead, False):
-        if _allowance(lead) > _PRESOLVE_WORK + _PRESOLVE_WORK_PER_ENTRY * entries:
+        # A search that finds solutions is beaten only by techniques that are slow to start.
+        if _allowance(lead) > presolve_work * (3 if lead.found > 1 else 1):
             seen.has_rivals = True
             yield from _reasoning(lead, run, seen)
             break
@@ -92,12 +91,14 @@ def _wanted(lead: Lead, is_solved: bool) -> Settles:
 
 
 def _likely_work(lead: Lead) -> float:
-    """A search that finds solutions gets the benefit of the doubt."""
-    return max(lead.spent, (min if lead.found > 1 else max)(lead.guesses()))
+    """Go by the lowest guess. If the search finds nothing, the highest counts for a third."""
+    guesses = sorted(max(lead.spent, guess) for guess in lead.guesses())
+    low, high = guesses[0], guesses[-1]
+    return low if lead.found > 1 or low == high else float(low ** (2 / 3) * high ** (1 / 3))
 
 
 def _allowance(lead: Lead) -> float:
-    return _likely_work(lead) * (_SHARE_OF_FRUITFUL if lead.found > 1 else _SHARE_OF_BARREN)
+    return _likely_work(lead) * (_SHARE_OF_FRUITFUL if lead.found > 1 else lead.rivals_share)
 
 
 class _Seen:

@@ -54,6 +54,7 @@ class Lead(ABC):
     tables: Tables
     wants: Settles  # whatever is known
     wants_first = Settles.NONE  # until a solution is known
+    rivals_share = 0.2  # of its likely work: what the techniques get while it finds nothing
     found = 0
     spent = 0.0
     is_finished = False

@@ -9,7 +9,7 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.oracle import all_pairs, queens, solved_cases
+from support.oracle import all_pairs, endless, queens, solved_cases
 
 import tilewright as tw
 from tilewright._engine.search import pool, searcher, stream
@@ -62,7 +62,7 @@ def test_one_problem_in_several_threads():
 @pytest.mark.parametrize("verb", [tw.solve, tw.count, tw.is_unique])
 def test_a_time_limit_is_stopped_and_not_impossible(verb, threads):
     with pytest.raises(tw.Stopped, match=r"time limit of 0\.1 s") as stop:
-        verb(all_pairs(61), time_limit=0.1, threads=threads)
+        verb(endless(), time_limit=0.1, threads=threads)
     assert stop.value.count == 0
     assert not search_threads()
 
@@ -89,7 +89,7 @@ def test_progress_rises_and_is_whole_only_at_the_end(threads, monkeypatch):
 
 def test_a_callback_can_end_the_search():
     with pytest.raises(ZeroDivisionError):
-        tw.count(all_pairs(61), threads=2, progress=lambda _: 1 / 0)
+        tw.count(endless(), threads=2, progress=lambda _: 1 / 0)
     assert not search_threads()
 
 
@@ -97,7 +97,7 @@ def test_a_callback_can_end_the_search():
 def test_ctrl_c_reaches_the_caller(threads):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        tw.count(all_pairs(61), threads=threads)
+        tw.count(endless(), threads=threads)
     assert not search_threads()
 
 

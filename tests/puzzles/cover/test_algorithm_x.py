@@ -40,7 +40,7 @@ def test_only_hooks_leave_the_compiled_engine(monkeypatch):
     class Plain(tw.AlgorithmXSolver):
         pass
 
-    monkeypatch.setattr("tilewright._puzzles.cover.algorithm_x.search", lambda *_: 1 / 0)
+    monkeypatch.setattr("tilewright._puzzles.cover.algorithm_x.Stream", lambda *_: 1 / 0)
     assert len(list(Logged(*TWO_BY_TWO).solve())) == 4
     with pytest.raises(ZeroDivisionError):
         next(Plain(*TWO_BY_TWO).solve())

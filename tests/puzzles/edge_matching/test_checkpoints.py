@@ -30,7 +30,8 @@ def test_a_checkpoint_knows_what_its_filter_keeps(first, second, tmp_path):
 def test_an_earlier_checkpoint_of_an_edge_puzzle_goes_on(tmp_path, monkeypatch):
     """It was written by a release that looked at every solution, and is partly done."""
     monkeypatch.setattr("tilewright._engine.counting._RECOUNT_SECONDS", -1)
-    monkeypatch.setattr("tilewright._engine.counting._OPENING_SECONDS", 0)
+    monkeypatch.setattr("tilewright._engine.strategy._OPENING_WORK", 1)
+    monkeypatch.setattr("tilewright._engine.strategy._OPENING_WORK_PER_ENTRY", 0)
     puzzle = tw.EdgePuzzle(dict.fromkeys(["aaab", "aabb", "abab", "abbb"], "any"), "2x4")
     saved = shutil.copy(SAMPLES / "v1-checkpoint-edges.json", tmp_path)
     before = json.loads(Path(saved).read_text())

@@ -25,6 +25,7 @@ SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _USUAL_MEMORY = 4 << 30
 _MOST_MOVES = 1 << 19  # that are traced at once
 _TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
+_FREE_SHARE, _MOST_GROWTH = 0.02, 50  # The first is of the patience.
 _BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
 
@@ -142,13 +143,23 @@ def _attempt(
         return Attempt()
     schedule = Schedule(remainder, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
     sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
+    totals: list[int] = []  # the work before each stage
 
     def likely_work() -> float:
         return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
 
+    def feared_growth() -> float:
+        """Early stages that have been growing are likely to go on so."""
+        totals.extend([sweep.work] * (sweep.done + 1 - len(totals)))
+        so_far, before = sweep.work + sweep.stage_work, totals[3 * (sweep.done + 1) // 4]
+        if so_far < _FREE_SHARE * patience or not before:
+            return 1
+        growth = min(max(1, 0.75 * so_far / before), _MOST_GROWTH)
+        return float(growth ** max(0, 2 - 4 * sweep.done / schedule.stages))
+
     def pause() -> None:
         task.check()
-        if likely_work() > patience:
+        if likely_work() * feared_growth() > patience:
             raise _TooSlowError
         done = min(sweep.work / likely_work(), sweep.done / schedule.stages)
         task.done, task.likely_work = done**2, sweep.work / done if done else task.likely_work

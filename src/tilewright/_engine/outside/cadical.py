@@ -8,6 +8,8 @@ from pysat.solvers import Cadical195
 
 from tilewright._engine.outside.constraints import Constraints
 
+# Left to choose, it would spend each short call in the mode that is worst at finding solutions.
+_SETTINGS = {"stabilizeonly": 1, "target": 0, "chrono": 0}
 _PAIRWISE = 12  # variables, up to which "at most one" is a clause for each pair
 _SMALL_COUNTER = 2000  # variables times the bound
 # A call holds the GIL, so the process notices only between calls that its parent has gone.
@@ -18,6 +20,7 @@ _CONFLICT_WORK, _PROPAGATION_WORK, _VARIABLE_WORK = 30_000, 150, 200
 class Solver:
     def __init__(self, constraints: Constraints) -> None:
         self._constraints, self._solver = constraints, Cadical195()
+        self._solver.configure(_SETTINGS)
         self._top, self._calls = constraints.variables, 0
         add = self._solver.add_clause
         for option, color in zip(constraints.colored, constraints.colors, strict=True):

@@ -58,10 +58,11 @@ class Outside:
 class ClauseLearning(Technique):
     name = "clause learning (CaDiCaL)"
     settles = Settles.NONE | Settles.SOME | Settles.FEW
-    share = 8
 
     def __init__(self, tables: Tables, run: Run) -> None:
         self._solver, self._found = Outside("cadical", tables, run), 0
+        # On large problems its conflicts are slow, and restarts mostly do better.
+        self.share = 20 if len(tables.entry_item) < _SMALL_ENTRIES / 4 else 6
         self.least = self._solver.setup_work
 
     def turn(self, work: float, task: Task) -> Finding:
@@ -86,7 +87,8 @@ class CpSat(Technique):
     seconds, _growth = 0.25, 4
 
     def __init__(self, tables: Tables, run: Run, costs: Sequence[int] = ()) -> None:
-        self._solver = Outside("cp_sat", tables, run, costs, (run.settings.seed or 0) % 2**31)
+        seed = 1 if run.settings.seed is None else run.settings.seed % 2**31  # 1 is its default.
+        self._solver = Outside("cp_sat", tables, run, costs, seed)
         self.least = self._solver.setup_work + self.seconds * CP_SAT_SECOND
 
     def turn(self, work: float, task: Task) -> Finding:

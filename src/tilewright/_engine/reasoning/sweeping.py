@@ -18,7 +18,7 @@ _GROWTH = 3
 class Sweeping(Technique):
     name = "memo"
     settles = Settles.MANY
-    share = 2
+    share = 1.5
 
     def __init__(self, tables: Tables, run: Run) -> None:
         self._tables, self._run = tables, run

@@ -127,10 +127,6 @@ class Dispatcher(Generic[AnyPart]):
         """What the tasks that are held expect to need."""
         return min((task.likely_work for _, task in self._tasks.values()), default=math.inf)
 
-    @property
-    def is_under_way(self) -> bool:
-        return bool(self._tasks)
-
     def set_total(self, term: int, total: int) -> None:
         """Take a term's count from elsewhere, and drop its parts."""
         totals = (*self.ledger.totals[:term], total, *self.ledger.totals[term + 1 :])

@@ -34,7 +34,8 @@ class Searcher:
         self._arrays = plan.allocate()
         self._status = self._arrays.status[0]
         self._subproblem = plan.root
-        self.split_work = _SPLIT_WORK + _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
+        self.setup_work = _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
+        self.split_work = _SPLIT_WORK + self.setup_work
         self.finished = True
 
     def start(self, subproblem: Subproblem) -> None:

@@ -1,0 +1,209 @@
+"""The strategy: each technique against brute force, stubborn problems, and outside processes."""
+
+import itertools
+import math
+import os
+import random
+import signal
+import threading
+
+import numpy as np
+import psutil
+import pytest
+from support.oracle import Case, all_pairs, dominoes, endless, queens, random_clauses, solved_cases
+
+import tilewright as tw
+from tilewright._engine import counting_lead, listing_lead, strategy
+from tilewright._engine.cheapest import lead as cheapest_lead
+from tilewright._engine.cheapest import narrow
+from tilewright._engine.outside import process
+from tilewright._engine.reasoning import rounds, solvers
+from tilewright._engine.reasoning.modular import ModularWeights
+from tilewright._engine.reasoning.presolve import presolve
+from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.run import Run, listener
+from tilewright._engine.running.settings import Settings
+from tilewright._model.problem import tables_of
+
+ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 4))
+TECHNIQUES = {technique.__name__: technique for technique in rounds.TECHNIQUES}
+LEADS = listing_lead.ListingLead, counting_lead.CountingLead, cheapest_lead.CheapestLead
+
+
+@pytest.fixture
+def events():
+    token = listener.set((told := []).append)
+    yield told
+    listener.reset(token)
+
+
+@pytest.fixture
+def only(monkeypatch):
+    """Hold the plain search back for some turns, so that these techniques go first."""
+
+    def hold_back(kind, turn):
+        def later(self, work):
+            self.held = getattr(self, "held", 0) + 1
+            return turn(self, work) if work == math.inf or self.held > 25 else iter(())
+
+        monkeypatch.setattr(kind, "turn", later)
+        monkeypatch.setattr(kind, "guesses", lambda _: [math.inf])
+        monkeypatch.setattr(kind, "wants_last_turn", lambda *_: False)
+
+    for kind in LEADS:
+        hold_back(kind, kind.turn)
+    monkeypatch.setattr(narrow, "_MOST_STEPS", 0)
+    return lambda *names: monkeypatch.setattr(rounds, "TECHNIQUES", [TECHNIQUES[n] for n in names])
+
+
+@pytest.mark.parametrize("name", TECHNIQUES)
+def test_each_technique_alone_agrees_with_brute_force(only, events, name):
+    only(name)
+    for seed, case, truth in solved_cases(ROUNDS):
+        problem = case.problem()
+        found = tw.solve(problem, seed=seed % 2 or None)
+        assert found.options in truth if truth else found is None, seed
+        assert tw.is_unique(problem) == (len(truth) == 1), seed
+        if len(truth) < 30 or name != "CpSat":
+            assert sorted(s.options for s in tw.solutions(problem)) == truth, seed
+            assert tw.count(problem) == len(truth), seed
+    for size in 5, 7, 9:
+        assert tw.solve(all_pairs(size)) is None
+        assert tw.count(pigeons(size)) == 0
+    assert any(event.endswith(f" by {TECHNIQUES[name].name}") for event in events)
+
+
+def pigeons(holes):
+    pairs = itertools.product(range(holes + 1), range(-holes, 0))
+    return tw.Problem.from_options(pairs, secondary=range(-holes, 0))
+
+
+@pytest.mark.parametrize("names", [(), ("ClauseLearning",), tuple(TECHNIQUES)], ids=len)
+@pytest.mark.parametrize("kind", ["whole", "negative", "float"])
+def test_the_cheapest_with_any_costs(only, events, names, kind):
+    only(*names)
+    for seed, case, truth in solved_cases(2):
+        rng = random.Random(seed)
+        costs = [rng.randint(0 if kind == "whole" else -9, 9) for _ in case.options]
+        costs = [cost / 8 for cost in costs] if kind == "float" else costs
+        best = tw.cheapest(case.problem(costs), 3)
+        assert [s.cost for s in best] == sorted(sum(costs[k] for k in s) for s in truth)[:3], seed
+        assert len({s.options for s in best} & set(truth)) == len(best), seed
+    assert any(event.endswith("settled by CP-SAT") for event in events)
+
+
+def test_a_tenth_is_not_rounded_away():
+    problem = tw.Problem({"a": (0, None), "b": 1})
+    for items, cost in (["a"], -1e-7), (["a"], 0.1), (["b"], 1e6 + 0.2), (["b"], 1e6 + 0.1):
+        problem.add(items, cost=cost)
+    assert [s.options for s in tw.cheapest(problem, 2)] == [(0, 3), (3,)]
+
+
+def test_presolve_maps_back_exactly():
+    smaller = 0
+    for seed, case, truth in solved_cases(ROUNDS):
+        twinned = Case(case.bounds, case.secondary, case.options * 2)
+        for problem in case.problem(), *[twinned.problem()] * (len(case.options) < 17):
+            done = presolve(tables_of(problem), seed, True, Task())
+            run = Run(Settings("search"))
+            found = [] if done.failed else listing_lead.Stream(done.tables, run, None, 10**9).rest()
+            solutions = [tuple(row) for b in done.original(found) for row in b.positions()]
+            wanted = [s.options for s in tw.solutions(problem, method="search")]
+            assert sorted(solutions) == sorted(wanted), seed
+            smaller += bool(truth) and done.tables.options < len(problem.options)
+    assert smaller > 20
+
+
+def test_weights_are_found_just_where_they_exist():
+    """Against trying every weighting of a few items."""
+    proved = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        needs = [rng.randint(1, 3) for _ in range(4)]
+        rows = [rng.sample(range(4), rng.randint(2, 4)) for _ in range(rng.randint(3, 5))]
+        problem = Case({k: (n, n) for k, n in enumerate(needs)}, [], list(map(dict.fromkeys, rows)))
+        matrix = np.array([[item in row for item in range(4)] for row in rows])
+        exists = False
+        for modulus in 16, 9, 5, 7:
+            every = np.array(list(itertools.product(range(modulus), repeat=4)))
+            exists |= bool((every[~(every @ matrix.T % modulus).any(1)] @ needs % modulus).any())
+        technique = ModularWeights(tables_of(problem.problem()), Run(Settings()))
+        assert technique.turn(math.inf, Task()).is_final == exists, seed
+        proved += exists
+    assert 10 < proved < 55
+
+
+def langford(n):
+    places = ((d, first) for d in range(1, n + 1) for first in range(2 * n - d - 1))
+    return tw.Problem.from_options([-d, first, first + d + 1] for d, first in places)
+
+
+@pytest.mark.parametrize(
+    ("make", "technique"),
+    [
+        (lambda: all_pairs(61), "modulo"),
+        (lambda: langford(18), "modulo"),
+        (lambda: tw.TilingPuzzle("22x26", [{"shape": "###\n#..", "count": "any"}]), "modulo"),
+        (lambda: pigeons(40), "linear"),
+        (lambda: random_clauses(150), "clause learning"),
+    ],
+)
+def test_stubborn_problems_are_settled_for_every_verb(events, make, technique):
+    problem = make()
+    for verb in tw.solve, tw.count, tw.is_unique, tw.sample, tw.cheapest:
+        assert not verb(problem, time_limit=120)
+    assert sum("settled by" in event and technique in event for event in events) >= 3
+
+
+def test_threads_change_nothing_where_techniques_race():
+    problem = tw.Problem(range(760), [f"x{k}" for k in range(190)])
+    for option in itertools.islice(random_clauses(190, 3).options.values(), 3 * 760):
+        problem.add(option.items, option.colors)
+    found = [list(tw.solutions(problem, limit=5, threads=n, time_limit=120)) for n in (1, 2, 5)]
+    assert found[0] == found[1] == found[2] and len(set(found[0])) == 5
+    assert not any(tw.violations(problem, solution) for solution in found[0])
+
+
+def test_a_wrong_outside_solution_is_not_believed(only, events, monkeypatch):
+    only("ClauseLearning")
+    ask = process.Process.ask
+    lie = [([[0, 1]], True, 0)]
+    monkeypatch.setattr(process.Process, "ask", lambda *a: lie if a[1] == "search" else ask(*a))
+    assert tw.count(queens(6)) == 4
+    assert any("it gave a wrong solution" in event for event in events)
+
+
+def test_without_another_python_the_search_goes_on(only, events, monkeypatch):
+    monkeypatch.setattr(process, "_idle", {})
+    monkeypatch.setattr("sys.executable", "")
+    assert tw.count(dominoes(4, 4)) == 36
+    assert any("cannot start another Python" in event for event in events)
+    with pytest.raises(tw.Stopped, match="CP-SAT gave up"):
+        tw.solve(queens(6), method="cpsat")
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, tw.Stopped])
+@pytest.mark.parametrize("name", ["ClauseLearning", "CpSat"])
+def test_a_stop_ends_a_busy_outside_solver(only, monkeypatch, name, stop):
+    only(name)
+    monkeypatch.setattr(solvers.CpSat, "seconds", 1000)
+    monkeypatch.setattr(strategy, "_OPENING_WORK", 10**14)
+    monkeypatch.setattr(process, "_idle", {})
+    started, start = [], process._start
+    monkeypatch.setattr(process, "_start", lambda: started.append(start()) or started[-1])
+    if stop is KeyboardInterrupt:
+        threading.Timer(2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(stop):
+        tw.solve(endless(), time_limit=60 if stop is KeyboardInterrupt else 2)
+    assert started and not any(psutil.pid_exists(child.pid) for child in started)
+
+
+def test_verbose_tells_what_settled_it(cli):
+    tw.save(all_pairs(41), "p.dlx")
+    status, out, err = cli("count", "p.dlx", "--verbose")
+    assert (status, out) == (0, "0\n") and "settled by weights modulo small numbers" in err
+    assert "settled" not in cli("count", "p.dlx")[2]
+    assert (
+        "weights"
+        not in cli("solve", "p.dlx", "--verbose", "--method=search", "--time-limit=0.3")[2]
+    )
