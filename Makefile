@@ -18,6 +18,8 @@ pictures: .venv/.base
 	$(BIN)/tilewright solve hinged -o docs/images/hinged.png
 	$(BIN)/tilewright solve hexiamonds -o docs/images/hexiamonds.png
 	$(BIN)/tilewright solve soma -o docs/images/soma.png
+	printf 'pieces = "dominoes"\ncount = "any"\nboard = ".#######%s/#######."' $$(printf '/########%.0s' 1 2 3 4 5 6) \
+		| $(BIN)/tilewright why - -o docs/images/why.png; test $$? = 1
 	mkdir -p build/pictures
 	cd build/pictures && for page in tutorial adding-a-puzzle; do \
 		sed -n '/^```python/,/^```/{/^```/!p;}' ../../docs/$$page.md | ../../$(BIN)/python || exit; done
@@ -78,6 +80,6 @@ clean:
 .venv-lowest/.dev: pyproject.toml
 	$(PYTHON) -m venv --clear .venv-lowest
 	.venv-lowest/bin/pip install --quiet uv
-	$(LOWEST_INSTALL) --resolution lowest-direct --editable ".[cluster,cpsat,web]"
+	$(LOWEST_INSTALL) --resolution lowest-direct --editable ".[cluster,web]"
 	$(LOWEST_INSTALL) --editable ".[dev]"
 	touch $@

@@ -1,5 +1,6 @@
 """`Explanation`: why there is no solution, and how that is put into words."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -87,6 +88,7 @@ def short_form(why: Explanation) -> str | None:
 
 
 def _paragraph(text: str) -> list[str]:
-    return textwrap.wrap(
-        text[0].upper() + text[1:], _WIDTH, break_long_words=False, break_on_hyphens=False
-    )
+    # No line ends within a cell such as [2, 1]. A quoted name never holds a NUL.
+    text = re.sub(r"(?<=\d,) (?=-?\d+[],)])", "\0", text[0].upper() + text[1:])
+    lines = textwrap.wrap(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
