@@ -13,8 +13,9 @@ __version__ = "0.1.0"
 _MODULES = {
     "_draw.picture": "Picture",
     "_engine.estimating": "Estimate",
+    "_engine.isomorphism.group": "SymmetryGroup",
     "_engine.puzzle": "Puzzle",
-    "_engine.questions.asking": "backbone explain",
+    "_engine.questions.asking": "backbone explain symmetries",
     "_engine.questions.backbone": "Backbone",
     "_engine.questions.explanation": "Explanation",
     "_engine.running.settings": "Progress",

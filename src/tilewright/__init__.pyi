@@ -1,8 +1,10 @@
 from tilewright._draw.picture import Picture as Picture
 from tilewright._engine.estimating import Estimate as Estimate
+from tilewright._engine.isomorphism.group import SymmetryGroup as SymmetryGroup
 from tilewright._engine.puzzle import Puzzle as Puzzle
 from tilewright._engine.questions.asking import backbone as backbone
 from tilewright._engine.questions.asking import explain as explain
+from tilewright._engine.questions.asking import symmetries as symmetries
 from tilewright._engine.questions.backbone import Backbone as Backbone
 from tilewright._engine.questions.explanation import Explanation as Explanation
 from tilewright._engine.running.settings import Progress as Progress

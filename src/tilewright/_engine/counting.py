@@ -43,7 +43,7 @@ def count_formula(formula: Formula, run: Run) -> int:
     dispatcher = Dispatcher(job, run)
     with dispatcher.opened(), _owning_up_to_lost_sweeps(dispatcher, run):
         lead = CountingLead(formula, job, dispatcher, run)
-        if run.settings.method != "auto":
+        if run.settings.method != "auto" and not formula.terms[0].weigh:
             lead.turn(opening_work(lead.tables))
         elif not lead.is_finished:
             found = list(settle(lead, run))

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tilewright._engine.batch import Batch
 from tilewright._engine.cover_job import CoverJob
@@ -14,8 +15,12 @@ from tilewright._engine.running.ledger import Ledger, Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.search.stream import LARGE_ENTRIES
-from tilewright._engine.technique import Lead, Settles
+from tilewright._engine.technique import Lead, Settles, Technique
 from tilewright._engine.terms import Formula
+from tilewright._errors import plural
+
+if TYPE_CHECKING:
+    from tilewright._engine.isomorphism.techniques import CountBySymmetry
 
 # When a sweep is considered, in times the opening. A guess at a search's length is often too low.
 _LOOKS = (1, 30, 300, 3000, 30_000)
@@ -26,6 +31,7 @@ _WORTH_A_SURVEY, _LONG_SECONDS = 2 * WORK_PER_SECOND, 0.1  # Below both, the pac
 _LEAST_PATIENCE = 0.2  # of the time so far
 _MOST_PATIENCE = 2  # times what the search needs at its recent pace
 _MOST_OVERGUESS = 6
+_WORTH_STARTING_OVER = 0.7  # of the work that is left
 
 
 class CountingLead(Lead):
@@ -34,7 +40,7 @@ class CountingLead(Lead):
     The techniques get the formula's first term. The others have only some of its solutions.
     """
 
-    wants, rivals_share = Settles.FEW, 0.1
+    wants, rivals_share = Settles.FEW | Settles.COUNT, 0.1
 
     def __init__(
         self, formula: Formula, job: CoverJob, dispatcher: Dispatcher[CoverPart], run: Run
@@ -44,20 +50,60 @@ class CountingLead(Lead):
         self._first_share = dispatcher.ledger.share_left
         self._seconds = self._swept_seconds = 0.0
         self._survey: list[float] = []
+        self._is_by_symmetry = self._is_reduced(0)
         self._looks: list[float] = []
         self._last_look = 0.0, self._first_share  # its time, and the share that was left
         self._tried: list[float] = []  # by term: the patience of its last sweep
+        self._symmetry: CountBySymmetry | None = None
+        if formula.terms[0].weigh:  # A few of its solutions may count for any number.
+            self.wants = Settles.COUNT
+            self.wants_first = Settles.NONE if run.settings.method == "auto" else Settles.COUNT
 
     def turn(self, work: float) -> Iterator[Batch]:
         dispatcher, end = self._dispatcher, self._seconds + work / WORK_PER_SECOND
         if not self._seconds:
             self._open(end)
         while dispatcher.ledger.parts and self._seconds < end:
+            pause = self._take_remainders()
             self._look()
-            self._work(min([end, *self._looks]) - self._seconds)
-        self.found, self.is_finished = dispatcher.count, not dispatcher.ledger.parts
+            self._work(min([end, pause, *self._looks]) - self._seconds)
+        self.found = max(dispatcher.count, dispatcher.ledger.totals[0])
+        self.is_finished = not dispatcher.ledger.parts
         self.spent = self._seconds * WORK_PER_SECOND
         return iter(())
+
+    def own_techniques(self) -> list[Technique]:
+        from tilewright._engine.isomorphism.techniques import CountBySymmetry
+
+        if self._formula.terms[0].keep or self._is_reduced(0):
+            return []
+        self._symmetry = CountBySymmetry(self._formula.terms[0], self._run)
+        return [self._symmetry]
+
+    def _is_reduced(self, term: int) -> bool:
+        return any(p.is_reduced and p.term == term for p in self._dispatcher.ledger.parts)
+
+    def _take_remainders(self) -> float:
+        """Go over to what symmetry has left, if that is quicker. Return when to ask again."""
+        symmetry, dispatcher = self._symmetry, self._dispatcher
+        if symmetry is None or symmetry.remainders is None:
+            return math.inf
+        own = [part for part in dispatcher.ledger.parts if part.term == 0]
+        share = sum(part.share for part in own)
+        if symmetry.ratio > _WORTH_STARTING_OVER * share / self._job.whole(0).share or not own:
+            self._run.tell("giving up symmetry: it saves too little")
+        elif any(part.sweep for part in own) and not self._beats_sweep(symmetry.work):
+            return 1.25 * self._seconds
+        else:
+            self._run.tell(f"symmetry leaves {plural(len(symmetry.remainders), 'case')}")
+            dispatcher.set_total(0, 0, CoverPart(0, share, cases=symmetry.remainders).dealt())
+            self._survey, self._is_by_symmetry = [symmetry.work], True
+        self._symmetry = None
+        return math.inf
+
+    def _beats_sweep(self, work: float) -> bool:
+        sweep, spent = self._dispatcher.likely_work, self._swept_seconds * WORK_PER_SECOND
+        return work / self._job.searchers < max(spent, sweep - spent if sweep < math.inf else 0)
 
     def _open(self, seconds: float) -> None:
         dispatcher, settings = self._dispatcher, self._run.settings
@@ -65,6 +111,7 @@ class CountingLead(Lead):
         self._seconds = seconds
         if self._is_sweeping():
             return
+        is_small &= not self._formula.terms[0].weigh
         (dispatcher.work_alone if is_small else dispatcher.work)(seconds)
         if settings.method != "search" and dispatcher.ledger.parts:
             done = 1 - dispatcher.ledger.share_left / self._first_share
@@ -106,7 +153,7 @@ class CountingLead(Lead):
         job, ledger, seconds = self._job, self._dispatcher.ledger, self._seconds
         for number, term in enumerate(self._formula.terms):
             own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
-            if term.keep or not own:
+            if term.is_listed or not own or self._is_reduced(number):
                 continue
             share = sum(part.share for part in own)
             work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
@@ -152,4 +199,6 @@ class CountingLead(Lead):
 
     @property
     def name(self) -> str:  # type: ignore[override]
+        if self._is_by_symmetry:
+            return "symmetry and the search"
         return "memo" if self._job.has_swept else "the search"

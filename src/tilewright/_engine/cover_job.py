@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from tilewright._model.tables import Tables
 
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
+_WEIGHED_AT_ONCE = 16  # solutions. Each may take milliseconds.
 
 
 class CoverJob(Job[CoverPart]):
@@ -52,8 +54,7 @@ class CoverJob(Job[CoverPart]):
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
-            listing = self._terms[term].keep is not None
-            self._plans[term] = Plan(self._terms[term].tables, listing, None)
+            self._plans[term] = Plan(self._terms[term].tables, self._terms[term].is_listed, None)
         return self._plans[term]
 
     def first_parts(self) -> list[CoverPart]:
@@ -68,7 +69,7 @@ class CoverJob(Job[CoverPart]):
         return part
 
     def _opening(self, term: int) -> list[CoverPart]:
-        can_sweep = self._method == "memo" and self._terms[term].keep is None
+        can_sweep = self._method == "memo" and not self._terms[term].is_listed
         return [self.whole(term)] if can_sweep else self._cases(term)
 
     def _cases(self, term: int) -> list[CoverPart]:
@@ -83,7 +84,7 @@ class CoverJob(Job[CoverPart]):
 
     def advance(self, part: CoverPart, task: Task) -> tuple[int, list[CoverPart]]:
         if part.sweep and not part.forks:
-            if self._method != "search" and self._terms[part.term].keep is None:
+            if self._method != "search" and not self._terms[part.term].is_listed:
                 return self._sweep(part, task)
             return 0, self._for_search(part)
         idle = self._idle.setdefault(part.term, [])
@@ -91,31 +92,45 @@ class CoverJob(Job[CoverPart]):
             searcher = idle.pop()
         except IndexError:
             searcher = Searcher(self.plan(part.term))
-        outcome = self._search(searcher, replace(part, sweep=False), task)
+        task.found = 0
+        search = self._search_cases if part.cases else self._search
+        rest = search(searcher, replace(part, sweep=False), task)
         idle.append(searcher)
-        return outcome
+        return task.found, rest
+
+    def _search_cases(self, searcher: Searcher, bundle: CoverPart, task: Task) -> list[CoverPart]:
+        cases, each = bundle.cases, bundle.share / len(bundle.cases)
+        for done, case in enumerate(cases, 1):
+            rest = self._search(searcher, bundle.with_cases((case,), each)[0], task, False)
+            task.done = done / len(cases)
+            if rest or task.cancelled or task.is_over():
+                return [*bundle.with_cases(cases[done:], each * (len(cases) - done)), *rest]
+        return []
 
     def _search(
-        self, searcher: Searcher, part: CoverPart, task: Task
-    ) -> tuple[int, list[CoverPart]]:
+        self, searcher: Searcher, part: CoverPart, task: Task, is_all: bool = True
+    ) -> list[CoverPart]:
+        """Add to what the task has found, and return what is left."""
         term, share, rest = self._terms[part.term], part.share or 1, [part]
-        task.found = 0
+        wanted = _WEIGHED_AT_ONCE if term.weigh else stream.UNLIMITED
         # A task must do more than find its way back to where the last one ended.
         enough = searcher.work + (searcher.split_work if len(part.chosen) else searcher.setup_work)
         while rest:
             (part,) = rest
             searcher.start(part.clues(term.tables))
             while not searcher.finished:
-                task.found += part.weight * term.count_of(searcher.run(stream.UNLIMITED))
+                task.found += part.weight * term.count_of(searcher.run(wanted), task.check)
                 if searcher.finished:
                     break
                 if task.cancelled or (task.is_over() and searcher.work > enough):
-                    return task.found, self._remainder(searcher, part)
-                task.done = 1 - (part.share - part.own_share * (1 - searcher.share_left())) / share
+                    return self._remainder(searcher, part)
+                if is_all:
+                    left = part.share - part.own_share * (1 - searcher.share_left())
+                    task.done = 1 - left / share
             rest = part.forks_only()
             if task.cancelled or task.is_over():
                 break
-        return task.found, rest
+        return rest
 
     def _remainder(self, searcher: Searcher, part: CoverPart) -> list[CoverPart]:
         tables = self._terms[part.term].tables
@@ -199,14 +214,14 @@ class CoverJob(Job[CoverPart]):
     def fingerprint(self) -> Iterator[bytes]:
         yield from self._problems()
         for term in self._terms:
-            yield from term.rule() if term.keep else ()
+            yield from term.rule() if term.is_listed else ()
 
     def earlier_fingerprints(self) -> list[Iterable[bytes]]:
         """The first release left out the filters' rules."""
         return [self._problems()]
 
     def _problems(self) -> Iterator[bytes]:
-        yield f"exact cover / {self.divisor}, up to {self._up_to}".encode()
+        yield f"exact cover / {Decimal(self.divisor)}, up to {self._up_to}".encode()
         for term in self._terms:
             tables = term.tables
             yield f"{tables.items} items, filtered: {term.keep is not None}".encode()
@@ -214,8 +229,11 @@ class CoverJob(Job[CoverPart]):
             for array in [*arrays, tables.option_start, tables.entry_item, tables.entry_color]:
                 yield np.asarray(array, "<i4").tobytes()
 
+    def format_version(self, parts: Sequence[CoverPart]) -> int:
+        return 2 if any(part.is_reduced for part in parts) else 1
+
     def describe(self, part: CoverPart) -> dict[str, Any]:
-        return part.plain_data()
+        return part.plain_data
 
     def read(self, term: int, share: float, fields: dict[str, Any]) -> CoverPart:
         return read_part(term, share, fields, self._terms[term].tables)

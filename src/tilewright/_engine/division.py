@@ -14,6 +14,8 @@ _TAKEN = -1  # as an item's color: it matches none
 
 def divide(plan: Plan, part: CoverPart) -> list[CoverPart]:
     """Split off the branches nearest the root, in halves. They would otherwise pass on whole."""
+    if part.cases:
+        return part.dealt(2)
     if top := part.forks_only(1):
         rest = replace(part, share=max(0, part.share - top[0].share), forks=part.forks[1:])
         return [*_halves(plan, top[0]), rest]

@@ -14,7 +14,7 @@ from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.terms import Formula
-from tilewright._errors import Stopped
+from tilewright._errors import InputError, Stopped
 
 _EXACT_SECONDS = 0.4
 _SURVEY_WORK = 0.8 * WORK_PER_SECOND
@@ -46,6 +46,8 @@ def estimate_formula(formula: Formula, run: Run, chance: SeededRandom) -> Estima
     try:
         count = count_formula(formula, trial)
     except Stopped as stop:
+        if any(term.weigh for term in formula.terms):
+            raise InputError("a problem's classes cannot be estimated; leave out up_to") from None
         return run_task(partial(_survey, formula, chance, run.threads, stop.count), run)
     return Estimate(count, count, count, trial.seconds, True)
 

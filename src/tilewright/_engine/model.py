@@ -26,7 +26,7 @@ class Model(ABC, Generic[Answer]):
     """Anything that can list its answers. The other verbs follow from that, if slowly."""
 
     noun = "solution"  # for an answer, in messages
-    has_symmetry = False  # whether it takes `up_to`
+    up_to: tuple[str, ...] = ()  # the values of that setting that it takes
 
     @abstractmethod
     def listing(self, run: Run, limit: int) -> Listing[Answer]:

@@ -2,13 +2,15 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property, partial
 from typing import Any
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.model import Check, CoverModel
+from tilewright._engine.model import Check, CoverModel, Listing
+from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import POLL_SECONDS, Run
-from tilewright._engine.terms import Term
+from tilewright._engine.terms import Formula, Marks, Term
 from tilewright._engine.words import Words
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem, storage_of
@@ -22,6 +24,7 @@ _FEW_BYTES = 1 << 16  # of solutions
 class ProblemModel(CoverModel[Any]):
     """It serves one run, and asks for its problem once that has started."""
 
+    up_to = ("symmetry",)
     force: Sequence[Any] = ()  # with `forbid`: the names of the options that are this call's clues
     forbid: Sequence[Any] = ()
 
@@ -60,6 +63,38 @@ class ProblemModel(CoverModel[Any]):
     def tables(self, run: Run) -> Tables:
         return self.built(run, partial(self.term, None)).tables
 
+    def formula(self, run: Run) -> Formula:
+        if run.settings.up_to is None:
+            return super().formula(run)
+        from tilewright._engine.classes import class_formula
+
+        return class_formula(*self._marked(run), run)
+
+    def listing(self, run: Run, limit: int) -> Listing[Any]:
+        return (
+            super().listing(run, limit) if run.settings.up_to is None else self._classes(run, limit)
+        )
+
+    def _classes(self, run: Run, limit: int) -> Listing[Any]:
+        from tilewright._engine.classes import list_classes
+
+        with closing(list_classes(*self._marked(run), run, limit)) as batches:
+            for batch in batches:
+                yield batch.found, self.answers(batch)
+
+    def _marked(self, run: Run) -> tuple[Tables, Marks]:
+        from tilewright._engine.isomorphism.group import marks_of
+
+        tables = self.tables(run)
+        return tables, marks_of(self.storage, tables)
+
+    def sample(self, run: Run, size: int, chance: SeededRandom) -> list[Any]:
+        if run.settings.up_to is None:
+            return super().sample(run, size, chance)
+        from tilewright._engine.classes import sample_classes
+
+        return list(self.answers(sample_classes(*self._marked(run), run, size, chance)))
+
     @cached_property
     def words(self) -> Words:
         return self._words()
@@ -90,6 +125,8 @@ class ProblemModel(CoverModel[Any]):
 
         if not self.storage.costs:
             return super().cheapest(run, size)
+        if run.settings.up_to and size > 1:
+            raise InputError("with costs, only the one cheapest can be asked for up to symmetry")
         return cheapest(self.tables(run), self.storage.costs, size, run, self.answers)
 
 

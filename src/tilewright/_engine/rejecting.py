@@ -1,7 +1,6 @@
 """The verbs' `reject`: a user's rule that judges each answer after it is found."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from typing import Any
@@ -33,14 +32,20 @@ class RejectingModel(Model[Any]):
     def __init__(self, plain: ProblemModel, reject: Callable[[Any], Any]) -> None:
         self._plain, self._reject = plain, reject
         self._bans: list[frozenset[int]] = []
-        self._bans_by_least: defaultdict[int, list[frozenset[int]]] = defaultdict(list)
+        self._tree: dict[int, Any] = {}  # of the bans, by their options in order. An end is empty.
 
     def begin(self, run: Run) -> None:
         self._plain.begin(run)
 
     def _is_banned(self, packed: bytes) -> bool:
         options = set(memoryview(packed).cast("i") if self._bans else ())
-        return any(ban <= options for k in options for ban in self._bans_by_least.get(k, ()))
+        branches = [self._tree]
+        for branch in branches:
+            for option in branch.keys() & options:
+                if not branch[option]:
+                    return True
+                branches.append(branch[option])
+        return False
 
     def _accepted(self, packed: bytes) -> list[Any]:
         """List a solution's answer, unless it is rejected."""
@@ -62,7 +67,10 @@ class RejectingModel(Model[Any]):
         if not positions:
             return [answer]
         self._bans.append(frozenset(positions))
-        self._bans_by_least[min(positions)].append(self._bans[-1])
+        branch = self._tree
+        for option in sorted(self._bans[-1]):
+            branch = branch.setdefault(option, {})
+        branch.clear()  # Longer bans that begin so say nothing more.
         return []
 
     def _with_bans(self, tables: Tables) -> Tables:

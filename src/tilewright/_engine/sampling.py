@@ -18,6 +18,7 @@ from tilewright._engine.memo import attempt
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.memory import memory_to_keep
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import CPSAT_CANNOT_COUNT
 from tilewright._engine.search import survey
@@ -79,7 +80,7 @@ def _sweep(tables: Tables, run: Run) -> attempt.Attempt:
     plan, patience = run_task(guess, run)
     if patience < 10 * SLICE_WORK:
         return attempt.Attempt()
-    memory = attempt.memory_to_keep(run.settings.memory_limit)
+    memory = memory_to_keep(run.settings.memory_limit)
     sweep = partial(attempt.attempt_sweep, plan, plan.root, threads=run.threads, keep=True)
     return run_task(partial(sweep, memory=memory, patience=patience), run)
 

@@ -86,7 +86,7 @@ def _reasoning(lead: Lead, run: Run, seen: "_Seen") -> Iterator[tuple[str, Findi
 
 def _wanted(lead: Lead, is_solved: bool) -> Settles:
     if lead.found >= FEW:
-        return lead.wants & Settles.CHEAPEST
+        return lead.wants & (Settles.COUNT | Settles.CHEAPEST)
     return lead.wants if is_solved or lead.found else lead.wants | lead.wants_first
 
 

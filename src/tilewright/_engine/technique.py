@@ -18,6 +18,7 @@ class Settles(enum.Flag):
     SOME = enum.auto()  # find solutions,
     FEW = enum.auto()  # find them all if they are few,
     MANY = enum.auto()  # or however many they are,
+    COUNT = enum.auto()  # shorten a count of any number,
     CHEAPEST = enum.auto()  # or prove which are the cheapest.
 
 
@@ -35,8 +36,10 @@ class Technique(ABC):
     settles: Settles
     share: float = 1.0  # of the work, for each unit that the plain search gets
     least = 0.0  # the work that its next turn needs, to be worth taking
+    claim = 0.0  # the work that it has shown itself worth, in times the allowance of them all
     spent = 0.0
     gave_up = ""  # why, once it has
+    is_done = False  # whether it has given all that it can
     takes_presolved = True  # whether its options are those of the presolved problem
 
     @abstractmethod

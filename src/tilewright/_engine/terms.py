@@ -2,10 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tilewright._engine.batch import Batch
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import NO_OPTIONS, Int32s, Tables
+
+
+class Marks(NamedTuple):
+    """Numbers from 0 for items and options. A symmetry of the whole problem keeps them."""
+
+    items: Int32s
+    options: Int32s
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +24,8 @@ class Term:
     one of each class, `stand_in` may turn any rows into the kept ones of their classes. `cases` say
     how a search can count with less effort: each is some options to exclude, and how many times
     the solutions without them count. `rule` gives all else on which `keep` depends, for a
-    checkpoint's fingerprint. All must survive pickling.
+    checkpoint's fingerprint. `weigh` says how much some solutions count, which is the same for
+    their images under the symmetries that keep the `marks`. All must survive pickling.
     """
 
     tables: Tables
@@ -24,8 +33,17 @@ class Term:
     stand_in: Callable[[Ints], Ints] | None = None
     cases: Sequence[tuple[Int32s, int]] = ((NO_OPTIONS, 1),)
     rule: Callable[[], Iterable[bytes]] = tuple
+    weigh: Callable[[Batch, Callable[[], object]], int] | None = None
+    marks: Marks | None = None
 
-    def count_of(self, batch: Batch) -> int:
+    @property
+    def is_listed(self) -> bool:
+        """Whether a count has to look at each solution."""
+        return bool(self.keep or self.weigh)
+
+    def count_of(self, batch: Batch, check: Callable[[], object] = int) -> int:
+        if self.weigh:
+            return self.weigh(batch, check)
         return len(self.keep(batch.rows())) if self.keep and batch.found else batch.found
 
 

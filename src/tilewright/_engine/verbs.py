@@ -271,17 +271,23 @@ def _model(
     reject: Reject | None,
 ) -> Model[Any]:
     model = model_of(problem)
-    if settings.up_to and not model.has_symmetry:
-        raise InputError(
-            f"only a tiling or an edge-matching puzzle can be solved up to {settings.up_to}"
-        )
+    if settings.up_to and settings.up_to not in model.up_to:
+        if settings.up_to == "rotation":
+            raise InputError(
+                "only a tiling or an edge-matching puzzle can be solved up to rotation"
+            )
+        raise InputError("this kind of puzzle cannot be solved up to symmetry")
     if force is forbid is _NONE and reject is None:
         return model
     plain = restricted(problem, force, forbid)
     if not (plain.force or plain.forbid) and reject is None:
         return model
-    if settings.up_to:
-        raise InputError("up_to takes no force, forbid or reject, which may break the symmetry")
+    if settings.up_to and reject is not None:
+        raise InputError("up_to takes no reject, which may break the symmetry")
+    if settings.up_to and not isinstance(model, ProblemModel):
+        raise InputError(
+            "for this puzzle, up_to takes no force or forbid, which may break its symmetry"
+        )
     return plain if reject is None else rejecting(plain, reject)
 
 

@@ -14,7 +14,7 @@ from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import NoResultError, Task
-from tilewright._engine.running.memory import return_freed_memory, table_budget
+from tilewright._engine.running.memory import return_freed_memory
 from tilewright._engine.search.plan import Plan, Subproblem
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
@@ -22,7 +22,6 @@ from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
 from tilewright._model.tables import Tables
 
 SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
-_USUAL_MEMORY = 4 << 30
 _MOST_MOVES = 1 << 19  # that are traced at once
 _TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
 _FREE_SHARE, _MOST_GROWTH = 0.02, 50  # The first is of the patience.
@@ -86,13 +85,6 @@ class Attempt:
         options = np.where(moves, moves + np.array(schedule.starts[:-1], int)[:, None] - 1, -1)
         position = schedule.position.astype(np.int32)
         return [np.append(remainder.taken, position[row[row >= 0]]) for row in options.T]
-
-
-def memory_to_keep(limit: int | None) -> int:
-    """The room for a sweep that gives solutions. It is the same from run to run, and on any large
-    machine, so that they are too."""
-    memory = 1 << max(1, table_budget(limit)).bit_length() - 1
-    return memory if limit else min(memory, _USUAL_MEMORY)
 
 
 def attempt_sweep(

@@ -1,8 +1,8 @@
-"""The public functions `explain` and `backbone`, and the hints that follow "no solution"."""
+"""The public questions about a problem, and the hints that follow "no solution"."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tilewright._engine.listing import first_solutions
 from tilewright._engine.puzzle import Puzzle, model_of
@@ -14,6 +14,9 @@ from tilewright._engine.running.settings import ProgressCallback, checked
 from tilewright._engine.verbs import Reject, rejecting, restricted
 from tilewright._errors import InputError, Stopped
 from tilewright._model.problem import Problem
+
+if TYPE_CHECKING:
+    from tilewright._engine.isomorphism.group import SymmetryGroup
 
 _BRIEF_SECONDS, _BRIEF_ENTRIES = 2.0, 200_000
 
@@ -62,6 +65,29 @@ def backbone(
     first = first_solutions if reject is None else rejecting(model, reject).first_solutions
     model.begin(run := Run(settings))
     return find_backbone(model.tables(run), first, model.storage.name, run)
+
+
+def symmetries(
+    problem: Problem | Puzzle[Any],
+    *,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    progress: ProgressCallback | None = None,
+    force: Iterable[Any] = (),
+    forbid: Iterable[Any] = (),
+) -> "SymmetryGroup":
+    """Find the ways to permute the items, options and each item's colors that change nothing.
+
+    They keep bounds, costs and clues. The keywords are `solve`'s.
+    """
+    from tilewright._engine.isomorphism.group import find_group
+
+    settings = checked("auto", threads, time_limit, memory_limit, None, None, progress)
+    (model := restricted(problem, force, forbid)).begin(run := Run(settings, "result"))
+    group = find_group(model.storage, model.tables(run), run)
+    run.finish(0)
+    return group
 
 
 def hints(problem: Problem | Puzzle[Any], **limits: Any) -> tuple[str | None, list[str]]:

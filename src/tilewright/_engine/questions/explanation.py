@@ -52,7 +52,7 @@ class Explanation:
         if not self.minimal:
             verdict = "Fewer may be to blame; a longer time limit could show that."
         yield from _paragraph(f"{self._failure(_MANY_NAMED)}. {verdict}")
-        if self.weights is not None:
+        if self.weights and len(self.weights) > 1:  # A weight on one item would only repeat that.
             yield ""
             yield from _paragraph(f"give the {self._words.items} these weights, and others 0:")
             yield from (f"  {line}" for line in self._words.weighing(self.weights, _MANY_NAMED))

@@ -20,14 +20,14 @@ _MOST_DENOMINATOR = 200
 
 class LinearWeights(Weights):
     name = "weights from a linear program"
-    share = 8
+    share, claim = 24, 0.6  # Its first turn mostly settles whether it can help.
 
     def __init__(self, tables: Tables, run: Run, once: bool = True) -> None:
         super().__init__(tables, once)
         self._solver = Outside("glop", tables, run, once)
         self.least = self._solver.setup_work
         if self.least > _HEAD_START:
-            self.share = 1
+            self.share, self.claim = 1, 0
 
     def turn(self, work: float, task: Task) -> Finding:
         tables = self.tables
@@ -37,7 +37,8 @@ class LinearWeights(Weights):
         ((is_over, prices, taken),) = self._solver.process.ask("weigh", steps)
         self.spent += taken * step_work
         self.least = self.spent / 4
-        self.share = self.share if self.spent < _HEAD_START else 1
+        if self.spent > _HEAD_START:
+            self.share, self.claim = 1, 0
         if prices:
             any(self.believe(Proof(weights, 0)) for weights in self._rounded(np.array(prices)))
         self.gave_up = "there are none that prove anything" if is_over and not self.proof else ""

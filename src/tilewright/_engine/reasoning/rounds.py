@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache, partial
 
+from tilewright._engine.isomorphism.techniques import FirstBySymmetry
 from tilewright._engine.outside.process import OutsideError
 from tilewright._engine.presolved import Presolved
 from tilewright._engine.reasoning.linear import LinearWeights
@@ -24,6 +25,7 @@ TECHNIQUES: list[Callable[[Tables, Run], Technique]] = [
     Sweeping,
     ClauseLearning,
     CpSat,
+    FirstBySymmetry,
 ]
 
 
@@ -42,7 +44,7 @@ class Rounds:
         for technique in list(self._credit):
             if technique.gave_up:
                 self._run.tell(f"giving up {technique.name}: {technique.gave_up}")
-            if technique.gave_up or not technique.settles & wanted:
+            if technique.gave_up or technique.is_done or not technique.settles & wanted:
                 del self._credit[technique]
                 technique.close()
         return bool(self._credit)
@@ -51,7 +53,7 @@ class Rounds:
         """Give each its share of a round. Return whether that has used up the whole allowance."""
         total, is_paid_up = sum(technique.share for technique in self._credit), True
         for technique, credit in self._credit.items():
-            most = allowance * technique.share / total
+            most = allowance * max(technique.share / total, technique.claim)
             self._credit[technique] = max(credit, min(credit + work * technique.share, most))
             is_paid_up &= self._credit[technique] >= most
         return is_paid_up

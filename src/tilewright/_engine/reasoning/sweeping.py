@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tilewright._engine.batch import Batch
 from tilewright._engine.memo import attempt
 from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.memory import memory_to_keep
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.technique import FEW, Finding, Settles, Technique
@@ -26,7 +27,7 @@ class Sweeping(Technique):
 
     def turn(self, work: float, task: Task) -> Finding:
         plan = Plan(self._tables, False, None)
-        memory = attempt.memory_to_keep(self._run.settings.memory_limit)
+        memory = memory_to_keep(self._run.settings.memory_limit)
         result = attempt.attempt_sweep(
             plan, plan.root, task, memory=memory, threads=1, patience=_PATIENCE * work, keep=True
         )

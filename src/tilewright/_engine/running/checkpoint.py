@@ -16,7 +16,7 @@ from tilewright._engine.running.ledger import AnyPart, Job, Ledger
 from tilewright._errors import InputError
 from tilewright._files.atomic import check_writable, replacing
 
-FORMAT, VERSION = "tilewright checkpoint", 1
+FORMAT, VERSION = "tilewright checkpoint", 2
 
 _MAX_BYTES = 256 << 20
 
@@ -67,7 +67,7 @@ class Checkpoint(Generic[AnyPart]):
             return
         body = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": self._job.format_version(ledger.parts),
             "fingerprint": self._fingerprint,
             "totals": [hex(total) for total in ledger.totals],
             "parts": [

@@ -127,10 +127,10 @@ class Dispatcher(Generic[AnyPart]):
         """What the tasks that are held expect to need."""
         return min((task.likely_work for _, task in self._tasks.values()), default=math.inf)
 
-    def set_total(self, term: int, total: int) -> None:
-        """Take a term's count from elsewhere, and drop its parts."""
+    def set_total(self, term: int, total: int, parts: Collection[AnyPart] = ()) -> None:
+        """Take a term's count from elsewhere, with any parts that remain in place of its own."""
         totals = (*self.ledger.totals[:term], total, *self.ledger.totals[term + 1 :])
-        self.ledger = Ledger(totals, tuple(p for p in self.ledger.parts if p.term != term))
+        self.ledger = Ledger(totals, (*(p for p in self.ledger.parts if p.term != term), *parts))
         for future, (part, task) in list(self._tasks.items()):
             if part.term == term:
                 task.cancelled = True

@@ -8,7 +8,7 @@ checkpoints and clusters all rest on that.
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -91,6 +91,10 @@ class Job(ABC, Generic[AnyPart]):
     def earlier_fingerprints(self) -> list[Iterable[bytes]]:
         """Those that earlier releases gave this job. They are accepted, but never written."""
         return []
+
+    def format_version(self, parts: Sequence[AnyPart]) -> int:
+        """The earliest version of a checkpoint that can hold these parts."""
+        return 1
 
     @abstractmethod
     def describe(self, part: AnyPart) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from tilewright._errors import InputError, quote, whole_number
 
 _SAFE_SHARE = 0.6  # of what is free
 _RESERVE = 0.25  # of a limit, for what the tables' own accounts miss
+_USUAL_MEMORY = 4 << 30
 _UNITS = "BKMGT"
 _M_ARENA_MAX = -8  # from malloc.h
 
@@ -41,6 +42,18 @@ def use_one_heap() -> None:
 def table_budget(limit: int | None) -> int:
     """The share of the room that a sweep may count on."""
     return int((_SAFE_SHARE if limit is None else 1 - _RESERVE) * model_budget(limit))
+
+
+def memory_to_keep(limit: int | None) -> int:
+    """The room for a sweep that gives solutions. It is the same from run to run, and on any large
+    machine, so that they are too."""
+    memory = 1 << max(1, table_budget(limit)).bit_length() - 1
+    return memory if limit else min(memory, _USUAL_MEMORY)
+
+
+def symmetry_budget(limit: int | None) -> int:
+    """The room for remainders. Under a limit it comes out of what a sweep leaves in reserve."""
+    return memory_to_keep(limit) // (4 if limit else 2)
 
 
 def model_budget(limit: int | None) -> int:

@@ -5,7 +5,7 @@ variance, and gives the work in the search's own unit.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -26,10 +26,23 @@ _OVERRUN = 2
 
 
 class Survey:
-    """Each dive gives an unbiased guess at the count. They depend on the seed alone."""
+    """Each dive gives an unbiased guess at the count. They depend on the seed alone.
 
-    def __init__(self, term: Term, plan: Plan, chance: SeededRandom) -> None:
-        self._term, self._chance = term, chance
+    `cases` are subproblems with their weights, to go by in place of the term's own.
+    """
+
+    def __init__(
+        self,
+        term: Term,
+        plan: Plan,
+        chance: SeededRandom,
+        cases: Sequence[tuple[Subproblem, int]] = (),
+    ) -> None:
+        self._term, self._chance, tables = term, chance, term.tables
+        self._cases = cases or [
+            (Subproblem(tables.forced, np.append(tables.unusable, excluded)), weight)
+            for excluded, weight in term.cases
+        ]
         self._probe, self._dive = plan.allocate_probe(), plan.allocate_dive()
         self._probe.run[0]["random"] = 1 + chance.below(2**62)
         self._searcher = Searcher(plan)
@@ -50,11 +63,11 @@ class Survey:
         return min(float(work), 1e300)
 
     def run(self, budget: float, pause: Callable[[], object]) -> None:
-        term, tables, probe, dive = self._term, self._term.tables, self._probe, self._dive
+        cases, probe, dive = self._cases, self._probe, self._dive
         while self.spent < budget or not self.counts:
-            excluded, weight = term.cases[self._chance.below(len(term.cases))]
-            give_clues(probe, Subproblem(tables.forced, np.append(tables.unusable, excluded)))
-            dive.weight[0], outcome = math.log(len(term.cases)), state.RUNNING
+            clues, weight = cases[self._chance.below(len(cases))]
+            give_clues(probe, clues)
+            dive.weight[0], outcome = math.log(len(cases)), state.RUNNING
             self.counts.append(Decimal(0))
             # The first dive is a single path, which teaches the rest what weights to expect.
             visits = len(self.counts) * min(_VISITS, (len(self.counts) + 7) / 8)

@@ -11,7 +11,7 @@ from pathlib import Path
 from tilewright._kernels.targets import PLATFORMS, this_platform
 
 # Each is compiled in a process of its own, the largest first. The last has all the rest.
-_GROUPS = ("search", "memo", "polyforms", "")
+_GROUPS = ("search", "memo", "symmetry", "polyforms", "")
 _MOST_WORKERS = 6
 
 

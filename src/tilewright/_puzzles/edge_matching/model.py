@@ -24,7 +24,7 @@ _STEPS = [(-1, 0), (0, 1), (1, 0), (0, -1)]  # across each side
 
 
 class EdgeModel(CoverModel[EdgeTiling]):
-    has_symmetry = True
+    up_to = ("rotation", "symmetry")
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules

@@ -31,7 +31,7 @@ _HUGE = 10_000_000  # entries times symmetries: from here on, moving them all ta
 
 
 class TilingModel(CoverModel[Tiling]):
-    has_symmetry = True
+    up_to = ("rotation", "symmetry")
 
     def __init__(self, design: Design, may_flip: bool = False) -> None:
         self.design = design

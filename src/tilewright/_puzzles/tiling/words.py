@@ -32,7 +32,7 @@ class TilingWords(Words):
         return "an empty cell" if item == HOLE else "piece " * (item in self._pieces) + quote(item)
 
     def failure(self, items: Sequence[Any], most: int) -> str:
-        cells = [item for item in items if item in self._cells]
+        cells = sorted(item for item in items if item in self._cells)
         pieces = [item for item in items if item in self._pieces]
         if len(cells) + len(pieces) < len(items):  # A subclass has items of its own.
             return super().failure(items, most)

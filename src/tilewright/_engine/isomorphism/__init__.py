@@ -1,0 +1,1 @@
+"""Finding the symmetry of any problem, and using it."""

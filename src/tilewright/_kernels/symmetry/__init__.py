@@ -1,0 +1,1 @@
+"""Automorphisms and canonical forms of a problem, by refinement and individualization."""
