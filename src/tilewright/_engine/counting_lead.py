@@ -48,7 +48,7 @@ class CountingLead(Lead):
         self._formula, self._job, self._dispatcher, self._run = formula, job, dispatcher, run
         self.tables, self.is_finished = formula.terms[0].tables, not dispatcher.ledger.parts
         self._first_share = dispatcher.ledger.share_left
-        self._seconds = self._swept_seconds = 0.0
+        self._seconds = self._swept_seconds = self._due = 0.0
         self._survey: list[float] = []
         self._is_by_symmetry = self._is_reduced(0)
         self._looks: list[float] = []
@@ -60,7 +60,8 @@ class CountingLead(Lead):
             self.wants_first = Settles.NONE if run.settings.method == "auto" else Settles.COUNT
 
     def turn(self, work: float) -> Iterator[Batch]:
-        dispatcher, end = self._dispatcher, self._seconds + work / WORK_PER_SECOND
+        self._due += work / WORK_PER_SECOND  # A turn that runs over shortens the next.
+        dispatcher, end = self._dispatcher, self._due
         if not self._seconds:
             self._open(end)
         while dispatcher.ledger.parts and self._seconds < end:

@@ -17,6 +17,7 @@ from tilewright._model.tables import Tables
 _BYTES_PER_ENTRY, _BYTES_PER_VERTEX = 80, 300
 
 _PYTHON_WORK = 40_000  # for each labeling
+_HANDICAP = 1e4  # above any score of a `Branching`
 _ROOM_PER_VERTEX = 64  # for generators
 
 _Result = TypeVar("_Result")
@@ -44,11 +45,13 @@ class Labeler:
         marks: Marks | None = None,
         wants_form: bool = True,
         room: int = 0,
+        branching: state.Branching | None = None,
     ) -> None:
         tables = plan.tables
         self._probe, self._canon = plan.allocate_probe(), _allocate(tables, marks, room)
         self._status = status = self._canon.status[0]
         status["shows"], status["wants_form"] = shows, wants_form
+        status["wants_branches"], self._canon.branching[:] = bool(branching), branching or 0
         own = np.append(tables.forced, ~tables.unusable) if shows != state.SOLUTION else ()
         self._canon.clues[: len(own)], self._own = own, len(own)
         self._clues = self._canon.clues.data.cast("B")[4 * len(own) :]
@@ -56,13 +59,17 @@ class Labeler:
         self.work = 0
         self._form_type = np.uint16 if is_small else np.int32
 
-    def label(self, clues: bytes, branching: int = state.NO_BRANCHES) -> Steps[Labeling | None]:
+    def prefer(self, items: list[int]) -> None:
+        """Branch on the first of these that is open, if there is one."""
+        self._canon.handicap[items] = _HANDICAP * np.arange(-len(items), 0)
+
+    def label(self, clues: bytes) -> Steps[Labeling | None]:
         """Give None if the clues are seen to leave no solution."""
         canon, given, outcome = self._canon, self._own + len(clues) // 4, state.RUNNING
         self._clues[: len(clues)] = clues
         while outcome == state.RUNNING:
             outcome, work, need, depth, form, branches = compiled.label_slice(
-                canon, self._probe, given, branching, SLICE_WORK
+                canon, self._probe, given, SLICE_WORK
             )
             given, self.work = -1, self.work + work + _PYTHON_WORK
             yield work + _PYTHON_WORK
@@ -87,6 +94,13 @@ class Labeler:
             self._status["first_option"] : self._status["vertices"]
         ]
         return np.asarray(self._canon.graph.source[order])
+
+    def item_orbits(self) -> list[Ints]:
+        roots = self._canon.group.parent[: self._status["first_color"]]
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+        order = np.argsort(roots, kind="stable")
+        return np.split(self._canon.graph.source[order], np.flatnonzero(np.diff(roots[order])) + 1)
 
     def generators(self) -> list[Ints] | None:
         """Give each as rows of an option and its image, or None if they need more room."""
@@ -181,5 +195,7 @@ def _allocate(tables: Tables, marks: Marks | None, room: int) -> state.Canon:
         status,
         clues=ints(2 * options + 1),
         form=ints(2 * (2 * size + edges)),
+        branching=np.zeros(len(state.Branching._fields)),
+        handicap=np.zeros(tables.primaries),
         branches=ints(2 * options + 4),
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tilewright._engine.isomorphism.labeler import Labeler, Steps
-from tilewright._kernels.symmetry.state import KEEP_SYMMETRY
 
 _NODE_BYTES = 500  # besides its form and its clues
 _MOST_LOG_ORDER = 500.0
@@ -49,17 +48,28 @@ class Frontier(NamedTuple):
 class Levels:
     """`best` is the frontier with the most gain so far, and `seed` the best to use symmetry on."""
 
-    def __init__(self, labeler: Labeler, branching: int, memory: int, keeps_sources: bool) -> None:
-        self._labeler, self._branching, self._keeps_sources = labeler, branching, keeps_sources
+    def __init__(
+        self, labeler: Labeler, start: Frontier | None, memory: int, keeps_sources: bool
+    ) -> None:
+        """It needs a labeler of its own, since a turn may end in the middle of a labeling."""
+        self._labeler, self._keeps_sources = labeler, keeps_sources
         self._memory, self._bytes = memory, 0
         # By their need. Isomorphic nodes have the same, however many steps led to each.
         self._waiting: dict[int, dict[bytes, Node]] = {}
         self._ended: dict[bytes, Node] = {}
-        self.best: Frontier | None = None
-        self.seed: Frontier | None = None
-        self.is_over = False
+        self.start, self.best, self.seed, self.is_over = start, start, start, False
+        self._steps = self._all_steps(start)
 
-    def steps(self, start: Frontier | None) -> Steps[None]:
+    def turn(self, work: float) -> Steps[None]:
+        for step in self._steps:
+            yield step
+            if (work := work - step) < 0:
+                return
+
+    def close(self) -> None:
+        self._steps.close()  # They refer to this object, which would otherwise outlive its use.
+
+    def _all_steps(self, start: Frontier | None) -> Steps[None]:
         """Go on from a frontier, or from the root, to the end of the tree or of the memory."""
         for weight, node in start.nodes if start else [(1, Node(b"", b"", 0))]:
             yield from self._add(Source(weight, node, [b""]))
@@ -80,7 +90,7 @@ class Levels:
 
     def _add(self, source: Source) -> Steps[None]:
         clues = source.parent.clues + source.clues[0]
-        labeling = yield from self._labeler.label(clues, self._branching)
+        labeling = yield from self._labeler.label(clues)
         if labeling is None:
             return
         level = self._waiting.setdefault(labeling.need, {}) if labeling.branches else self._ended
@@ -101,14 +111,15 @@ class Levels:
             total = math.log(sum(weight for weight, _ in nodes))
             rigid = sum(math.exp(-min(node.log_order, _MOST_LOG_ORDER)) for _, node in nodes)
             frontier = Frontier(nodes, total - math.log(len(nodes)), total - math.log(rigid))
-        is_last = self._branching != KEEP_SYMMETRY or not self._waiting
-        if self.best is None or is_last or frontier.log_gain > self.best.log_gain:
+        if self.best is None or not self._waiting or frontier.log_gain > self.best.log_gain:
             self.best = frontier
-        if self.seed is None or _worth(frontier) > _worth(self.seed):
+        if worth(frontier) > worth(self.seed):
             self.seed = frontier
         return 1000 * len(nodes)
 
 
-def _worth(frontier: Frontier) -> float:
-    """Each node of a seed has to be branched on many times over, so fewer are better."""
-    return frontier.log_promise - math.log(1 + len(frontier.nodes)) / 3
+def worth(frontier: Frontier | None) -> float:
+    """A promise is only half kept. Each node of a seed is branched on many times over."""
+    if frontier is None:
+        return -math.inf
+    return (frontier.log_gain + frontier.log_promise - math.log(1 + len(frontier.nodes))) / 2

@@ -1,22 +1,28 @@
 """Cutting a problem down by its symmetry to a few weighted remainders, for as long as that pays.
 
-Two ways of branching take turns. One keeps to a corner of the problem, so that what is left stays
-symmetric and many remainders merge. The other starts from the best that the first has reached, and
+Several ways of branching take turns. Some keep to one corner of the problem, so that what is left
+stays symmetric and many remainders merge. Another starts from the best that those have reached, and
 uses up the symmetry there. All choices rest on counted work.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tilewright._engine.isomorphism.labeler import Labeler, Steps
-from tilewright._engine.isomorphism.levels import Frontier, Levels
+from tilewright._engine.isomorphism.levels import Frontier, Levels, worth
+from tilewright._engine.isomorphism.orders import close_order
 from tilewright._engine.parts import unpacked
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK
 from tilewright._engine.search.survey import Survey
 from tilewright._engine.terms import Marks, Term
+from tilewright._kernels.layout import Ints
 from tilewright._kernels.symmetry import state
+
+_KEEPING = state.Branching(slack=100, orbits=0.01, width=1, must_gain=False)
+_USING = state.Branching(slack=-1, orbits=2, width=0, must_gain=True)
+_MOST_ORDERS = 4
 
 _MOST_SHARE, _IDLE_SHARE = 0.3, 0.02  # of the work that is left. The second holds without gains.
 _IDLE_ROUNDS = 2
@@ -34,8 +40,8 @@ class Reduction:
         self, plan: Plan, marks: Marks | None, memory: int, keeps_sources: bool = False
     ) -> None:
         self._plan, self._memory, self._keeps_sources = plan, memory, keeps_sources
-        self.labeler = Labeler(plan, state.PARTIAL if marks else state.REMAINDER, marks)
-        self._is_marked, self._chance = bool(marks), SeededRandom(0, "reduction")
+        self._marks, self._levels = marks, list[Levels]()
+        self._chance = SeededRandom(0, "reduction")
         self._solution_work = self._spent = 0.0
         self.check: Callable[[], object] = int
         self.log_order = 0.0  # of the problem's group
@@ -43,36 +49,71 @@ class Reduction:
         self.work = math.inf  # a guess at what a search of `best` takes
 
     def steps(self) -> Steps[None]:
-        for work in self._rounds():
-            self._spent += work
-            yield work
+        try:
+            for work in self._rounds():
+                self._spent += work
+                yield work
+        finally:
+            while self._levels:
+                self._levels.pop().close()
 
     def _rounds(self) -> Steps[None]:
-        root = yield from self.labeler.label(b"")
+        root = yield from (labeler := self._labeler(None)).label(b"")
         if root and not root.indexes:
             return
         self.log_order = root.log_order if root else 0
-        self._solution_work = _SOLUTION_COST * self._spent * self._is_marked
-        keeping, using = self._levels(state.KEEP_SYMMETRY), self._levels(state.USE_SYMMETRY)
-        keep, use, seed = keeping.steps(None), using.steps(None), None
+        self._solution_work = _SOLUTION_COST * self._spent * bool(self._marks)
+        kinds = self._kinds_of_item(labeler) if root else []
+        del labeler
+        keeping, using = [self._start(_KEEPING)], self._start(_USING)
         budget, works = SLICE_WORK + 5 * self._spent, list[float]()
         while True:
-            yield from _some(keep, budget)
-            if keeping.seed is not seed and (using.is_over or _is_leap(keeping.seed, seed)):
-                seed, using = keeping.seed, self._levels(state.USE_SYMMETRY)
-                use = using.steps(seed)
-            yield from _some(use, budget)
-            yield from self._choose([self.best, keeping.best, using.best], _SURVEY_SHARE * budget)
+            keeping.sort(key=lambda levels: -worth(levels.seed))
+            for levels in keeping:
+                yield from levels.turn(
+                    budget if levels is keeping[0] else budget / (len(keeping) - 1)
+                )
+            seed = max((levels.seed for levels in keeping), key=worth)
+            if seed is not using.start and (using.is_over or _is_leap(seed, using.start)):
+                self._levels.remove(using)
+                using.close()
+                using = self._start(_USING, seed)
+            yield from using.turn(budget)
+
+            bests = [max((levels.best for levels in keeping), key=_gain), using.best]
+            yield from self._choose([self.best, *bests], _SURVEY_SHARE * budget)
             works.append(self.work)
             is_idle = len(works) > _IDLE_ROUNDS and 2 * self.work > works[-1 - _IDLE_ROUNDS]
             if self._spent > (_IDLE_SHARE if is_idle else _MOST_SHARE) * self.work:
                 return
-            if keeping.is_over and using.is_over and keeping.seed is seed:
+            if kinds:
+                order = yield from close_order(self._plan.tables, kinds.pop(0))
+                keeping.append(self._start(_KEEPING, order=order))
+            elif all(levels.is_over for levels in self._levels) and seed is using.start:
                 return
             budget *= _GROWTH
 
-    def _levels(self, branching: int) -> Levels:
-        return Levels(self.labeler, branching, self._memory // 2, self._keeps_sources)
+    def _kinds_of_item(self, labeler: Labeler) -> list[Ints]:
+        """Give the largest orbits of primary items."""
+        tables = self._plan.tables
+        orbits = [
+            orbit
+            for orbit in labeler.item_orbits()
+            if len(orbit) > 2 and orbit[0] < tables.primaries
+        ]
+        return sorted(orbits, key=len, reverse=True)[:_MOST_ORDERS]
+
+    def _labeler(self, branching: state.Branching | None) -> Labeler:
+        shows = state.PARTIAL if self._marks else state.REMAINDER
+        return Labeler(self._plan, shows, self._marks, branching=branching)
+
+    def _start(
+        self, branching: state.Branching, start: Frontier | None = None, order: Sequence[int] = ()
+    ) -> Levels:
+        (labeler := self._labeler(branching)).prefer(list(order))
+        memory = self._memory // (2 + _MOST_ORDERS)
+        self._levels.append(Levels(labeler, start, memory, self._keeps_sources))
+        return self._levels[-1]
 
     def _choose(self, frontiers: list[Frontier | None], budget: float) -> Steps[None]:
         """The best so far is guessed at anew, since it may have won by a lucky guess."""
@@ -97,13 +138,10 @@ class Reduction:
         return len(nodes) * (work / len(some) + _NODE_WORK + 30 * len(tables.entry_item))
 
 
-def _some(steps: Steps[None], work: float) -> Steps[None]:
-    for step in steps:
-        yield step
-        if (work := work - step) < 0:
-            return
+def _gain(frontier: Frontier | None) -> float:
+    return frontier.log_gain if frontier else -math.inf
 
 
 def _is_leap(new: Frontier | None, old: Frontier | None) -> bool:
     """Whether a seed is so much better that the work on the old one should be dropped."""
-    return bool(new and (old is None or new.log_promise > old.log_promise + math.log(4)))
+    return worth(new) > worth(old) + math.log(4)

@@ -20,7 +20,7 @@ from tilewright._engine.terms import Marks, Term
 from tilewright._model.tables import Tables
 
 _WORK_PER_ENTRY = 300  # of one labeling
-_MOST_SHARE, _MOST_CLAIM = 8, 25
+_MOST_SHARE, _MOST_CLAIM = 20, 25
 _GAIN_PER_CLAIM = 50
 _CLEAR_GAIN = math.log(1000)  # It needs no survey of the plain search.
 
@@ -48,13 +48,15 @@ class _Reducing(Technique):
 
     def _raise_claim(self) -> None:
         """Merging equal remainders gains without any symmetry, but a sweep does that faster."""
-        if self._reduction and (best := self._reduction.best):
-            log_gain = min(best.log_gain, self._reduction.log_order, 100)
-            self.share = max(1, min(log_gain / 2, _MOST_SHARE))
+        if reduction := self._reduction:
+            log_gain = min(
+                reduction.best.log_gain if reduction.best else 5, reduction.log_order, 100
+            )
+            self.share = max(1, min(2 * log_gain, _MOST_SHARE))
             self.claim = min(math.exp(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
 
     def _all_steps(self) -> Steps[None]:
-        memory = symmetry_budget(self._memory_limit) - footprint(self._tables)
+        memory = symmetry_budget(self._memory_limit) - 6 * footprint(self._tables)
         if memory < 0:
             self.gave_up = "it needs too much memory"
             return

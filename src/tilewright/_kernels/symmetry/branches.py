@@ -1,12 +1,15 @@
 """Choosing where to branch, once the orbits of the options are known."""
 
+import math
+
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.search.sparse import is_alive
 from tilewright._kernels.search.state import Probe
 from tilewright._kernels.symmetry.automorphisms import root
-from tilewright._kernels.symmetry.state import KEEP_SYMMETRY, Canon
+from tilewright._kernels.symmetry.state import Canon
 
 _NEVER = 1e300
+_SLACK, _ORBITS, _WIDTH, _MUST_GAIN = range(4)  # as in `Branching`
 
 
 @inline
@@ -21,7 +24,7 @@ def _holder(probe: Probe, item: int, k: int) -> int:
 
 
 @routine
-def _score(c: Canon, probe: Probe, item: int, branching: int) -> float:
+def _score(c: Canon, probe: Probe, item: int) -> float:
     g, status, size = c.group, c.status[0], probe.sparse.size[item]
     status.stamp += 1
     orbits = widest = 0
@@ -29,14 +32,17 @@ def _score(c: Canon, probe: Probe, item: int, branching: int) -> float:
         orbit = _orbit(c, _holder(probe, item, k))
         orbits += g.marks[orbit] != status.stamp
         g.marks[orbit], widest = status.stamp, max(widest, g.size[orbit])
-    status.work += 10 * size
-    if branching == KEEP_SYMMETRY:
-        return float(widest + orbits / (orbits + 1.0))
-    return orbits * orbits / size if orbits < size else _NEVER
+    status.work += 60 + 10 * size
+    weights = c.branching
+    if weights[_MUST_GAIN] and orbits == size:
+        return _NEVER
+    score = weights[_SLACK] * math.log(size - probe.sparse.need[item] + 1)
+    score += weights[_ORBITS] * math.log(orbits) + weights[_WIDTH] * math.log(widest)
+    return float(score + c.handicap[item])
 
 
 @routine
-def choose_branches(c: Canon, probe: Probe, branching: int) -> None:
+def choose_branches(c: Canon, probe: Probe) -> None:
     """Write clues of which each solution keeps to just one, or none if there is nothing to gain.
 
     They are the options of an item that is covered once, or else one option taken and excluded.
@@ -45,7 +51,7 @@ def choose_branches(c: Canon, probe: Probe, branching: int) -> None:
     item, least = -1, _NEVER
     for other in range(node.primaries):
         if sets.need[other] > 0:
-            score = _score(c, probe, other, branching)
+            score = _score(c, probe, other)
             if score < least:
                 item, least = other, score
     if item >= 0 and sets.room[item] == 1:
@@ -59,7 +65,7 @@ def choose_branches(c: Canon, probe: Probe, branching: int) -> None:
             option = _holder(probe, item, k) if item >= 0 else k
             if is_alive(sets, option):
                 width = c.group.size[_orbit(c, option)]
-                if width < narrowest and (width > 1 or branching == KEEP_SYMMETRY):
+                if width < narrowest and (width > 1 or not c.branching[_MUST_GAIN]):
                     best, narrowest = option, width
         c.branches[0], c.branches[1], c.branches[2], c.branches[3] = best, 0, ~best, 1
         status.branch_size = 4 * (best >= 0)

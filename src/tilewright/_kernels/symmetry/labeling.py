@@ -15,28 +15,54 @@ from tilewright._kernels.symmetry.graph import build, write_form
 from tilewright._kernels.symmetry.state import DONE, FAILED, RUNNING, SAME, SOLUTION, Canon
 
 _CELLS_COMPARED = 256
-_LEVELS_GUESSED = 3  # below the node where two paths part
+_LEVELS_GUESSED = 8  # below the node where two paths part
 
 
 @routine
-def _open_level(c: Canon) -> None:
-    """Go down to the current node. Its cell is a large one, and of points if there is any."""
+def _recent_cell(c: Canon) -> int:
+    """Find the largest cell of points among those of the latest step that left any, or -1.
+
+    So the search finishes one copy of a part before it starts on the next.
+    """
     p, status, levels = c.partition, c.status[0], c.group.levels
-    cell = levels[status.depth].open if status.depth >= 0 else 0
-    while p.length[cell] == 1:
-        cell += 1
-    status.depth += 1
-    status.nodes += 1
-    level = levels[status.depth]
-    level.node, level.splits, level.open, level.cell = status.nodes, status.splits, cell, cell
-    level.first = level.second = level.last = -1
+    best, most, depth, at = -1, 1, status.depth, status.splits
+    while depth >= 0 and best < 0 and levels[status.depth].splits - at < _CELLS_COMPARED:
+        while at > levels[depth].splits:
+            at -= 1
+            if p.splits[at] < status.first_option and p.length[p.splits[at]] > most:
+                best, most = p.splits[at], p.length[p.splits[at]]
+        depth -= 1
+    status.work += 4 * (status.splits - at)
+    return best
+
+
+@routine
+def _largest_cell(c: Canon, first: int) -> int:
+    p, status, best, cell = c.partition, c.status[0], first, first
     for _ in range(_CELLS_COMPARED):
         cell += p.length[cell]
         if cell >= status.first_option:
             break
-        if p.length[cell] > p.length[level.cell]:
-            level.cell = cell
+        if p.length[cell] > p.length[best]:
+            best = cell
         status.work += 5
+    return best
+
+
+@routine
+def _open_level(c: Canon) -> None:
+    """Go down to the current node."""
+    p, status, levels = c.partition, c.status[0], c.group.levels
+    first = levels[status.depth].open if status.depth >= 0 else 0
+    while p.length[first] == 1:
+        first += 1
+    cell = _recent_cell(c)
+    status.depth += 1
+    status.nodes += 1
+    level = levels[status.depth]
+    level.node, level.splits, level.open = status.nodes, status.splits, first
+    level.cell = cell if cell >= 0 else _largest_cell(c, first)
+    level.first = level.second = level.last = -1
 
 
 @routine
@@ -154,7 +180,7 @@ def _begin(c: Canon, probe: Probe, clues: int) -> bool:
 
 @kernel
 def label_slice(
-    c: Canon, probe: Probe, clues: int, branching: int, work: int
+    c: Canon, probe: Probe, clues: int, work: int
 ) -> tuple[int, int, int, int, int, int]:
     """Start on so many clues, or go on if that is -1, for about so much work.
 
@@ -180,6 +206,6 @@ def label_slice(
             _visit(c)
     if status.wants_form:
         status.form_size = write_form(c, c.group.best_order, 0)
-    if branching:
-        choose_branches(c, probe, branching)
+    if status.wants_branches:
+        choose_branches(c, probe)
     return DONE, status.work, status.need, status.first_depth, status.form_size, status.branch_size

@@ -7,17 +7,12 @@ is joined to its item.
 
 from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Bools, Int32s, Int64s, Records, record_type
+from tilewright._kernels.layout import Bools, Float64s, Int32s, Int64s, Records, record_type
 
 # What the graph shows. Only the first leaves out what can no longer constrain anything.
 REMAINDER = 0  # what is left after the clues and the moves that they force
 PARTIAL = 1  # the whole problem, with marks on what those take and rule out
 SOLUTION = 2  # the whole problem, with marks on the given options alone
-
-# How to choose an item to branch on.
-NO_BRANCHES = 0
-KEEP_SYMMETRY = 1  # It stays in one corner of the problem, so that remainders come to be alike.
-USE_SYMMETRY = 2  # Its options fall into few orbits.
 
 RUNNING, DONE, FAILED = 0, 1, 2
 SAME = 1 << 40  # as the place where two traces differ
@@ -26,6 +21,7 @@ SAME = 1 << 40  # as the place where two traces differ
 class Status:
     shows: int
     wants_form: int  # or else only the automorphisms
+    wants_branches: int
     work: int
     items: int  # of the problem
     points: int
@@ -120,6 +116,15 @@ class Group(NamedTuple):
     pairs: Int32s  # a vertex and its image, for each vertex that a generator moves
 
 
+class Branching(NamedTuple):
+    """How to choose an item. Its score is a sum, each of these times a measure of its options."""
+
+    slack: float  # the logarithm of the ways in which the plain search would branch
+    orbits: float  # the logarithm of the number of their orbits
+    width: float  # the logarithm of the largest orbit's size
+    must_gain: float  # Unless this is 0, two of them must be equivalent.
+
+
 class Canon(NamedTuple):
     graph: Graph
     partition: Partition
@@ -127,4 +132,6 @@ class Canon(NamedTuple):
     status: Annotated[Records, STATUS]
     clues: Int32s  # an option to take, or the complement of one to exclude
     form: Int32s  # equal for two graphs just if they are isomorphic; it has room for two
+    branching: Float64s  # a `Branching`
+    handicap: Float64s  # item -> what is added to its score
     branches: Int32s  # pairs of a clue and a number that equivalent clues share
