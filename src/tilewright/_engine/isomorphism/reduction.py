@@ -24,7 +24,8 @@ _KEEPING = state.Branching(slack=100, orbits=0.01, width=1, must_gain=False)
 _USING = state.Branching(slack=-1, orbits=2, width=0, must_gain=True)
 _MOST_ORDERS = 4
 
-_MOST_SHARE, _IDLE_SHARE = 0.3, 0.02  # of the work that is left. The second holds without gains.
+_MOST_SHARE = 0.4  # of the work that is left
+_IDLE_SHARE = 0.01  # while nothing is gained, times the logarithm of the gain so far
 _IDLE_ROUNDS = 2
 _GROWTH = 1.6
 _SURVEY_SHARE, _MOST_SURVEY_WORK = 0.15, 100 * SLICE_WORK
@@ -84,7 +85,8 @@ class Reduction:
             yield from self._choose([self.best, *bests], _SURVEY_SHARE * budget)
             works.append(self.work)
             is_idle = len(works) > _IDLE_ROUNDS and 2 * self.work > works[-1 - _IDLE_ROUNDS]
-            if self._spent > (_IDLE_SHARE if is_idle else _MOST_SHARE) * self.work:
+            share = _IDLE_SHARE * max(2, min(_gain(self.best), self.log_order))
+            if self._spent > min(share if is_idle else 1, _MOST_SHARE) * self.work:
                 return
             if kinds:
                 order = yield from close_order(self._plan.tables, kinds.pop(0))
