@@ -154,11 +154,13 @@ class CountingLead(Lead):
         job, ledger, seconds = self._job, self._dispatcher.ledger, self._seconds
         for number, term in enumerate(self._formula.terms):
             own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
-            if term.is_listed or not own or self._is_reduced(number):
+            if term.is_listed or not own:
                 continue
             share = sum(part.share for part in own)
             work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
-            if work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS:
+            if self._is_reduced(number):  # The survey knows only the whole problem.
+                work = min([work, *self._survey])
+            elif work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS:
                 work = self._surveyed(number, share / whole.share, _MOST_PATIENCE * work, task)
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * self._tried[number]:

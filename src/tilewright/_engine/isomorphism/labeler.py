@@ -16,7 +16,7 @@ from tilewright._model.tables import Tables
 
 _BYTES_PER_ENTRY, _BYTES_PER_VERTEX = 80, 300
 
-_PYTHON_WORK = 40_000  # for each labeling
+_PYTHON_WORK, _WORK_PER_ENTRY = 40_000, 300  # for each labeling
 _HANDICAP = 1e4  # above any score of a `Branching`
 _ROOM_PER_VERTEX = 64  # for generators
 
@@ -121,6 +121,10 @@ def finish(steps: Steps[_Result], check: Callable[[], object]) -> _Result:
             result: _Result = end.value
             return result
         check()
+
+
+def labeling_work(tables: Tables) -> int:
+    return _PYTHON_WORK + _WORK_PER_ENTRY * len(tables.entry_item)
 
 
 def footprint(tables: Tables) -> int:

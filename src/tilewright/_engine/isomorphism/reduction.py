@@ -23,6 +23,7 @@ from tilewright._kernels.symmetry import state
 _KEEPING = state.Branching(slack=100, orbits=0.01, width=1, must_gain=False)
 _USING = state.Branching(slack=-1, orbits=2, width=0, must_gain=True)
 _MOST_ORDERS = 4
+LABELERS = 2 + _MOST_ORDERS  # that a reduction may hold at once
 
 _MOST_SHARE = 0.4  # of the work that is left
 _IDLE_SHARE = 0.01  # while nothing is gained, times the logarithm of the gain so far
@@ -113,7 +114,7 @@ class Reduction:
         self, branching: state.Branching, start: Frontier | None = None, order: Sequence[int] = ()
     ) -> Levels:
         (labeler := self._labeler(branching)).prefer(list(order))
-        memory = self._memory // (2 + _MOST_ORDERS)
+        memory = self._memory // LABELERS
         self._levels.append(Levels(labeler, start, memory, self._keeps_sources))
         return self._levels[-1]
 

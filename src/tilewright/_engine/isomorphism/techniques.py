@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.isomorphism.labeler import Steps, footprint
+from tilewright._engine.isomorphism.labeler import Steps, footprint, labeling_work
 from tilewright._engine.isomorphism.levels import Frontier
-from tilewright._engine.isomorphism.reduction import Reduction
+from tilewright._engine.isomorphism.reduction import LABELERS, Reduction
 from tilewright._engine.parts import Case, unpacked
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.memory import symmetry_budget
@@ -19,9 +19,8 @@ from tilewright._engine.technique import Finding, Settles, Technique
 from tilewright._engine.terms import Marks, Term
 from tilewright._model.tables import Tables
 
-_WORK_PER_ENTRY = 300  # of one labeling
 _MOST_SHARE, _MOST_CLAIM = 20, 25
-_GAIN_PER_CLAIM = 50
+_GAIN_PER_CLAIM = 5
 _CLEAR_GAIN = math.log(1000)  # It needs no survey of the plain search.
 
 
@@ -33,7 +32,7 @@ class _Reducing(Technique):
         self._reduction: Reduction | None = None
         self._task, self._found = Task(), Finding()
         self._steps = self._all_steps()
-        self.least = _WORK_PER_ENTRY * len(tables.entry_item)
+        self.least = labeling_work(tables)
 
     def turn(self, work: float, task: Task) -> Finding:
         self._task, self.least, end = task, 0, self.spent + work
@@ -50,13 +49,13 @@ class _Reducing(Technique):
         """Merging equal remainders gains without any symmetry, but a sweep does that faster."""
         if reduction := self._reduction:
             log_gain = min(
-                reduction.best.log_gain if reduction.best else 5, reduction.log_order, 100
+                reduction.best.log_gain if reduction.best else 3, reduction.log_order, 100
             )
             self.share = max(1, min(2 * log_gain, _MOST_SHARE))
-            self.claim = min(math.exp(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
+            self.claim = min(math.expm1(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
 
     def _all_steps(self) -> Steps[None]:
-        memory = symmetry_budget(self._memory_limit) - 6 * footprint(self._tables)
+        memory = symmetry_budget(self._memory_limit) - LABELERS * footprint(self._tables)
         if memory < 0:
             self.gave_up = "it needs too much memory"
             return
