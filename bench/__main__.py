@@ -21,6 +21,7 @@ from bench import (
     strategy,
     stubborn_problems,
     sudokus,
+    symmetry,
     tiles,
     tilings,
     whole_process,
@@ -41,6 +42,7 @@ PARTS = (
     "estimates",
     "stubborn",
     "overhead",
+    "symmetry",
     "first",
     "cheapest",
     "long-runs",
@@ -123,6 +125,8 @@ def main() -> None:
             strategy.stubborn(loaded or stubborn_problems.generate(repeats), limit)
         if "overhead" in parts:
             strategy.overhead(given or instances.generate(folder), repeats, limit)
+        if "symmetry" in parts:
+            symmetry.run(folder, repeats, limit)
         if "first" in parts:
             hard.first_solutions(folder, settings.first_program, limit)
         if "cheapest" in parts:

@@ -85,7 +85,7 @@ def graeco_latin(n: int) -> tw.Problem:
 # A name -> how to make it, its solutions, and their classes if those are to be counted.
 KNOWN: dict[str, tuple[Callable[[], tw.Problem], int, int | None]] = {
     "Latin squares of order 6": (lambda: latin(6, 6), 812851200, 12),
-    "Latin squares of order 7": (lambda: latin(7, 7), 61479419904000, 147),
+    "Latin squares of order 7": (lambda: latin(7, 7), 61479419904000, None),
     "Latin squares of order 7, by colors": (lambda: latin_by_colors(7), 61479419904000, None),
     "Latin squares of order 8": (lambda: latin(8, 8), 108776032459082956800, None),
     "Latin rectangles of 4x9": (
@@ -97,14 +97,14 @@ KNOWN: dict[str, tuple[Callable[[], tw.Problem], int, int | None]] = {
     "Triple systems on 15 points": (lambda: design(15, 3), 60281712691200, 80),
     "Quadruple systems on 10 points": (lambda: design(10, 4, 3), 2520, 1),
     "Round robins of 8": (lambda: round_robin(8), 31449600, 6),
-    "Round robins of 10": (lambda: round_robin(10), 444733651353600, 396),
+    "Round robins of 10": (lambda: round_robin(10), 444733651353600, None),
     "Sudoku grids of 6x6": (lambda: sudoku(2, 3), 28200960, 49),
     "Matrices of 10x10 with 5 ones a line": (lambda: matrices(10, 5), 6736218287430460752, None),
     "Cubic graphs on 14 vertices": (lambda: regular_graphs(14, 3), 19506631814670, 540),
     "30 people in groups of 3": (
         lambda: equal_groups(30, 3),
         factorial(30) // 6**10 // factorial(10),
-        1,
+        None,
     ),
     "10 queens": (lambda: queens(10), 724, 92),
     "Sudoku grids of 9x9": (lambda: sudoku(3, 3), 6670903752021072936960, None),

@@ -13,47 +13,18 @@ import pytest
 from support.oracle import Case, all_pairs, dominoes, endless, queens, random_clauses, solved_cases
 
 import tilewright as tw
-from tilewright._engine import counting_lead, listing_lead, strategy
-from tilewright._engine.cheapest import lead as cheapest_lead
-from tilewright._engine.cheapest import narrow
+from tilewright._engine import listing_lead, strategy
 from tilewright._engine.outside import process
 from tilewright._engine.reasoning import rounds, solvers
 from tilewright._engine.reasoning.modular import ModularWeights
 from tilewright._engine.reasoning.presolve import presolve
 from tilewright._engine.running.ledger import Task
-from tilewright._engine.running.run import Run, listener
+from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
 from tilewright._model.problem import tables_of
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 4))
 TECHNIQUES = {technique.__name__: technique for technique in rounds.TECHNIQUES}
-LEADS = listing_lead.ListingLead, counting_lead.CountingLead, cheapest_lead.CheapestLead
-
-
-@pytest.fixture
-def events():
-    token = listener.set((told := []).append)
-    yield told
-    listener.reset(token)
-
-
-@pytest.fixture
-def only(monkeypatch):
-    """Hold the plain search back for some turns, so that these techniques go first."""
-
-    def hold_back(kind, turn):
-        def later(self, work):
-            self.held = getattr(self, "held", 0) + 1
-            return turn(self, work) if work == math.inf or self.held > 25 else iter(())
-
-        monkeypatch.setattr(kind, "turn", later)
-        monkeypatch.setattr(kind, "guesses", lambda _: [math.inf])
-        monkeypatch.setattr(kind, "wants_last_turn", lambda *_: False)
-
-    for kind in LEADS:
-        hold_back(kind, kind.turn)
-    monkeypatch.setattr(narrow, "_MOST_STEPS", 0)
-    return lambda *names: monkeypatch.setattr(rounds, "TECHNIQUES", [TECHNIQUES[n] for n in names])
 
 
 @pytest.mark.parametrize("name", TECHNIQUES)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.isomorphism.group import order_of, whole_labeler
-from tilewright._engine.isomorphism.labeler import Labeler, finish, footprint
+from tilewright._engine.isomorphism.group import WholeGroup, order_of, whole_labeler
+from tilewright._engine.isomorphism.labeler import Labeler, finish
 from tilewright._engine.isomorphism.reduction import Reduction
+from tilewright._engine.isomorphism.small_group import burnside_formula, least_term
 from tilewright._engine.listing import first_solutions, listing
 from tilewright._engine.parts import unpacked
 from tilewright._engine.running.chance import SeededRandom
@@ -25,19 +26,29 @@ from tilewright._model.tables import Tables
 
 _PLAIN_SHARE = 0.1  # of the work, for a plain listing while the problem is cut down
 _FORM_BYTES = 32 << 20
+_MOST_WRITTEN, _MOST_NUMBERS = 2000, 1 << 23  # symmetries for a count, and their options in all
+_MOST_COMPARED = 100  # symmetries, to list classes by each solution's images
 
 
 def class_formula(tables: Tables, marks: Marks, run: Run) -> Formula:
-    """By Burnside's lemma, a solution counts for the share of the symmetries that keep it."""
-    if (order := _order(tables, marks, run)) == 1:
+    """In a large group, a solution counts for the share of the symmetries that keep it."""
+    group = WholeGroup(tables, marks, run)
+    if group.order == 1:
         return Formula([Term(tables)])
+    is_small = group.order <= min(_MOST_WRITTEN, _MOST_NUMBERS // tables.options)
+    if is_small and (formula := burnside_formula(tables, group.permutations(), run.check)):
+        return formula
     term = Term(tables, marks=marks, weigh=_Keepers(tables, marks), rule=partial(_rule, marks))
-    return Formula([term], order, "symmetry")
+    return Formula([term], group.full_order, "symmetry")
 
 
-def _order(tables: Tables, marks: Marks, run: Run) -> int:
-    run.make_room(footprint(tables) * (1 + run.threads))
-    return order_of(whole_labeler(Plan(tables, False, None), marks), b"", run.check)
+def _filtered(tables: Tables, marks: Marks, run: Run) -> Term | None:
+    """Give a term that keeps one solution of each class, if the group is small enough for that."""
+    group = WholeGroup(tables, marks, run)
+    if group.order == 1:
+        return Term(tables)
+    is_small = group.order <= _MOST_COMPARED
+    return least_term(tables, group.permutations(), run.check) if is_small else None
 
 
 def _rule(marks: Marks) -> Iterator[bytes]:
@@ -87,8 +98,8 @@ class _Seen:
 def list_classes(
     tables: Tables, marks: Marks, run: Run, limit: int
 ) -> Generator[Batch, None, None]:
-    if limit == 1 or _order(tables, marks, run) == 1:
-        yield from listing(Term(tables), run, limit)
+    if term := Term(tables) if limit == 1 else _filtered(tables, marks, run):
+        yield from listing(term, run, limit)
         return
     for _, packed in zip(range(limit), _classes(tables, marks, run), strict=False):
         yield Batch.joined([packed])
@@ -97,8 +108,8 @@ def list_classes(
 def sample_classes(
     tables: Tables, marks: Marks, run: Run, size: int, chance: SeededRandom
 ) -> Batch:
-    if _order(tables, marks, run) == 1:
-        return draw(Term(tables), run, chance, size)
+    if term := _filtered(tables, marks, run):
+        return draw(term, run, chance, size)
     every = list(_classes(tables, marks, run))
     return Batch.joined(
         [every[chance.uniform_below(len(every))] for _ in range(size * bool(every))]

@@ -122,7 +122,8 @@ class CoverJob(Job[CoverPart]):
                 task.found += part.weight * term.count_of(searcher.run(wanted), task.check)
                 if searcher.finished:
                     break
-                if task.cancelled or (task.is_over() and searcher.work > enough):
+                is_enough = searcher.work > enough or (term.weigh and task.found)
+                if task.cancelled or (task.is_over() and is_enough):
                     return self._remainder(searcher, part)
                 if is_all:
                     left = part.share - part.own_share * (1 - searcher.share_left())

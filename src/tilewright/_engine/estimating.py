@@ -47,7 +47,9 @@ def estimate_formula(formula: Formula, run: Run, chance: SeededRandom) -> Estima
         count = count_formula(formula, trial)
     except Stopped as stop:
         if any(term.weigh for term in formula.terms):
-            raise InputError("a problem's classes cannot be estimated; leave out up_to") from None
+            raise InputError(
+                "this problem's classes cannot be estimated; leave out up_to"
+            ) from None
         return run_task(partial(_survey, formula, chance, run.threads, stop.count), run)
     return Estimate(count, count, count, trial.seconds, True)
 

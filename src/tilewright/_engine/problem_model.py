@@ -24,7 +24,7 @@ _FEW_BYTES = 1 << 16  # of solutions
 class ProblemModel(CoverModel[Any]):
     """It serves one run, and asks for its problem once that has started."""
 
-    up_to = ("symmetry",)
+    up_to: tuple[str, ...] = ("symmetry",)
     force: Sequence[Any] = ()  # with `forbid`: the names of the options that are this call's clues
     forbid: Sequence[Any] = ()
 

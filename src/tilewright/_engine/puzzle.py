@@ -50,7 +50,10 @@ def model_of(thing: object) -> Model[Any]:
                 return model
             if any(_defined(kind, thing, name) for name in _PARAMETERS):
                 break
-    return plain_model_of(thing)
+    model = plain_model_of(thing)
+    if isinstance(thing, Puzzle) and type(thing)._own_model_ is not Puzzle._own_model_:
+        model.up_to = ()  # Its users would take that for the board's symmetry.
+    return model
 
 
 def plain_model_of(thing: object) -> ProblemModel:

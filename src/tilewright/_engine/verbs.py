@@ -64,8 +64,9 @@ def solve(
     `method` is "auto", "search", "memo" or "cpsat". `threads` defaults to the usable cores and
     never changes the result. After `time_limit` seconds, `Stopped` is raised. `memory_limit` is
     in bytes, or a size such as "2G". `seed` shuffles the search reproducibly. `up_to`, "rotation"
-    or "symmetry", merges the solutions of a puzzle that are images of one another. `progress` is
-    called with a `Progress` about ten times a second, on the calling thread.
+    or "symmetry", merges solutions that are images of one another: under the board's symmetries
+    for a tiling or an edge-matching puzzle, and otherwise under the problem's `symmetries`.
+    `progress` is called with a `Progress` about ten times a second, on the calling thread.
 
     `force` and `forbid` name options that are clues for this call alone. `reject` is called with
     each answer. It returns a false value to accept it, True to reject it, or the names of some of

@@ -95,7 +95,7 @@ problem = click.option(
 up_to = click.option(
     "--up-to",
     type=click.Choice(["rotation", "symmetry"], case_sensitive=False),
-    help="Merge a puzzle's solutions that are images of one another.",
+    help="Merge solutions that the board's or problem's symmetries make alike.",
 )
 
 clues = _together(

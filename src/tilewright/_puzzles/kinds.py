@@ -42,7 +42,8 @@ KINDS = (
          has_view=True),
     Kind("cover", {"algorithm_x": "AlgorithmXSolver", "dancing_links": "DLXCell"},
          suffixes=".dlx",
-         examples="queens sudoku langford map-coloring number-words two-per-line"),
+         examples="queens sudoku langford latin-squares triple-systems round-robins map-coloring "
+                  "number-words two-per-line"),
     Kind("wordsearch", {"puzzle": "WordSearch", "answer": "WordGrid", "contents": "PlacedWord"},
          commands="wordsearch", has_view=True),
     Kind("sudoku", {"puzzle": "Sudoku", "answer": "SudokuGrid"},

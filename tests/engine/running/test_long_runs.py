@@ -208,7 +208,7 @@ def forged(text, **changes):
         (lambda text: "", "number-words", "damaged"),
         (lambda text: "my notes", "number-words", "not a checkpoint"),
         (lambda text: text.replace('"0x', '"0x1'), "number-words", "checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "number-words", "later"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "number-words", "later"),
         (lambda text: forged(text, forks=[[999, 0, 0.1]]), "number-words", "do not fit"),
         (lambda text: forged(text, chosen="AAAA"), "number-words", "do not fit"),
     ],

@@ -15,7 +15,7 @@ from tilewright._errors import plural
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.symmetry.state import SOLUTION
 from tilewright._model.storage import Storage
-from tilewright._model.tables import Int32s, Tables
+from tilewright._model.tables import Tables
 
 _MOST_AT_ONCE = 2_000_000  # entries of the generators' dicts
 
@@ -89,14 +89,35 @@ def whole_labeler(plan: Plan, marks: Marks, room: int = 0) -> Labeler:
     return Labeler(plan, SOLUTION, marks, False, room)
 
 
+class WholeGroup:
+    """The symmetries of a whole problem."""
+
+    def __init__(self, tables: Tables, marks: Marks, run: Run) -> None:
+        run.make_room(footprint(tables) * (1 + run.threads))
+        self._plan, self._marks, self._check = Plan(tables, False, None), marks, run.check
+        # It counts those that move only items too: twins, which the same options hold.
+        self.full_order = self.order = order_of(whole_labeler(self._plan, marks), b"", run.check)
+        if self.full_order > 1:
+            distinct = marks._replace(options=np.arange(tables.options, dtype=np.int32))
+            self.order //= order_of(whole_labeler(self._plan, distinct), b"", run.check)
+
+    def moves(self) -> list[Ints]:
+        """Give generators, each as rows of an option and its image."""
+        moves, room = None, 16 * (self._plan.tables.items + self._plan.tables.options + 1)
+        while moves is None:
+            order_of(labeler := whole_labeler(self._plan, self._marks, room), b"", self._check)
+            moves, room = labeler.generators(), 4 * room
+        return moves
+
+    def permutations(self) -> list[Ints]:
+        """Give generators, each as the images of all the options."""
+        moves = self.moves()
+        images = np.tile(np.arange(self._plan.tables.options, dtype=np.int32), (len(moves), 1))
+        for row, pairs in zip(images, moves, strict=True):
+            row[pairs[:, 0]] = pairs[:, 1]
+        return list(images)
+
+
 def find_group(storage: Storage, tables: Tables, run: Run) -> SymmetryGroup:
-    run.make_room(footprint(tables))
-    plan, marks = Plan(tables, False, None), marks_of(storage, tables)
-    moves, room = None, 16 * (tables.items + tables.options + 1)
-    while moves is None:
-        order = order_of(labeler := whole_labeler(plan, marks, room), b"", run.check)
-        moves, room = labeler.generators(), 4 * room
-    # Items that the same options hold can change places without moving any option.
-    distinct: Int32s = np.arange(tables.options, dtype=np.int32)
-    idle = order_of(whole_labeler(plan, marks._replace(options=distinct)), b"", run.check)
-    return SymmetryGroup(order // idle, moves, list(map(storage.name, range(tables.options))))
+    group = WholeGroup(tables, marks_of(storage, tables), run)
+    return SymmetryGroup(group.order, group.moves(), list(map(storage.name, range(tables.options))))

@@ -64,6 +64,29 @@ def langford(pairs: int) -> Iterator[str]:
             yield f"d{number} s{slot} s{slot + number + 1}"
 
 
+def latin_squares(order: int) -> Iterator[str]:
+    yield "| pRC: row R, column C is filled. rRS, cCS: a row or column has symbol S."
+    span = range(1, order + 1)
+    yield " ".join(f"{kind}{a}{b}" for kind in "prc" for a in span for b in span)
+    for row, col, symbol in itertools.product(span, repeat=3):
+        yield f"p{row}{col} r{row}{symbol} c{col}{symbol}"
+
+
+def triple_systems(points: str) -> Iterator[str]:
+    yield "| An item is a pair of points. An option is a triple, which holds three pairs."
+    yield " ".join(map("".join, itertools.combinations(points, 2)))
+    for triple in itertools.combinations(points, 3):
+        yield " ".join(map("".join, itertools.combinations(triple, 2)))
+
+
+def round_robins(teams: str) -> Iterator[str]:
+    yield "| AB: teams A and B meet. A1: team A plays in round 1. An option is a game in a round."
+    games, rounds = list(itertools.combinations(teams, 2)), range(1, len(teams))
+    yield " ".join([a + b for a, b in games] + [f"{team}{k}" for team in teams for k in rounds])
+    for (a, b), k in itertools.product(games, rounds):
+        yield f"{a}{b} {a}{k} {b}{k}"
+
+
 def _map_coloring() -> Iterator[str]:
     yield "| A border is a primary item, a state a secondary one. An option colors both sides."
     borders = ["WA-NT", "WA-SA", "NT-SA", "NT-Q", "SA-Q", "SA-NSW", "SA-V", "Q-NSW", "NSW-V"]
@@ -82,6 +105,13 @@ EXAMPLES = {
     "queens": _example("Eight queens, none attacking another", lambda: queens(8)),
     "sudoku": _example("A sudoku with 30 clues", lambda: sudoku(_SUDOKU)),
     "langford": _example("Langford's pairs, for the numbers 1 to 8", lambda: langford(8)),
+    "latin-squares": _example("Latin squares of order 6", lambda: latin_squares(6)),
+    "triple-systems": _example(
+        "Triples of 13 points that hold each pair once", lambda: triple_systems("ABCDEFGHIJKLM")
+    ),
+    "round-robins": _example(
+        "Eight teams that all meet in seven rounds", lambda: round_robins("ABCDEFGH")
+    ),
     "map-coloring": _example("Mainland Australia in three colors (uses colors)", _map_coloring),
     "number-words": _example(
         "The words ONE to TWELVE in a 6x6 grid (uses colors)",
