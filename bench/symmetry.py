@@ -1,6 +1,7 @@
 """Counts that only symmetry brings within reach, and what looking for it costs elsewhere."""
 
 import random
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,11 +50,12 @@ def run(folder: Path, repeats: int, limit: float) -> None:
 
     table.heading("Without symmetry: the time over that without looking", ["problem", "s", "ratio"])
     for size in 12, 15, 16, 17:
-        problem = queens(size)
-        problem.forbid(*random.Random(size).sample(range(size * size), size))
+        whole = queens(size)
+        kept = random.Random(size).sample(list(whole.options.values()), size * size - size)
+        problem = tw.Problem.from_options([o.items for o in kept], secondary=whole.secondary)
         assert tw.symmetries(problem).order == 1
         tw.save(shuffled(problem), path)
-        ways = {
+        ways: dict[str, Callable[[], Outcome]] = {
             "with": partial(_count, path, limit),
             "without": partial(_without_looking, path, limit),
         }
@@ -64,4 +66,5 @@ def run(folder: Path, repeats: int, limit: float) -> None:
 
 
 def _in_child(path: Path, limit: float, **settings: Any) -> Outcome:
-    return solvers.in_child(partial(_count, path, limit, **settings), limit + 30)
+    outcome: Outcome = solvers.in_child(partial(_count, path, limit, **settings), limit + 30)
+    return outcome

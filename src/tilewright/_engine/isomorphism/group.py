@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,13 +27,17 @@ class SymmetryGroup:
     """
 
     def __init__(self, _order: int, _moves: list[Ints], _names: list[Any]) -> None:
-        self.order, self._generators = _order, _Generators(_moves, _names)
-        self._is_small = len(_moves) * len(_names) <= _MOST_AT_ONCE
+        self._order, lazy = _order, _Generators(_moves, _names)
+        self._generators = list(lazy) if len(_moves) * len(_names) <= _MOST_AT_ONCE else lazy
 
-    @cached_property
+    @property
+    def order(self) -> int:
+        return self._order
+
+    @property
     def generators(self) -> Sequence[dict[Any, Any]]:
         """A list, or if that would be huge, a sequence that makes each dict when it is read."""
-        return list(self._generators) if self._is_small else self._generators
+        return self._generators
 
     def __repr__(self) -> str:
         digits = math.log10(self.order)

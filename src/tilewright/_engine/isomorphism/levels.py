@@ -15,10 +15,11 @@ _PAIR, _CLUE = struct.Struct("ii"), struct.Struct("i")
 class Node:
     """It stands for `weight` nodes of the whole tree."""
 
-    __slots__ = ("branches", "clues", "log_order", "sources", "weight")
+    __slots__ = ("branches", "clues", "log_order", "need", "sources", "weight")
 
-    def __init__(self, clues: bytes, branches: bytes, log_order: float) -> None:
+    def __init__(self, clues: bytes, branches: bytes, log_order: float, need: int) -> None:
         self.clues, self.branches, self.log_order, self.weight = clues, branches, log_order, 0
+        self.need = need
         self.sources: list[Source] = []
 
     def orbits(self) -> Iterable[list[bytes]]:
@@ -71,7 +72,7 @@ class Levels:
 
     def _all_steps(self, start: Frontier | None) -> Steps[None]:
         """Go on from a frontier, or from the root, to the end of the tree or of the memory."""
-        for weight, node in start.nodes if start else [(1, Node(b"", b"", 0))]:
+        for weight, node in start.nodes if start else [(1, Node(b"", b"", 0, 0))]:
             yield from self._add(Source(weight, node, [b""]))
         while self._bytes < self._memory:
             yield self._judge()
@@ -95,7 +96,8 @@ class Levels:
             return
         level = self._waiting.setdefault(labeling.need, {}) if labeling.branches else self._ended
         if (node := level.get(labeling.form)) is None:
-            node = level[labeling.form] = Node(clues, labeling.branches, labeling.log_order)
+            node = Node(clues, labeling.branches, labeling.log_order, labeling.need)
+            level[labeling.form] = node
             self._bytes += len(labeling.form) + _NODE_BYTES
         node.weight += source.weight
         if self._keeps_sources:

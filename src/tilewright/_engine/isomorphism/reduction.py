@@ -8,6 +8,8 @@ uses up the symmetry there. All choices rest on counted work.
 import math
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from tilewright._engine.isomorphism.labeler import Labeler, Steps
 from tilewright._engine.isomorphism.levels import Frontier, Levels, worth
 from tilewright._engine.isomorphism.orders import close_order
@@ -30,7 +32,7 @@ _IDLE_SHARE = 0.01  # while nothing is gained, times the logarithm of the gain s
 _IDLE_ROUNDS = 2
 _GROWTH = 1.6
 _SURVEY_SHARE, _MOST_SURVEY_WORK = 0.15, 100 * SLICE_WORK
-_SURVEYED_NODES = 500
+_SURVEYED_NODES = 200
 _NODE_WORK = 150_000  # to start a search
 _SOLUTION_COST = 10  # of labeling one, in times a problem
 
@@ -129,16 +131,20 @@ class Reduction:
     def _guess(self, frontier: Frontier, budget: float) -> Steps[float]:
         if not (nodes := frontier.nodes):
             return 0
-        tables, some = self._plan.tables, nodes
-        if len(nodes) > _SURVEYED_NODES:
-            some = [nodes[self._chance.below(len(nodes))] for _ in range(_SURVEYED_NODES)]
-        starts = [(unpacked(node.clues, tables), 1) for _, node in some]
-        survey = Survey(Term(tables), self._plan, self._chance, starts)
+        # The few nodes that are left most to do may hold most of the work, so they are favored.
+        tables, needs = self._plan.tables, np.array([-node.need for _, node in nodes])
+        _, level, sizes = np.unique(needs, return_inverse=True, return_counts=True)
+        odds = 1 / ((1 + level) * sizes[level])
+        odds = (odds / odds.sum() + 1 / len(nodes)) / 2
+        picks = np.searchsorted(odds.cumsum()[:-1], self._chance.fractions(_SURVEYED_NODES))
+        starts = {k: unpacked(nodes[k][1].clues, tables) for k in set(picks.tolist())}
+        cases = [(starts[k], 1 / (len(picks) * float(odds[k]))) for k in picks.tolist()]
+        survey = Survey(Term(tables), self._plan, self._chance, cases)
         survey.run(budget, self.check)
         yield survey.spent
         solutions = min(float(sum(survey.counts) / len(survey.counts)), 1e200)
         work = survey.search_work + solutions * self._solution_work
-        return len(nodes) * (work / len(some) + _NODE_WORK + 30 * len(tables.entry_item))
+        return work + len(nodes) * (_NODE_WORK + 30 * len(tables.entry_item))
 
 
 def _gain(frontier: Frontier | None) -> float:

@@ -28,7 +28,7 @@ _OVERRUN = 2
 class Survey:
     """Each dive gives an unbiased guess at the count. They depend on the seed alone.
 
-    `cases` are subproblems with their weights, to go by in place of the term's own.
+    `cases` are subproblems to go by in place of the term's own, each with how many it stands for.
     """
 
     def __init__(
@@ -36,11 +36,11 @@ class Survey:
         term: Term,
         plan: Plan,
         chance: SeededRandom,
-        cases: Sequence[tuple[Subproblem, int]] = (),
+        cases: Sequence[tuple[Subproblem, float]] = (),
     ) -> None:
         self._term, self._chance, tables = term, chance, term.tables
-        self._cases = cases or [
-            (Subproblem(tables.forced, np.append(tables.unusable, excluded)), weight)
+        self._cases = [(clues, 1, times) for clues, times in cases] or [
+            (Subproblem(tables.forced, np.append(tables.unusable, excluded)), weight, 1.0)
             for excluded, weight in term.cases
         ]
         self._probe, self._dive = plan.allocate_probe(), plan.allocate_dive()
@@ -65,9 +65,9 @@ class Survey:
     def run(self, budget: float, pause: Callable[[], object]) -> None:
         cases, probe, dive = self._cases, self._probe, self._dive
         while self.spent < budget or not self.counts:
-            clues, weight = cases[self._chance.below(len(cases))]
+            clues, weight, times = cases[self._chance.below(len(cases))]
             give_clues(probe, clues)
-            dive.weight[0], outcome = math.log(len(cases)), state.RUNNING
+            dive.weight[0], outcome = math.log(len(cases) * times), state.RUNNING
             self.counts.append(Decimal(0))
             # The first dive is a single path, which teaches the rest what weights to expect.
             visits = len(self.counts) * min(_VISITS, (len(self.counts) + 7) / 8)
