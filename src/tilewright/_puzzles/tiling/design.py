@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tilewright._grids.cell_input import box_cells
 from tilewright._grids.grid import Grid
@@ -31,6 +32,8 @@ class Design:
     colors: Mapping[Cell, int] = field(default_factory=dict)
     fits: Ints | None = None
     most_holes: int | None = None
+    gaps: tuple[int, int] | Literal["fewest"] | None = None  # board cells that stay empty
+    wrap: bool | Literal["horizontal", "vertical"] = False
 
     def pieces(self) -> list[Piece]:
         return all_pieces(self.sets, self.drawn, self.grid, self.rules)

@@ -49,6 +49,9 @@ class Piece:
     rotate: bool
     flip: bool
     colors: Mapping[Cell, int] = field(default_factory=dict)
+    cost: float | None = None
+    paint: str | None = None  # its own color in pictures, as #rrggbb
+    groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
 
     def moves(self, grid: Grid) -> tuple[Symmetry, ...]:
         if self.rotate:
@@ -76,11 +79,15 @@ class DrawnPiece:
     cells: tuple[Cell, ...]
     rules: Rules = Rules()
     colors: Mapping[Cell, int] = field(default_factory=dict)
+    cost: float | None = None
+    paint: str | None = None  # its own color in pictures, as #rrggbb
+    groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
 
     def under(self, usual: Rules, grid: Grid) -> Piece:
         rules = Rules((1, 1), True, grid is not CUBE).given() | usual.given() | self.rules.given()
         least, most = rules.pop("count")
-        return Piece(self.name, self.cells, least, most, colors=self.colors, **rules)
+        own = self.colors, self.cost, self.paint, self.groups
+        return Piece(self.name, self.cells, least, most, rules["rotate"], rules["flip"], *own)
 
 
 @dataclass(frozen=True)
