@@ -11,10 +11,17 @@ from tilewright._grids.grid import Grid
 from tilewright._grids.pictures import text_layers
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
-from tilewright._puzzles.tiling.pieces import PlacedPiece
+from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece
 
 PAINTS = [*PALETTE, *(shaded(c, 1.8) for c in PALETTE), *(shaded(c, 0.75) for c in PALETTE)]
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase + string.digits
+
+
+def piece_paints(pieces: Sequence[Piece | DrawnPiece]) -> dict[str, str]:
+    """Give each of `design.pieces()` its color, by name: its own, or else one by its place."""
+    own = {piece.paint for piece in pieces}
+    free = [paint for paint in PAINTS if paint not in own] or PAINTS
+    return {piece.name: piece.paint or free[k % len(free)] for k, piece in enumerate(pieces)}
 
 
 def _apart(
