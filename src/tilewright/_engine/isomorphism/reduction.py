@@ -51,6 +51,7 @@ class Reduction:
         self.log_order = 0.0  # of the problem's group
         self.best: Frontier | None = None  # It stays None if there is no symmetry.
         self.work = math.inf  # a guess at what a search of `best` takes
+        self.has_met_solutions = False
 
     def steps(self) -> Steps[None]:
         try:
@@ -143,6 +144,7 @@ class Reduction:
         survey.run(budget, self.check)
         yield survey.spent
         solutions = min(float(sum(survey.counts) / len(survey.counts)), 1e200)
+        self.has_met_solutions |= solutions > 0
         work = survey.search_work + solutions * self._solution_work
         return work + len(nodes) * (_NODE_WORK + 30 * len(tables.entry_item))
 

@@ -51,7 +51,8 @@ class _Reducing(Technique):
             log_gain = min(
                 reduction.best.log_gain if reduction.best else 3, reduction.log_order, 100
             )
-            self.share = max(1, min(2 * log_gain, _MOST_SHARE))
+            # Without solutions, another technique may well be the one to settle it.
+            self.share = max(1, min(2 * log_gain, _MOST_SHARE) * reduction.has_met_solutions)
             self.claim = min(math.expm1(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
 
     def _all_steps(self) -> Steps[None]:
