@@ -39,7 +39,7 @@ KINDS = (
     Kind("tiling", {"puzzle": "TilingPuzzle", "answer": "Tiling", "pieces": "PlacedPiece"},
          suffixes=".xmpuzzle", keys="board grid pieces piece optional count rotate flip placed",
          examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam hinged",
-         has_view=True),
+         commands="challenges", has_view=True),
     Kind("cover", {"algorithm_x": "AlgorithmXSolver", "dancing_links": "DLXCell"},
          suffixes=".dlx",
          examples="queens sudoku langford latin-squares triple-systems round-robins map-coloring "
