@@ -154,3 +154,23 @@ def downloaded(page, name, folder, within="main"):
     path = Path(folder, waiting.value.suggested_filename)
     waiting.value.save_as(path)
     return path
+
+
+def start_from(page, choice):
+    page.get_by_text("Start from").click()
+    press(page, choice)
+
+
+def open_text(page, text, name="mine.toml"):
+    with page.expect_file_chooser() as choosing:
+        press(page, "Open…")
+    choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def expect_solution(page, number):
+    expect(page.get_by_role("img", name=f"Solution {number},")).to_be_visible()
+
+
+def expect_count(page, count):
+    press(page, "Count")
+    expect(page.locator("#count-result .number")).to_have_text(f"{count:,}")

@@ -127,7 +127,6 @@ def test_a_burrtools_file(page_client, tmp_path):
         ("p.toml", 'board = "1x200"\npieces = "dominoes"', "limit is 100 cells a side"),
         ("p.toml", 'board = "2x2"\npieces = "polyominoes 40"', "limit is 500 pieces"),
         ("p.toml", 'board = "2x2"\npieces = "nonominoes"', "limit is 500 pieces"),
-        ("p.toml", 'board = "10x10x10"\npieces = "pentacubes"', "past the page's limit"),
         ("p.toml", 'board = "1x1"\ntiles = ["aaaa"]', "not a tiling puzzle"),
         ("p.toml", b"board = '\xe9'", "line 1: this is not UTF-8"),
         ("p.toml", b"\0" * 9, "not a text file"),
@@ -136,13 +135,39 @@ def test_a_burrtools_file(page_client, tmp_path):
         ("p.xmpuzzle", xml(["#1", "##", "#2##1"], ONE_OF_EACH, PAIR), "it has colors"),
         ("p.xmpuzzle", xml(["#", "##", "+++"], RANGES, attributes='maxHoles="1"'), "the holes"),
     ],
-    ids=range(14),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_opened(page_client, name, data, message):
     failure = page_client.failure("tiling/open", **upload(data, name))
     assert failure["message"].startswith(name)
     assert failure["message"].count(name) == 1
     assert message in failure["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ('board = "10x10x10"\npieces = "pentacubes"', "past the page's limit"),
+        ('board = "##/#."', "there are no pieces"),
+        ('board = "2x2"\npiece = [{shape = "#", name = "A"}, {shape = "##", name = "A"}]', "named"),
+        ('board = "3x3x3"\npieces = "soma"\nplaced = [{name = "Q", cells = [[0, 0, 0]]}]', "'Q'"),
+    ],
+    ids=range(4),
+)
+def test_a_drawing_that_cannot_be_solved_is_saved_and_opened(page_client, text, problem):
+    puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
+    assert problem in page_client.failure("tiling/solve", puzzle=puzzle, number=1)["message"]
+    saved = page_client.result("tiling/save", puzzle=puzzle)
+    assert problem in saved["notes"][0]
+    assert page_client.result("tiling/open", name="p.toml", data=saved["data"])["puzzle"] == puzzle
+
+
+def test_a_board_painted_past_the_limits_is_saved(page_client):
+    board = list(itertools.product(range(120), range(30)))
+    puzzle = page_client.example("pentominoes-6x10") | {"board": board}
+    assert "limit is 2,500 cells" in page_client.failure("tiling/check", puzzle=puzzle)["message"]
+    saved = tomllib.loads(page_client.file("tiling/save", puzzle=puzzle).decode())
+    assert (saved["board"], saved["pieces"]) == ("120x30", "pentominoes")
 
 
 def test_no_solution_comes_with_a_hint_at_flips(page_client):

@@ -184,3 +184,40 @@ def test_at_tablet_width_everything_stays_within_its_card(open_view, view):
     if view == "tiling":
         cell(page, "board", (0, 0)).tap()
         expect(page.locator("#board-area")).to_have_text("59 cells")
+
+
+@pytest.mark.parametrize("view", ["tiling", "words", "edges", "shapes"])
+def test_every_menu_opens_on_the_screen(open_view, view):
+    page = open_view(view)
+    for width in (320, 480, 699, 768):
+        page.set_viewport_size({"width": width, "height": 800})
+        for menu in page.locator(f"#{view}-view .menu:visible").all():
+            menu.locator("summary").click()
+            is_inside = """list => {
+                const {left, right} = list.getBoundingClientRect();
+                const {scrollWidth, clientWidth} = document.documentElement;
+                return left >= 0 && right > left && Math.max(right, scrollWidth) <= clientWidth;
+            }"""
+            page.wait_for_function(is_inside, arg=menu.locator("> div").element_handle())
+            page.keyboard.press("Escape")
+
+
+def test_a_sheet_is_named_after_the_size_that_was_just_typed(open_view, tmp_path):
+    page = open_view("shapes")
+    expect(page.locator("#gallery").get_by_role("button")).to_have_count(22)
+    page.route("**/shapes/family", lambda route: None)  # The new list never comes.
+    page.get_by_label("Cells", exact=True).fill("3")
+    path = downloaded(page, "SVG", tmp_path)
+    assert path.read_text("utf-8").count(">s") == 5
+    assert re.findall(r"\d+", path.name)[-1] == "3"
+
+
+def test_the_explained_cell_stays_when_the_floor_is_turned(open_view):
+    page = open_view("edges")
+    last = page.locator("#stranded button").last
+    last.click()
+    expect(last).to_have_attribute("aria-pressed", "true")
+    floor = page.locator("#floor").inner_html()
+    press(page, "Turn again")
+    wait_until(lambda: page.locator("#floor").inner_html() != floor)
+    expect(last).to_have_attribute("aria-pressed", "true")

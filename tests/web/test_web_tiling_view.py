@@ -5,7 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support import SAMPLES
-from support.web import cell, downloaded, paint, press, searches, wait_until
+from support.web import (
+    cell,
+    downloaded,
+    expect_count,
+    expect_solution,
+    open_text,
+    paint,
+    press,
+    searches,
+    start_from,
+    wait_until,
+)
 
 import tilewright as tw
 from tilewright._puzzles.tiling import view_solving
@@ -21,26 +32,6 @@ HOPELESS = f'board = "{"/".join(["#" * 14] * 15)}/./?"\npieces = "hexominoes"'
 @pytest.fixture
 def page(open_view):
     return open_view("tiling")
-
-
-def start_from(page, choice):
-    page.get_by_text("Start from").click()
-    press(page, choice)
-
-
-def open_text(page, text, name="mine.toml"):
-    with page.expect_file_chooser() as choosing:
-        press(page, "Open…")
-    choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-
-
-def expect_solution(page, number):
-    expect(page.get_by_role("img", name=f"Solution {number},")).to_be_visible()
-
-
-def expect_count(page, count):
-    press(page, "Count")
-    expect(page.locator("#count-result .number")).to_have_text(f"{count:,}")
 
 
 def test_from_the_first_screen_to_a_picture(page, tmp_path):
@@ -204,7 +195,7 @@ def test_a_stopped_search_is_not_called_impossible(page, page_server, monkeypatc
 def test_a_search_ends_when_nobody_waits_for_it(page, page_server, end):
     open_text(page, HOPELESS)
     expect(page.locator("#solve-activity")).to_contain_text("Searching")
-    assert searches(page_server) == 1
+    wait_until(lambda: searches(page_server) == 1)
     page.close() if end == "close" else paint(page, "board", [(0, 0)])
     wait_until(lambda: not searches(page_server))
 
@@ -240,3 +231,43 @@ def test_a_server_that_is_gone(page):
     page.route("**/api/**", lambda route: route.abort())
     press(page, "Count")
     expect(page.locator("#count-error")).to_contain_text("The server does not answer")
+
+
+def test_a_download_waits_for_the_number_that_was_typed(page, tmp_path):
+    page.get_by_label("Solution number").fill("3000")
+    path = downloaded(page, "SVG", tmp_path)
+    *_, wanted = tw.solutions(tw.load("pentominoes-6x10"), limit=3000)
+    tw.save(wanted, tmp_path / "ours.svg")
+    assert path.name == "pentominoes-6x10-3000.svg"
+    assert path.read_bytes() == (tmp_path / "ours.svg").read_bytes()
+    page.get_by_label("Solution number").fill("6000")
+    press(page, "Next solution")
+    expect_solution(page, 6001)
+
+
+def test_layers_have_the_same_numbers_in_the_painter_the_solution_and_the_download(page, tmp_path):
+    open_text(page, 'board = [[0, 0, 2], [0, 1, 2], [0, 1, 3]]\npieces = "monocubes"\ncount = 3')
+    expect(page.locator("#solution figcaption")).to_have_text(["Layer 2", "Layer 3"])
+    expect(page.locator("#board-painter figcaption")).to_have_text([f"Layer {k}" for k in "234"])
+    assert re.findall(r"layer (\d)", downloaded(page, "SVG", tmp_path).read_text()) == ["2", "3"]
+
+
+def test_the_reason_for_no_solution_stays(page):
+    open_text(page, 'board = "4x5"\npieces = "tetrominoes"')
+    expect(page.locator("#solution")).to_contain_text("No solution exists")
+    expect_count(page, 0)
+    choose = page.get_by_label("Which solutions are the same").select_option
+    for step in (lambda: choose("symmetry"), lambda: press(page, "Undo"), page.reload):
+        step()
+        expect(page.locator("#solution")).to_contain_text("No solution existsCheckerboard parity")
+        expect(page.locator("#count-result")).to_contain_text("0Checkerboard parity")
+
+
+def test_the_brush_paints_what_it_shows_after_back(page):
+    page.get_by_label("May stay empty").check()
+    page.goto(page.url.replace("#tiling", "icon.svg"))
+    page.go_back()
+    expect_solution(page, 1)
+    paint(page, "board", [(-1, 0)])
+    shown = page.locator("#brush :checked").input_value()
+    expect(cell(page, "board", (-1, 0))).to_have_class(shown)

@@ -43,7 +43,7 @@ def layer_drawings(pieces: Pieces, colors: Sequence[str]) -> list[Json]:
             top, left = map(min, zip(*itertools.chain(*flat), strict=True))
             x, y = (_MARGIN + _CELL * shift for shift in (left - min(cols), top - min(rows)))
             page.marks = View(SQUARE, flat).marks(colors, x, y, _CELL)
-        drawings.append(page_drawing(page))
+        drawings.append(page_drawing(page) | {"layer": layer})
     return drawings
 
 

@@ -78,7 +78,8 @@ def _family(job: Job) -> Json:
 def _sheet(job: Job) -> Json:
     shapes, kind, title = family_members(job.request)
     suffix = transfer.get_format(job.request)
-    return transfer.written(suffix, lambda path: write_sheet(shapes, path, kind, title))
+    file = transfer.written(suffix, lambda path: write_sheet(shapes, path, kind, title))
+    return file | {"title": title.lower()}
 
 
 TAB = Tab("shapes", "Shapes")

@@ -79,7 +79,7 @@ def _read(source: Source) -> tuple[Design, list[str]]:
             raise InputError("it has colors, which only the command line can solve with")
         if design.most_holes is not None and design.most_holes < len(design.optional):
             raise InputError("it limits the holes, which only the command line can solve with")
-        view_form.checked_puzzle(design)
+        view_form.check_showable(design)
     remarks = [note.replace("--problem", "the command's --problem") for note in design.remarks]
     return design, remarks + notes
 
@@ -100,12 +100,20 @@ def _check_before_laying(table: Json) -> None:
 
 
 def _save(job: Job) -> Json:
-    """Write the file. A board that was not repainted keeps the coordinates that it came with."""
+    """Write the file, even of a puzzle that cannot be solved here, so that no drawing is lost.
+
+    A board that was not repainted keeps the coordinates that it came with.
+    """
     form = get(job.request, "puzzle", dict)
     design = view_form.read_design(form)
-    view_form.checked_puzzle(design)
+    view_form.check_drawn(design)
     lines = tiling_toml(design.slid_home() if form.get("repainted") else design)
-    return transfer.download("".join(f"{line}\n" for line in lines).encode())
+    file = transfer.download("".join(f"{line}\n" for line in lines).encode())
+    try:
+        view_form.checked_puzzle(design)
+    except InputError as error:
+        return file | {"notes": [f"saved, though it cannot be solved here as it stands: {error}"]}
+    return file | {"notes": []}
 
 
 def _board(job: Job) -> Json:
@@ -123,6 +131,7 @@ def _check(job: Job) -> Json:
     """Draw the pieces, even of a puzzle that is unfinished, and say what stands in its way."""
     form = get(job.request, "puzzle", dict)
     design = view_form.read_design(form)
+    view_form.check_showable(design)
     answer: Json = _piece_pictures(design) | {"problem": None, "obstacle": None}
     answer["size"] = board_size(design.slid_home()) if design.board else None
     try:
@@ -137,7 +146,6 @@ def _check(job: Job) -> Json:
 def _piece_pictures(design: Design) -> Json:
     with about("pieces"):
         sets = view_form.set_members(design)
-        check_at_most(sum(map(len, sets)), MOST_SHAPES, "pieces")
     shapes = [piece.cells for pieces in (*sets, design.drawn) for piece in pieces]
     colors = [PAINTS[number % len(PAINTS)] for number, cells in enumerate(shapes) if cells]
     pictures = iter(thumbnails(design.grid, list(filter(None, shapes)), colors))

@@ -10,6 +10,7 @@ from contextlib import suppress
 from tilewright._errors import InputError, quote
 from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
+from tilewright._grids.cell_input import cells_from_list
 from tilewright._grids.grid import Grid
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling import pieces
@@ -24,11 +25,11 @@ _RANGE = re.compile(r"([0-9]{1,19})(?:\s*(?:-|–|to)\s*([0-9]{1,19}))?")
 
 
 def read_design(form: Json) -> Design:
-    """Read the form. It may be unfinished, with no board or with a piece of no cells."""
+    """Read the form. It may be unfinished, or too large to solve, and can still be saved."""
     grid, sets, drawn = fields.get_grid(form), get(form, "sets", list), get(form, "drawn", list)
     with about("board"):
-        optional = fields.get_cells(form, "optional", grid)
-        board = fields.get_cells(form, "board", grid) | optional
+        optional = cells_from_list(get(form, "optional", list), grid)
+        board = cells_from_list(get(form, "board", list), grid) | optional
     with about("pieces"):
         check_at_most(len(drawn), MOST_SHAPES, "pieces")
         check_sets(sets)
@@ -58,17 +59,33 @@ def check_sets(sets: list[object]) -> None:
             raise InputError(f"the page's limit is {MOST_SHAPES} pieces; {quote(name)} has more")
 
 
-def check_limits(design: Design) -> None:
-    """Refuse pieces or a board that pass the page's limits."""
+def check_showable(design: Design) -> None:
+    """Refuse a board or pieces that are too large for the page to show."""
     with about("board"):
         fields.check_cells(design.board, design.grid)
+    with about("pieces"):
+        for drawn in design.drawn:
+            fields.check_cells(drawn.cells, design.grid)
+        sets = (pieces.named_set(name, design.grid, design.rules) for name in design.sets)
+        check_at_most(sum(map(len, sets)) + len(design.drawn), MOST_SHAPES, "pieces")
+
+
+def check_drawn(design: Design) -> None:
+    """Refuse what no file could hold: an empty board, or a piece without cells or a name."""
+    with about("board"):
+        if not design.board:
+            raise InputError("the board has no cells")
     for number, drawn in enumerate(design.drawn):
         with about(f"piece {number}"):
-            fields.check_cells(drawn.cells, design.grid)
             pieces.read_piece({"name": drawn.name, "shape": drawn.cells}, number, design.grid)
+
+
+def check_limits(design: Design) -> None:
+    """Refuse a puzzle that is unfinished, or too large for the page to solve."""
+    check_showable(design)
+    check_drawn(design)
     with about("pieces"):
         laid = design.pieces()
-        check_at_most(len(laid), MOST_SHAPES, "pieces")
         laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in laid)
         if laying * len(design.grid.symmetries) > _MOST_LAYING:
             raise InputError(
@@ -77,9 +94,6 @@ def check_limits(design: Design) -> None:
 
 
 def checked_puzzle(design: Design) -> TilingPuzzle:
-    with about("board"):
-        if not design.board:
-            raise InputError("the board has no cells")
     check_limits(design)
     with about("board"):  # All that is left to go wrong is where a placed piece lies.
         return TilingPuzzle(design, ())

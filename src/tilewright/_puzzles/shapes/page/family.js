@@ -59,9 +59,8 @@ export function familyCard(store, choose, goTo) {
       failed,
     );
   });
-  const describe = () => ({ ...request(), title: title.toLowerCase() });
   const formats = ["svg", "png", "pdf"];
-  downloadButtons(byId("sheet-downloads"), formats, "shapes/sheet", describe, byId("sheet-error"));
+  downloadButtons(byId("sheet-downloads"), formats, "shapes/sheet", request, byId("sheet-error"));
 
   return {
     point,

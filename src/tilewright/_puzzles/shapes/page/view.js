@@ -67,7 +67,9 @@ function facts(shape, grid) {
 }
 
 export default function shapesView(goTo) {
-  const store = new Store("shapes", FIRST, render);
+  const store = new Store("shapes", FIRST, render, ({ grid, painted }) =>
+    plural(painted[grid].length, `${grid} cell`),
+  );
   const [describing, reading] = [new Task(), new Task()];
   const withCells = (grid, cells) => ({ grid, painted: { ...store.state.painted, [grid]: cells } });
   const paint = (cells) => store.change(withCells(store.state.grid, cells));

@@ -48,7 +48,9 @@ function explanation({ cell: [row, col], round, neighbors }) {
 }
 
 export default function edgesView() {
-  const store = new Store("edges", FIRST, render);
+  const store = new Store("edges", FIRST, render, ({ rows }) =>
+    plural(cellsOf(rows).length, "colored cell"),
+  );
   const task = new Task();
   const side = () => store.state.rows.length;
   const painter = new Painter(byId("tile-painter"), {
@@ -58,11 +60,14 @@ export default function edgesView() {
     onChange: ({ on }) => store.change({ rows: rowsOf(on, side()) }),
   });
   let repaired = null;
+  let asked = null; // the cell to explain, for as long as it is stranded
 
   function chip({ cell, round }) {
     const [row, col] = cell.map((number) => number + 1);
-    const onclick = () =>
-      task.run("edges/judge", { ...store.state, explain: cell }, explain, failed);
+    const onclick = () => {
+      asked = cell;
+      task.run("edges/judge", { ...store.state, explain: asked }, explain, failed);
+    };
     const swatch = html("i", { class: `swatch ${round === 1 ? "stranded" : "later"}` });
     const attributes = { onclick, "data-cell": cell, "aria-label": `Row ${row}, column ${col}` };
     return html("li", {}, html("button", attributes, swatch, `${row}, ${col}`));
@@ -115,7 +120,7 @@ export default function edgesView() {
     setValue(byId("tile-side"), side());
     setError(byId("tile-error"), "", byId("tile-side"));
     byId("tile-flip").checked = flip;
-    task.run("edges/judge", store.state, judged, failed);
+    task.run("edges/judge", { ...store.state, explain: asked }, judged, failed);
   }
 
   byId("tile-side").addEventListener("change", ({ target }) => {

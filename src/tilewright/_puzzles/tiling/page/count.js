@@ -39,11 +39,7 @@ export function countCard(view) {
     show(html("p", { class: "warning" }, `${sentence(cause)} The total is not known.`));
   }
 
-  byId("up-to").addEventListener("change", ({ target }) => {
-    const wasSolved = store.state.shown;
-    view.setUpTo(target.value || null);
-    if (wasSolved) byId("solve").click();
-  });
+  byId("up-to").addEventListener("change", ({ target }) => view.setUpTo(target.value || null));
   byId("count").addEventListener("click", () => {
     const { puzzle, upTo } = store.state;
     const done = (counted) => {

@@ -17,6 +17,8 @@ export function solutionCard({ store }) {
   const stage = byId("solution");
   const showError = (text) => setError(byId("solve-error"), text);
   let nearby = new Map(); // from a solution's number, for those that came with the last one
+  let search = null; // the number on its way, and a promise of its end
+  let checked = null; // what the last check has found
 
   /** The number of solutions as text, if a search or a count has come to its end. */
   const totalText = () => store.state.total?.toLocaleString("en-US") ?? store.state.counted?.count;
@@ -32,10 +34,11 @@ export function solutionCard({ store }) {
     byId("next").ariaDisabled = shown.number >= total();
   }
 
-  function layerFigure(layer, number) {
-    const picture = drawing(layer, layerName(number));
+  function layerFigure(layer) {
+    const name = layerName(layer.layer);
+    const picture = drawing(layer, name);
     picture.style.width = `${LAYER_SCALE * layer.width}px`;
-    return html("figure", {}, picture, html("figcaption", {}, layerName(number)));
+    return html("figure", {}, picture, html("figcaption", {}, name));
   }
 
   function showPicture() {
@@ -56,9 +59,18 @@ export function solutionCard({ store }) {
     showPicture();
   }
 
-  function showWaiting(...words) {
+  /** Say what the check has found, until a search has more to say. */
+  function showWaiting() {
+    const { problem, obstacle } = checked ?? {};
+    let words = ["Not solved yet", checked ? "Press Solve." : []];
+    if (obstacle) words = ["No solution as it stands", sentence(obstacle.message)];
+    else if (problem) words = ["Not ready to solve", sentence(problem.message)];
     stage.replaceChildren(message(...words));
     stage.firstChild.classList.add("waiting");
+  }
+
+  function showReasons() {
+    stage.replaceChildren(message("No solution exists", store.state.reasons.map(sentence)));
   }
 
   function failed({ kind, message: text }) {
@@ -78,6 +90,7 @@ export function solutionCard({ store }) {
   function go(number) {
     showError("");
     searching.drop();
+    search = null;
     if (nearby.has(number)) return show(number);
     const { puzzle, upTo, shown } = store.state;
     store.remember({ isAsked: true });
@@ -85,14 +98,17 @@ export function solutionCard({ store }) {
     const found = ({ first, tilings, total, reasons }) => {
       nearby = new Map(tilings.map((tiling, k) => [first + k, tiling]));
       if (total !== null) store.remember({ total });
-      if (tilings.length) show(Math.min(number, first + tilings.length - 1));
-      else stage.replaceChildren(message("No solution exists", reasons.map(sentence)));
+      if (tilings.length) return show(Math.min(number, first + tilings.length - 1));
+      store.remember({ reasons });
+      showReasons();
     };
-    searching.run("tiling/solve", { puzzle, upTo, number }, found, failed);
+    const ended = searching.run("tiling/solve", { puzzle, upTo, number }, found, failed);
+    const ours = (search = { number, ended });
+    ended.then(() => search === ours && (search = null));
   }
 
   function step(by) {
-    const number = store.state.shown.number + by;
+    const number = (search?.number ?? store.state.shown.number) + by;
     if (number >= 1 && number <= total()) go(number);
   }
 
@@ -103,10 +119,15 @@ export function solutionCard({ store }) {
     const text = target.value.replaceAll(",", "").trim();
     go(/^\d+$/.test(text) ? Math.min(Number(text), total()) : text);
   });
-  const describeFile = () => {
+  /** A number that was just typed is waited for. If it does not come, there is no file. */
+  async function describeFile() {
+    const awaited = search;
+    await awaited?.ended;
     const { name, shown } = store.state;
+    const isItsEnd = shown?.number === Math.min(awaited?.number, total());
+    if (!shown || (awaited && !isItsEnd)) return null;
     return { title: `${name} ${shown.number}`, tiling: shown.tiling };
-  };
+  }
   const place = byId("picture-downloads");
   downloadButtons(
     place,
@@ -122,18 +143,19 @@ export function solutionCard({ store }) {
     render(isNew) {
       searching.drop();
       drawingTask.drop();
-      nearby = new Map();
+      [nearby, search] = [new Map(), null];
+      if (isNew) checked = null;
       showError("");
       showPosition();
       if (store.state.shown) showPicture();
-      else if (isNew || !stage.querySelector(".waiting")) showWaiting("Not solved yet");
+      else if (store.state.reasons) showReasons();
+      // A search that was cut short, by a reload or by another step, starts again.
+      else if (store.state.isAsked) go(1);
+      else showWaiting();
     },
-    /** Say what the check has found, unless a search has more to say. */
-    showCheck({ problem, obstacle }) {
-      if (!stage.querySelector(".waiting")) return;
-      if (obstacle) showWaiting("No solution as it stands", sentence(obstacle.message));
-      else if (problem) showWaiting("Not ready to solve", sentence(problem.message));
-      else showWaiting("Not solved yet", "Press Solve.");
+    showCheck(found) {
+      checked = found;
+      if (stage.querySelector(".waiting")) showWaiting();
     },
   };
 }

@@ -80,7 +80,11 @@ export function sourceBar(view) {
     const { puzzle, name } = view.store.state;
     const refuse = ({ message }) => fail({ message: `not saved: ${message}` });
     setError(byId("file-error"), "");
-    new Task().run("tiling/save", { puzzle }, (file) => offerFile(file, name, "toml"), refuse);
+    const saved = (file) => {
+      offerFile(file, name, "toml");
+      byId("file-note").textContent = file.notes.map(sentence).join(" ");
+    };
+    new Task().run("tiling/save", { puzzle }, saved, refuse);
   });
   return { settle, stopOpening: () => task.drop(), openExample, loadChoices };
 }

@@ -1,7 +1,7 @@
 // The tiling view: its state, and the check that follows each edit.
 
 import { Task } from "../js/api.js";
-import { byId } from "../js/dom.js";
+import { byId, plural } from "../js/dom.js";
 import { Store } from "../js/store.js";
 import { boardCard } from "./board.js";
 import { countCard } from "./count.js";
@@ -10,12 +10,15 @@ import { solutionCard } from "./solution.js";
 import { blankPuzzle, sourceBar } from "./sources.js";
 
 const FIRST_EXAMPLE = "pentominoes-6x10";
-const UNANSWERED = { isAsked: false, shown: null, total: null, counted: null };
+const UNANSWERED = { isAsked: false, shown: null, total: null, counted: null, reasons: null };
+
+const title = ({ name, puzzle }) =>
+  `${name}, ${plural(puzzle.board.length + puzzle.optional.length, `${puzzle.grid} cell`)}`;
 
 export default function tilingView() {
   // `edition` changes when a whole new puzzle takes the place of the last.
   const initial = { puzzle: blankPuzzle("square"), name: "puzzle", edition: 0, upTo: null };
-  const store = new Store("tiling", { ...initial, ...UNANSWERED }, render);
+  const store = new Store("tiling", { ...initial, ...UNANSWERED }, render, title);
   const checking = new Task();
   const view = {
     store,
@@ -24,7 +27,12 @@ export default function tilingView() {
       sources.stopOpening();
       store.change({ puzzle: { ...store.state.puzzle, ...patch }, ...UNANSWERED }, run);
     },
-    setUpTo: (upTo) => store.change({ upTo, ...UNANSWERED }),
+    /** That there is no solution, and why, holds however solutions are told apart. */
+    setUpTo(upTo) {
+      const { isAsked, reasons, counted } = store.state;
+      const none = counted?.count === "0" ? counted : null;
+      store.change({ upTo, ...UNANSWERED, isAsked, reasons, counted: none });
+    },
     start(puzzle, name) {
       const isFirst = store.state.puzzle === initial.puzzle;
       store.change({ puzzle, name, edition: Date.now(), ...UNANSWERED });
@@ -57,7 +65,5 @@ export default function tilingView() {
   render();
   sources.loadChoices(pieces.offerSets);
   if (store.state.puzzle === initial.puzzle) sources.openExample(FIRST_EXAMPLE);
-  // A search that a reload has cut short starts again.
-  else if (store.state.isAsked && !store.state.shown) solution.solve();
   return view;
 }

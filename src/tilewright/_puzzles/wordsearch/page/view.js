@@ -23,7 +23,7 @@ const FIRST = {
 };
 
 export default function wordsView() {
-  const store = new Store("words", FIRST, render);
+  const store = new Store("words", FIRST, render, ({ title }) => title || "No title");
   const making = new Task(
     byId("words-activity"),
     ({ seconds }) => `Placing the words… ${clock(seconds)}`,
@@ -103,7 +103,7 @@ export default function wordsView() {
     );
   }
   byId("level").addEventListener("change", ({ target }) => store.change({ level: target.value }));
-  byId("paper").addEventListener("change", ({ target }) => store.remember({ paper: target.value }));
+  byId("paper").addEventListener("change", ({ target }) => store.change({ paper: target.value }));
   byId("shuffle").addEventListener("click", () => store.change({ seed: store.state.seed + 1 }));
   byId("words-pdf").addEventListener("click", () => {
     const title = puzzle.title || "word search";

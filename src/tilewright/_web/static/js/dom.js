@@ -1,5 +1,7 @@
 // Building and binding elements. Strings always become text nodes, never markup.
 
+const MENU_MARGIN = 8; // pixels
+
 export const byId = (id) => document.getElementById(id);
 
 function filled(node, attributes, children) {
@@ -67,19 +69,29 @@ export function debounced(call, milliseconds) {
   };
 }
 
+/** Slide an open menu's list sideways, as far as it takes to be on the screen. */
+function keepOnScreen(menu) {
+  const list = menu.lastElementChild;
+  list.style.translate = "";
+  const { left, right } = list.getBoundingClientRect();
+  const spare = document.documentElement.clientWidth - MENU_MARGIN - right;
+  list.style.translate = `${Math.max(MENU_MARGIN - left, Math.min(0, spare))}px`;
+}
+
 /** Have each menu close on a choice, on Escape, and when the pointer or the focus leaves it. */
-export function closeMenusWhenDone() {
-  for (const menu of document.querySelectorAll("details.menu")) {
-    const close = () => {
-      menu.open = false;
-      menu.querySelector("summary").focus();
-    };
-    menu.addEventListener("click", (event) => event.target.closest("button") && close());
-    menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
-    for (const type of ["pointerdown", "focusin"]) {
-      document.addEventListener(type, (event) => {
-        if (!menu.contains(event.target)) menu.open = false;
-      });
-    }
+export function manageMenus() {
+  const forOpenMenus = (type, handle) => {
+    const each = (event) => document.querySelectorAll(".menu[open]").forEach((m) => handle(m, event));
+    addEventListener(type, each, { capture: true });
+  };
+  const close = (menu) => {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  };
+  forOpenMenus("click", (menu, { target }) => target.closest("button") && close(menu));
+  forOpenMenus("keydown", (menu, { key }) => key === "Escape" && close(menu));
+  for (const type of ["pointerdown", "focusin"]) {
+    forOpenMenus(type, (menu, { target }) => (menu.open = menu.contains(target)));
   }
+  for (const type of ["toggle", "resize"]) forOpenMenus(type, keepOnScreen);
 }

@@ -17,18 +17,20 @@ export function offerFile({ data }, title, suffix) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Fill a place with a button for each format. `describe` gives the file's title and request. */
+/** Fill a place with a button for each format. `describe` gives the title and request, or null. */
 export function downloadButtons(place, formats, action, describe, errorPlace) {
   const buttons = formats.map((format) => {
     const task = new Task();
     const onclick = async () => {
-      const { title, ...request } = describe();
+      const described = await describe();
+      if (!described) return;
+      const { title, ...request } = described;
       setError(errorPlace, "");
       place.firstChild.textContent = "Drawing…";
       await task.run(
         action,
         { ...request, format },
-        (file) => offerFile(file, title, format),
+        (file) => offerFile(file, file.title ?? title, format),
         (failure) => setError(errorPlace, sentence(failure.message)),
       );
       place.firstChild.textContent = "Download";

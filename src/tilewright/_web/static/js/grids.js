@@ -6,7 +6,8 @@
 const SINE = Math.sqrt(3) / 2;
 const isOdd = (number) => number % 2 !== 0;
 
-export const layerName = (number) => (number ? `Layer ${number + 1}` : "Bottom");
+/** A layer goes by its coordinate, as in files and downloads. */
+export const layerName = (layer) => `Layer ${layer}`;
 
 const square = {
   noun: "square",

@@ -1,6 +1,6 @@
 // Moving between the views.
 
-import { byId, closeMenusWhenDone } from "./dom.js";
+import { byId, manageMenus } from "./dom.js";
 import * as makers from "./views.js"; // The server writes this one, from the table of kinds.
 
 const links = [...document.querySelectorAll("nav a")];
@@ -28,13 +28,24 @@ function goTo(name) {
   return views[name];
 }
 
-document.addEventListener("keydown", (event) => {
-  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
-  // A text field has an undo of its own.
-  if (!isUndo || event.target.matches("textarea, input:not([type=radio], [type=checkbox])")) return;
+// Text that is typed but not yet in the work, such as a size, is left to the field's own undo.
+let beforeTyping = null;
+addEventListener("input", () => (beforeTyping = views[current].store.state), { capture: true });
+for (const type of ["change", "focusout"]) addEventListener(type, () => (beforeTyping = null));
+
+addEventListener("keydown", (event) => {
+  const { store } = views[current];
+  const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+  if ((key !== "z" && key !== "y") || store.state === beforeTyping) return;
   event.preventDefault();
-  views[current].store.undo();
+  beforeTyping = null;
+  if (key === "y" || event.shiftKey) store.redo();
+  else store.undo();
 });
 addEventListener("hashchange", showView);
-closeMenusWhenDone();
+// After Back, a browser would put old values into the controls, without telling the views.
+for (const control of document.querySelectorAll("input, select, textarea")) {
+  control.autocomplete = "off";
+}
+manageMenus();
 showView();

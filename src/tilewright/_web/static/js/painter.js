@@ -99,7 +99,7 @@ export class Painter {
       this.#polygons.clear();
       const count = frame.high[0] - frame.low[0] + 1;
       this.#surface.replaceChildren(
-        ...Array.from({ length: count }, (_, k) => this.#layer(frame.low[0] + k, k)),
+        ...Array.from({ length: count }, (_, k) => this.#layer(frame.low[0] + k)),
       );
       const first = this.#places()[0] ?? placesIn(this.#grid, frame, frame.low[0])[0];
       this.#point(keepsCursor ? this.#cursor : first);
@@ -107,7 +107,7 @@ export class Painter {
     this.#color();
   }
 
-  #layer(layer, number) {
+  #layer(layer) {
     const grid = this.#grid;
     const [low, high] = [
       [Infinity, Infinity],
@@ -127,7 +127,7 @@ export class Painter {
     });
     const [width, height] = [0, 1].map((axis) => high[axis] - low[axis] + 0.1);
     const viewBox = [low[0] - 0.05, low[1] - 0.05, width, height].join(" ");
-    const caption = grid.layered && layerName(number);
+    const caption = grid.layered && layerName(layer);
     const picture = svg("svg", { viewBox, "aria-hidden": true }, polygons);
     const figure = html("figure", {}, picture, caption && html("figcaption", {}, caption));
     figure.style.width = `${width * (grid.layered ? 23 : this.#settings.cellPixels)}px`;
@@ -153,10 +153,9 @@ export class Painter {
   #speak() {
     const key = String(this.#grid.cell(this.#cursor));
     const kind = this.#paint.has(key) ? (this.#marks.get(key) ?? this.#paint.get(key)) : "empty";
-    const [layer, row, column] = this.#cursor.map(
-      (value, axis) => value - this.#frame.low[axis] + 1,
-    );
-    const where = `${this.#grid.layered ? `Layer ${layer}, row` : "Row"} ${row}, column ${column}`;
+    const [, row, column] = this.#cursor.map((value, axis) => value - this.#frame.low[axis] + 1);
+    const start = this.#grid.layered ? `${layerName(this.#cursor[0])}, row` : "Row";
+    const where = `${start} ${row}, column ${column}`;
     this.#voice.textContent = `${where}: ${SPOKEN[kind] ?? kind}`;
   }
 
