@@ -277,6 +277,8 @@ def spoiled(request):
 def test_no_wrong_request_is_an_internal_error(page_client):
     puzzle = page_client.result("tiling/open", **upload(SAMPLE))["puzzle"]
     tiling = page_client.result("tiling/solve", puzzle=puzzle, number=1)["tilings"][0]
+    text = 'board = "2x2"\npieces = "dominoes"\ncount = 2'
+    small = page_client.result("tiling/open", **upload(text))["puzzle"]
     tile = {"rows": ["XX", "--"], "flip": False, "seed": 0}
     family = {"family": "hinged", "size": 2, "kind": "free"}
     made = page_client.result("words/make", **WORDS | {"words": "ab"})["puzzle"]
@@ -289,6 +291,9 @@ def test_no_wrong_request_is_an_internal_error(page_client):
         "tiling/check": {"puzzle": puzzle},
         "tiling/solve": {"puzzle": puzzle, "number": 1, "upTo": "rotation"},
         "tiling/count": {"puzzle": puzzle},
+        "tiling/lay": {"puzzle": small, "cells": [[0, 0], [0, 1]]},
+        "tiling/hint": {"puzzle": small},
+        "tiling/challenges": {"puzzle": small, "copies": 1, "seed": 1, "paper": "a4"},
         "tiling/draw": {"tiling": tiling},
         "tiling/picture": {"tiling": tiling, "format": "svg"},
         "words/make": WORDS,

@@ -19,7 +19,7 @@ from tilewright._puzzles.tiling import files, view_form
 from tilewright._puzzles.tiling.design import Design, compact_board
 from tilewright._puzzles.tiling.examples import EXAMPLES
 from tilewright._puzzles.tiling.notation import read_board
-from tilewright._puzzles.tiling.picture import PAINTS
+from tilewright._puzzles.tiling.picture import piece_paints
 from tilewright._puzzles.tiling.pieces import SET_NAMES, Rules
 from tilewright._puzzles.tiling.toml_writer import board_size, tiling_toml
 
@@ -108,7 +108,10 @@ def _save(job: Job) -> Json:
     design = view_form.read_design(form)
     view_form.check_drawn(design)
     lines = tiling_toml(design.slid_home() if form.get("repainted") else design)
-    file = transfer.download("".join(f"{line}\n" for line in lines).encode())
+    try:
+        file = transfer.download("".join(f"{line}\n" for line in lines).encode())
+    except UnicodeError:
+        raise InputError("a name holds half of a character") from None
     try:
         view_form.checked_puzzle(design)
     except InputError as error:
@@ -146,10 +149,12 @@ def _check(job: Job) -> Json:
 def _piece_pictures(design: Design) -> Json:
     with about("pieces"):
         sets = view_form.set_members(design)
-    shapes = [piece.cells for pieces in (*sets, design.drawn) for piece in pieces]
-    colors = [PAINTS[number % len(PAINTS)] for number, cells in enumerate(shapes) if cells]
-    pictures = iter(thumbnails(design.grid, list(filter(None, shapes)), colors))
+    every = [piece for pieces in (*sets, design.drawn) for piece in pieces]
+    paints, shown = piece_paints(every), [piece for piece in every if piece.cells]
+    colors = [paints[piece.name] for piece in shown]
+    pictures = iter(thumbnails(design.grid, [piece.cells for piece in shown], colors))
     return {
+        "placed": [paints.get(piece.name) for piece in design.placed],
         "sets": [
             [{"piece": view_form.piece_form(piece), "picture": next(pictures)} for piece in each]
             for each in sets

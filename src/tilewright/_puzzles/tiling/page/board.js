@@ -1,8 +1,9 @@
 // The board of a tiling puzzle.
 
 import { Task } from "../js/api.js";
-import { byId, html, onSubmit, plural, sentence, setError } from "../js/dom.js";
+import { byId, onSubmit, plural, sentence, setError } from "../js/dom.js";
 import { Painter } from "../js/painter.js";
+import { positionBar } from "./position.js";
 
 export function boardCard(view) {
   const puzzle = () => view.store.state.puzzle;
@@ -13,6 +14,7 @@ export function boardCard(view) {
     cellPixels: 32,
     onChange: ({ on, optional }) => repaint(on, optional),
   });
+  const position = positionBar(view, painter);
   const sizing = new Task();
   let isSizeTyped = false; // since the last edit; otherwise the field shows the board's own size
   const showSizeError = (text) => setError(byId("board-size-error"), text, byId("board-size"));
@@ -26,16 +28,11 @@ export function boardCard(view) {
     painter.mark({ placed: puzzle().placed.flatMap((piece) => piece.cells), stranded });
   }
 
-  function placedChip(piece) {
-    const onclick = () => {
-      view.edit({ placed: puzzle().placed.filter((other) => other !== piece) });
-      painter.focus();
-    };
-    const swatch = html("i", { class: "swatch placed" });
-    return html("li", {}, html("button", { onclick }, swatch, `${piece.name} is placed: lift it`));
-  }
-
-  byId("brush").addEventListener("change", ({ target }) => (painter.brush = target.value));
+  byId("brush").addEventListener("change", ({ target }) => {
+    painter.brush = target.value;
+    painter.forgetChosen();
+    byId("laying").hidden = target.value !== "choose";
+  });
   byId("board-clear").addEventListener("click", () => repaint([], []));
   byId("board-size").addEventListener("input", () => (isSizeTyped = true));
   onSubmit(byId("board-form"), () => {
@@ -49,18 +46,22 @@ export function boardCard(view) {
   });
 
   return {
-    render(isNew) {
-      const { grid, board, optional, placed } = puzzle();
+    render(isNew, isEdited) {
+      const { grid, board, optional } = puzzle();
       sizing.drop();
       isSizeTyped = false;
       paint(isNew);
-      mark([]);
+      position.render(isEdited);
+      if (isEdited) {
+        painter.forgetChosen();
+        mark([]);
+      }
       showSizeError("");
       byId("board-size").placeholder = grid === "cube" ? "e.g. 3x4x5" : "e.g. 6x10";
       byId("board-area").textContent = plural(board.length + optional.length, "cell");
-      byId("placed").replaceChildren(...placed.map(placedChip));
     },
-    showCheck({ problem, obstacle, size }) {
+    showCheck({ problem, obstacle, size, placed }) {
+      position.showCheck(placed);
       // A board that is not begun yet is no mistake.
       const isBegun = puzzle().board.length + puzzle().optional.length > 0;
       const isOurs = isBegun && problem && (problem.field ?? "board") === "board";

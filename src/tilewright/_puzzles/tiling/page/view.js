@@ -5,6 +5,7 @@ import { byId, plural } from "../js/dom.js";
 import { Store } from "../js/store.js";
 import { boardCard } from "./board.js";
 import { countCard } from "./count.js";
+import { makingCard } from "./making.js";
 import { piecesCard } from "./pieces.js";
 import { solutionCard } from "./solution.js";
 import { blankPuzzle, sourceBar } from "./sources.js";
@@ -48,14 +49,16 @@ export default function tilingView() {
   };
   const sources = sourceBar(view);
   const [board, pieces] = [boardCard(view), piecesCard(view)];
-  const [solution, count] = [solutionCard(view), countCard(view)];
+  const [solution, count, making] = [solutionCard(view), countCard(view), makingCard(view)];
 
   function render(before) {
     const { puzzle, edition } = store.state;
     const isNew = edition !== before?.edition;
     if (isNew) sources.settle();
-    for (const card of [board, pieces, solution, count]) card.render(isNew);
-    if (puzzle === before?.puzzle) return;
+    const isEdited = puzzle !== before?.puzzle;
+    for (const card of [board, pieces, solution, count]) card.render(isNew, isEdited);
+    making.render(isEdited);
+    if (!isEdited) return;
     const show = (checked) => {
       for (const card of [board, pieces, solution]) card.showCheck(checked);
     };

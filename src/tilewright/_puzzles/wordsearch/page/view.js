@@ -2,7 +2,7 @@
 
 import { clock, Task } from "../js/api.js";
 import { byId, debounced, html, message, sentence, setError, setRadio, setValue } from "../js/dom.js";
-import { offerFile } from "../js/files.js";
+import { offerFile, USUAL_PAPER } from "../js/files.js";
 import { Store } from "../js/store.js";
 import { wordSheets } from "./word-sheet.js";
 
@@ -19,7 +19,7 @@ const FIRST = {
   size: "",
   level: "medium",
   seed: 1,
-  paper: /^en-(US|CA)$/.test(navigator.language) ? "letter" : "a4",
+  paper: USUAL_PAPER,
 };
 
 export default function wordsView() {

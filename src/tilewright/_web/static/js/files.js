@@ -3,6 +3,8 @@
 import { Task } from "./api.js";
 import { html, sentence, setError } from "./dom.js";
 
+export const USUAL_PAPER = /^en-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
+
 export async function encodedFile(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

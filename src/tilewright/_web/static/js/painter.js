@@ -18,12 +18,14 @@ const SPOKEN = { on: "painted", optional: "may stay empty", later: "stranded lat
 const cellOf = (key) => key.split(",").map(Number);
 
 export class Painter {
-  brush = "on";
+  brush = "on"; // a kind of paint, or "choose" to pick painted cells out without changing them
   #settings;
   #grid = null;
   #frame = null;
   #paint = new Map(); // from a cell's key to its kind of paint
   #marks = new Map(); // the same, for what the view has to say about painted cells
+  #tints = new Map(); // from a painted cell's key to a color of its own
+  #chosen = new Set();
   #polygons = new Map();
   #cursor = null;
   #stroke = null;
@@ -84,6 +86,21 @@ export class Painter {
     this.#color();
   }
 
+  /** Give painted cells colors of their own, as pairs. Such cells cannot be chosen. */
+  tint(pairs) {
+    this.#tints = new Map(pairs.map(([cell, color]) => [String(cell), color]));
+    this.#color();
+  }
+
+  chosen() {
+    return [...this.#chosen].map(cellOf);
+  }
+
+  forgetChosen() {
+    this.#chosen.clear();
+    this.#color();
+  }
+
   focus() {
     this.#surface.focus();
   }
@@ -140,7 +157,9 @@ export class Painter {
 
   #colorCell(key) {
     const kinds = this.#paint.has(key) ? [this.#paint.get(key), this.#marks.get(key)] : [];
+    if (this.#chosen.has(key)) kinds.push("chosen");
     this.#polygons.get(key).setAttribute("class", kinds.filter(Boolean).join(" "));
+    this.#polygons.get(key).style.fill = (kinds.length && this.#tints.get(key)) || "";
   }
 
   #point(place) {
@@ -156,20 +175,25 @@ export class Painter {
     const [, row, column] = this.#cursor.map((value, axis) => value - this.#frame.low[axis] + 1);
     const start = this.#grid.layered ? `${layerName(this.#cursor[0])}, row` : "Row";
     const where = `${start} ${row}, column ${column}`;
-    this.#voice.textContent = `${where}: ${SPOKEN[kind] ?? kind}`;
+    const said = this.#chosen.has(key) ? "chosen" : (SPOKEN[kind] ?? kind);
+    this.#voice.textContent = `${where}: ${said}`;
   }
 
   /** A stroke erases if it starts on the brush's own paint. */
   #begin(key) {
-    this.#stroke = { erases: this.#paint.get(key) === this.brush };
+    const chooses = this.brush === "choose";
+    const erases = chooses ? this.#chosen.has(key) : this.#paint.get(key) === this.brush;
+    this.#stroke = { chooses, erases };
     this.#point(this.#grid.place(cellOf(key)));
     this.#touch(key);
   }
 
   #touch(key) {
     if (!this.#polygons.has(key)) return;
-    if (this.#stroke.erases) this.#paint.delete(key);
-    else this.#paint.set(key, this.brush);
+    const { chooses, erases } = this.#stroke;
+    if (erases) (chooses ? this.#chosen : this.#paint).delete(key);
+    else if (!chooses) this.#paint.set(key, this.brush);
+    else if (this.#paint.has(key) && !this.#tints.has(key)) this.#chosen.add(key);
     this.#colorCell(key);
   }
 
@@ -194,8 +218,9 @@ export class Painter {
   }
 
   #release() {
-    if (!this.#stroke) return;
+    const hasPainted = this.#stroke && !this.#stroke.chooses;
     this.#stroke = null;
+    if (!hasPainted) return;
     const cellsByKind = { on: [], optional: [] };
     for (const [key, kind] of this.#paint) cellsByKind[kind].push(cellOf(key));
     this.#settings.onChange(cellsByKind);

@@ -1,0 +1,40 @@
+// What is made from a tiling puzzle, to print or to cut.
+
+import { clock, Task } from "../js/api.js";
+import { byId, onSubmit, sentence, setError } from "../js/dom.js";
+import { offerFile, USUAL_PAPER } from "../js/files.js";
+
+export function makingCard({ store }) {
+  const task = new Task(byId("make-activity"), ({ seconds }) => `Searching… ${clock(seconds)}`);
+  const number = (id) => byId(id).valueAsNumber;
+
+  function say(notes, error) {
+    byId("make-note").textContent = notes.map(sentence).join(" ");
+    setError(byId("make-error"), error && sentence(error));
+  }
+
+  function make(action, settings, what, suffix) {
+    const { puzzle, name } = store.state;
+    const made = (file) => {
+      offerFile(file, `${name} ${what}`, suffix);
+      say(file.notes);
+    };
+    say([]);
+    const request = { puzzle, paper: byId("make-paper").value, ...settings };
+    task.run(action, request, made, ({ message }) => say([], message));
+  }
+
+  byId("make-paper").value = USUAL_PAPER;
+  onSubmit(byId("cards-form"), () => {
+    const settings = { copies: number("cards-copies"), seed: number("cards-seed") };
+    make("tiling/challenges", settings, "cards", "pdf");
+  });
+
+  return {
+    render(isEdited) {
+      if (!isEdited) return;
+      task.drop();
+      say([]);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+"""Playing a tiling puzzle and making it, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from support.web import downloaded, expect_count, open_text, paint, press
+
+import tilewright as tw
+
+pytest_plugins = ["support.web"]
+
+
+@pytest.fixture
+def page(open_view):
+    return open_view("tiling")
+
+
+def test_laying_pieces_and_asking_for_hints(page, tmp_path):
+    open_text(page, 'board = "2x3"\npieces = [{name = "D", shape = "##", count = 3}]')
+    expect(page.locator("#board-area")).to_have_text("6 cells")
+    said = page.locator("#hint-text")
+    page.get_by_label("Lay a piece").check()
+    paint(page, "board", [(0, 0), (1, 1)])
+    press(page, "Lay it")
+    expect(said).to_have_text("No piece can lie on those cells.")
+    paint(page, "board", [(1, 1), (0, 1)])
+    press(page, "Lay it")
+    expect(page.locator("#placed li")).to_have_count(1)
+    paint(page, "board", [(1, 1), (1, 2)])
+    press(page, "Lay it")
+    expect(page.locator("#placed li")).to_have_count(2)
+    press(page, "Hint")
+    expect(said).to_have_text("This can no longer be finished.")
+    press(page, "Undo")
+    for placed in (2, 3):
+        press(page, "Hint")
+        expect(page.locator("#placed li")).to_have_count(placed)
+        expect(said).to_have_text("D must go here.")
+    press(page, "Hint")
+    expect(said).to_have_text("The puzzle is solved.")
+    expect_count(page, 1)
+    laid = {piece.cells for piece in tw.solve(tw.load(downloaded(page, "Save", tmp_path))).pieces}
+    assert laid == {((0, 0), (0, 1)), ((1, 0), (1, 1)), ((0, 2), (1, 2))}
+
+
+def test_challenge_cards(page, tmp_path):
+    page.get_by_label("Challenges").fill("2")
+    page.get_by_label("Sheets to print on").select_option("letter")
+    pages = PdfReader(downloaded(page, "Download cards", tmp_path)).pages
+    text = "".join(each.extract_text() for each in pages)
+    assert ["Challenge 2" in text, "Challenge 3" in text] == [True, False]
+    assert round(pages[0].mediabox.width) == 612
+    paint(page, "board", [(0, 0)])
+    press(page, "Download cards")
+    expect(page.locator("#make-error")).to_have_text("There is no solution, and so no challenge.")
