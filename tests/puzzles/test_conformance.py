@@ -285,7 +285,7 @@ def test_saving_every_answer(case, tmp_path):
 @pytest.mark.parametrize("knuth", [False, True])
 def test_saving_a_puzzle_and_loading_its_problem(case, knuth, tmp_path):
     with pytest.raises(tw.InputError):
-        tw.save(case.make(), tmp_path / "p.svg")
+        tw.save(case.make(), tmp_path / "p.gif")
     if case.has("problem"):
         tw.save(case.make(), tmp_path / "p.dlx", knuth=knuth)
         assert tw.count(tw.load(tmp_path / "p.dlx")) == len(case.truth)

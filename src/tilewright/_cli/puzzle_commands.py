@@ -16,7 +16,7 @@ from tilewright._draw.colors import in_color
 from tilewright._errors import suggestion
 from tilewright._files.atomic import check_writable
 from tilewright._files.reading import MAX_FILE_BYTES
-from tilewright._files.writing import is_picture, spaced
+from tilewright._files.writing import Options, is_picture, spaced
 from tilewright._front import options, status
 from tilewright._front.results import (
     also_printed,
@@ -116,6 +116,7 @@ def _cheapest(problem: Any, size: int, **settings: Any) -> Generator[Any, None, 
 @options.searching
 @options.as_json
 @options.output("Write a .txt or .json file, or draw a puzzle as .svg, .png or .pdf.")
+@options.paper
 def solve(
     puzzle: str,
     every: bool,
@@ -125,6 +126,7 @@ def solve(
     unique: bool,
     as_json: bool,
     output: str | None,
+    paper: str,
     **settings: Any,
 ) -> int:
     """Find a solution, or several.
@@ -174,7 +176,7 @@ def solve(
     with progress_bar() as bar, closing(answers()) as found:
         if output is not None and is_picture(output):
             passed = also_printed(found, lambda one: records([one], True)) if as_json else found
-            keep_records(passed, lambda drawn: tw.save(drawn, output))
+            keep_records(passed, lambda drawn: tw.save(drawn, output, paper=paper))
         else:
             paint = in_color if output is None and sys.stdout.isatty() else None
             show_records(spaced(records(found, as_json, paint), as_json), output, bar)
@@ -256,22 +258,42 @@ def why(puzzle: str, as_json: bool, output: str | None, **settings: Any) -> int:
 @options.problem
 @options.clues
 @options.as_json
-@options.output("Write to a .dlx file, not to standard output.")
+@options.output("Write to a file, not to standard output. Its suffix chooses the format.")
+@click.option("--cell", type=float, metavar="MM", help="The width of a cell.  [default: 15]")
+@click.option("--gap", type=float, metavar="MM", help="The play between parts.  [default: 0.2]")
+@options.paper
 def export(
     puzzle: str,
     knuth: bool,
     as_json: bool,
     output: str | None,
+    cell: float | None,
+    gap: float | None,
+    paper: str,
     **settings: Any,
 ) -> None:
-    """Write a puzzle as DLX text."""
-    from tilewright._puzzles.files import problem_of
+    """Write a puzzle as DLX text, or in another format.
 
-    problem = problem_of(_Puzzles(puzzle, settings).only("export"))
+    A tiling puzzle can be saved (.toml, .xmpuzzle) or drawn unsolved (.svg, .png, .pdf). Its pieces
+    and tray can be printed (.stl, .3mf) or cut (.dxf, and .svg with --cell or --gap).
+    """
+    from tilewright._puzzles.files import is_dlx, problem_of, save_puzzle
+
+    loaded = _Puzzles(puzzle, settings).only("export")
+    wishes = Options(paper=paper, cell=cell, gap=gap)
+    if output is not None:
+        check_writable(output, [puzzle])
+    if output is not None and not is_dlx(output):
+        for note in save_puzzle(loaded, output, knuth, wishes):
+            say_note(note)
+        if as_json:
+            print(json.dumps({"file": output}))
+        return
+    wishes.refuse_sizes(output or "standard output")
+    problem = problem_of(loaded)
     writer = kinds.PLAIN.module("dlx_writer")
     result: dict[str, Any] = {"options": len(problem.options)}
     if output is not None:
-        check_writable(output, [puzzle])
         tw.save(problem, output, knuth=knuth)
         result["file"] = output
     elif as_json:

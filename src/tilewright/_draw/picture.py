@@ -72,7 +72,7 @@ def svg_of(picture: Picture) -> str | None:
     return svg_or_none(lambda: pages_of([picture], paged=False)[0])
 
 
-def pages_of(pictures: Iterable[Picture], paged: bool) -> list[Page]:
+def pages_of(pictures: Iterable[Picture], paged: bool, paper: str = "a4") -> list[Page]:
     """Lay pictures out, numbered if they are several. Refuse as soon as they are too many."""
     panels, count, cells = list[Panel](), 0, 0
     for count, picture in enumerate(pictures, 1):
@@ -82,9 +82,7 @@ def pages_of(pictures: Iterable[Picture], paged: bool) -> list[Page]:
     if count == 1 and panels:
         panels[0] = panels[0]._replace(heading="")
     each = len(panels) // max(1, count)
-    return sheet_pages(
-        panels, "", paged and count > 1, each if 1 < each <= _MOST_TOGETHER else None
-    )
+    return sheet_pages(panels, "", paged, each if 1 < each <= _MOST_TOGETHER else None, paper)
 
 
 def _panels(picture: Picture, heading: str) -> list[Panel]:

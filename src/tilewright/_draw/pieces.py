@@ -43,7 +43,7 @@ class View:
 
         grid, pen = self._grid, min(1.2, scale / 14)
         colored = {
-            c: color for piece, color in zip(self._pieces, colors, strict=True) for c in piece
+            c: color for piece, color in zip(self._pieces, colors, strict=False) for c in piece
         }
         colored |= {cell: look.color or PAPER for cell, look in self._looks.items()}
         if grid.dimensions == 3:

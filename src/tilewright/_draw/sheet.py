@@ -47,9 +47,9 @@ def check_sheet(panels: int, cells: int) -> None:
 
 
 def sheet_pages(
-    panels: Sequence[Panel], title: str, paged: bool, together: int | None = None
+    panels: Sequence[Panel], title: str, paged: bool, together: int | None = None, paper: str = "a4"
 ) -> list[Page]:
-    """Lay panels out on A4 pages, or on one page that fits them.
+    """Lay panels out on pages of `paper`, or on one page that fits them.
 
     With `together`, that many panels in a row belong to one another, and are not parted.
     """
@@ -68,7 +68,7 @@ def sheet_pages(
     top = margin + (2.2 * _TITLE_SIZE if title else 0)
 
     if paged:
-        width, height = PAPERS["a4"]
+        width, height = PAPERS[paper]
         columns = min(len(panels), max(1, int((width - 2 * margin) / tile_width)))
         columns -= columns % together if together and columns > together else 0
         per_page = columns * max(1, int((height - top - margin) / tile_height))

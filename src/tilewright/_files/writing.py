@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from tilewright._errors import InputError
+from tilewright._errors import InputError, choice
 from tilewright._files.atomic import replacing
 
 if TYPE_CHECKING:
@@ -16,11 +16,27 @@ _Answer = TypeVar("_Answer")
 
 
 class Options(NamedTuple):
-    """The keywords of `save` that only some kinds of answer take."""
+    """The keywords of `save` that only some kinds of puzzle or answer take."""
 
     show: str | None = None
     paper: str = "a4"
     font: str | None = None
+    cell: float | None = None
+    gap: float | None = None
+
+    def paper_of(self, path: str) -> str | None:
+        """Only a PDF is laid out on paper."""
+        from tilewright._draw.sheet import PAPERS
+
+        paper = choice(self.paper, "the paper", PAPERS)
+        return paper if suffix_of(path) == ".pdf" else None
+
+    def refuse_sizes(self, path: str) -> None:
+        if (self.cell, self.gap) != (None, None):
+            raise InputError(
+                f"{path}: a cell size and a gap are for a puzzle's parts, "
+                "as .stl, .3mf, .dxf or .svg"
+            )
 
 
 def write_lines(path: str, lines: Iterable[str]) -> None:

@@ -92,6 +92,14 @@ problem = click.option(
     "--problem", "number", type=int, metavar="N", help="Which of a file's several, from 1."
 )
 
+paper = click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="Of a PDF.",
+)
+
 up_to = click.option(
     "--up-to",
     type=click.Choice(["rotation", "symmetry"], case_sensitive=False),

@@ -47,6 +47,8 @@ def save(
     show: str | None = None,
     paper: str = "a4",
     font: str | os.PathLike[str] | None = None,
+    cell: float | None = None,
+    gap: float | None = None,
 ) -> None:
     """Write a file, whole or not at all, in the format that its suffix chooses.
 
@@ -54,14 +56,17 @@ def save(
     Knuth's own programs read. One answer or several are listed as .txt or .json, or if they have
     pictures, drawn as .svg, .png or .pdf. Some kinds of answer have further formats, and take
     `show`, `paper` ("a4" or "letter") and `font` (a font's file or name).
+
+    A tiling puzzle is also saved as .toml or .xmpuzzle, or drawn unsolved. Its pieces and tray are
+    saved as .stl or .3mf to print, and as .dxf to cut. Those take the width of a `cell` and the
+    `gap` between pieces, in millimeters. Given either, an .svg has the outlines to cut too.
     """
     name = path_text(path)
+    options = writing.Options(show, paper, None if font is None else path_text(font), cell, gap)
     if isinstance(what, (Problem, Puzzle)):
-        if writing.suffix_of(name) not in (".dlx", ".txt", ""):
-            hint = "; for a picture, save what `solve` returns" * isinstance(what, Puzzle)
-            raise InputError(f"{name}: an exact-cover problem is saved as .dlx{hint}")
-        writing.write_lines(name, PLAIN.module("dlx_writer").dlx_lines(problem_of(what), knuth))
+        save_puzzle(what, name, knuth, options)
         return
+    options.refuse_sizes(name)
     is_several = isinstance(what, Iterable) and not isinstance(what, str) and not _is_answer(what)
     things = iter(what if is_several and isinstance(what, Iterable) else [what])
     if (first := next(things, None)) is None:
@@ -73,15 +78,38 @@ def save(
         )
     answers, own = _all_like(first, things), _hooks(first)
     if hasattr(own, "save"):
-        own.save(
-            answers, name, writing.Options(show, paper, None if font is None else path_text(font))
-        )
-    elif writing.is_picture(name) and (hasattr(own, "pages") or _has_picture(first)):
-        pages = own.pages if hasattr(own, "pages") else _pages
-        writing.write_picture(name, pages(answers, writing.suffix_of(name) == ".pdf"))
+        own.save(answers, name, options)
+    elif writing.is_picture(name) and hasattr(own, "pages"):
+        writing.write_picture(name, own.pages(answers, writing.suffix_of(name) == ".pdf"))
+    elif writing.is_picture(name) and _has_picture(first):
+        writing.write_picture(name, _pages(answers, options.paper_of(name)))
     else:
         as_json = wants_json(name, has_pictures=kind_of(first) is not PLAIN)
         writing.write_lines(name, writing.spaced(records(answers, as_json), as_json))
+
+
+def save_puzzle(
+    what: Problem | Puzzle[Any], path: str, knuth: bool, options: writing.Options
+) -> list[str]:
+    """Write a problem or a puzzle itself, and return notes on what was written."""
+    if is_dlx(path):
+        options.refuse_sizes(path)
+        writing.write_lines(path, PLAIN.module("dlx_writer").dlx_lines(problem_of(what), knuth))
+        return []
+    kind = kind_of(what)
+    if not kind or not kind.exports:
+        hint = "; for a picture, save what `solve` returns" * isinstance(what, Puzzle)
+        raise InputError(f"{path}: an exact-cover problem is saved as .dlx{hint}")
+    *others, last = suffixes = kind.exports.split()
+    if writing.suffix_of(path) not in suffixes:
+        raise InputError(f"{path}: this puzzle is saved as .dlx, {', '.join(others)} or {last}")
+    if knuth:
+        raise InputError(f"{path}: only a .dlx file can be written for Knuth's programs")
+    return list(kind.module("export").export(what, path, options))
+
+
+def is_dlx(path: str) -> bool:
+    return writing.suffix_of(path) in (".dlx", ".txt", "")
 
 
 def problem_of(thing: Problem | Puzzle[Any]) -> Problem:
@@ -157,10 +185,10 @@ def _texts(answers: Iterable[Any], paint: Painter | None) -> Iterator[str]:
         yield str(answer) if isinstance(answer, Explanation) else text_of(picture_of(answer), paint)
 
 
-def _pages(answers: Iterable[Any], paged: bool) -> Any:
+def _pages(answers: Iterable[Any], paper: str | None) -> Any:
     from tilewright._draw.picture import pages_of, picture_of
 
-    return pages_of(map(picture_of, answers), paged)
+    return pages_of(map(picture_of, answers), paper is not None, paper or "a4")
 
 
 def _all_like(first: Any, others: Iterable[object]) -> Iterator[Any]:

@@ -5,6 +5,7 @@ A kind is a folder here. Its modules are imported only when a row shows that the
 files: `recognizes(source)` and `read(source)`. To write its answers in ways of its own, also
     `texts(answers, paint)`, `json_line(answer)`, `pages(answers, paged)` or
     `save(answers, path, options)`; and `ANSWER`, their class, unless that has a `picture`.
+export: `export(puzzle, path, options)`, which writes the puzzle itself and returns any notes.
 examples: `EXAMPLES`, a dict of name -> `Example`.
 command: a Click command for each name in its row.
 view: `TAB` and `ACTIONS`, for the page. Beside it, page/ has view.html, view.js and any view.css.
@@ -29,6 +30,7 @@ class Kind(NamedTuple):
     examples: str = ""
     commands: str = ""
     has_view: bool = False
+    exports: str = ""  # the suffixes, besides .dlx, under which its puzzles can be saved
 
     def module(self, name: str) -> Any:
         return import_module(f"{__package__}.{self.folder}.{name}")
@@ -37,6 +39,7 @@ class Kind(NamedTuple):
 # fmt: off
 KINDS = (
     Kind("tiling", {"puzzle": "TilingPuzzle", "answer": "Tiling", "pieces": "PlacedPiece"},
+         exports=".toml .xmpuzzle .svg .png .pdf .stl .3mf .dxf",
          suffixes=".xmpuzzle", keys="board grid pieces piece optional count rotate flip placed",
          examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam hinged",
          commands="challenges", has_view=True),
@@ -88,7 +91,7 @@ def _has_keys(source: "Source") -> bool:
 
 
 def kind_of(thing: object) -> Kind | None:
-    """Find the kind whose class an answer is of. It is None for a user's own."""
+    """Find the kind whose class a puzzle or an answer is of. It is None for a user's own."""
     for module in (each.__module__ for each in type(thing).__mro__):
         if module.startswith("tilewright._model."):
             return PLAIN

@@ -28,7 +28,7 @@ def check_output(path: str, copies: int) -> None:
 
 
 def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None:
-    puzzles, (show, paper, font) = list(itertools.islice(grids, MAX_COPIES + 1)), options
+    puzzles, (show, paper, font) = list(itertools.islice(grids, MAX_COPIES + 1)), options[:3]
     check_output(path, len(puzzles))
     suffix = writing.suffix_of(path)
     show = choice(show or ("both" if suffix == ".pdf" else "puzzle"), "what to show", SIDES)

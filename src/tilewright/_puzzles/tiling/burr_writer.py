@@ -1,0 +1,145 @@
+"""Writing a puzzle as an .xmpuzzle file of BurrTools, if that can say all of it."""
+
+import gzip
+import itertools
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+import numpy as np
+
+from tilewright._draw.marks import PALETTE
+from tilewright._errors import InputError, quote
+from tilewright._grids.board import transformed
+from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.symmetry import Cell
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design
+from tilewright._puzzles.tiling.pieces import Piece
+
+_MOST_COPIES = 65_535
+_MOST_PADDING = 64  # empty cells before a shape, which keep its coordinates as they are
+
+
+def xmpuzzle(design: Design) -> bytes:
+    """A flat puzzle becomes one layer of cubes."""
+    _check(design)
+    # BurrTools would use a piece of count 0 once, so it is a shape that the problem leaves out.
+    every = [_bounded(piece, design) for piece in design.pieces()]
+    used = {number: piece for number, piece in enumerate(every) if piece.most}
+    if not used:
+        raise InputError("BurrTools needs a piece whose count is above 0")
+    optional, most_holes = _variable_cells(design, used.values())
+    root = Element("puzzle", version="2")
+    SubElement(root, "gridType", type="0")
+    colors, shapes = SubElement(root, "colors"), SubElement(root, "shapes")
+    for piece in every:
+        _add_shape(shapes, piece.name, piece.cells, (), piece.colors)
+    _add_shape(shapes, "Board", design.board, optional, design.colors)
+
+    problem = SubElement(SubElement(root, "problems"), "problem", state="0")
+    if most_holes is not None:
+        problem.set("maxHoles", str(most_holes))
+    parts = SubElement(problem, "shapes")
+    for number, piece in used.items():
+        is_range = piece.least < piece.most
+        count = {"min": piece.least, "max": piece.most} if is_range else {"count": piece.most}
+        part = _add(parts, "shape", id=number, **count)
+        for group, copies in piece.groups.items():
+            _add(part, "group", group=group, count=copies)
+    _add(problem, "result", id=len(every))
+    bitmap = SubElement(problem, "bitmap")
+    if design.fits is not None:
+        pairs = np.argwhere(design.fits[1:, 1:])
+        for of_piece, of_result in pairs.tolist():
+            _add(bitmap, "pair", piece=of_piece, result=of_result)
+        shown = (color for owner in (design, *every) for color in owner.colors.values())  # type: ignore[attr-defined]
+        for number in range(max(1, *shown, int(pairs.max(initial=0)) + 1)):
+            red, green, blue = bytes.fromhex(PALETTE[number % len(PALETTE)][1:])
+            _add(colors, "color", red=red, green=green, blue=blue)
+    SubElement(root, "comment")
+    indent(root)
+    return gzip.compress(f'<?xml version="1.0"?>\n{tostring(root, "unicode")}\n'.encode(), mtime=0)
+
+
+def _check(design: Design) -> None:
+    grid = design.grid
+    if grid not in (SQUARE, CUBE):
+        raise InputError(
+            f"only the square and cube grids go to BurrTools, not the {grid.name} grid"
+        )
+    for what, given in (
+        ("board that wraps", design.wrap),
+        ("pieces placed in advance", design.placed),
+    ):
+        if given:
+            raise InputError(f"BurrTools has no {what}")
+    for piece in design.pieces():
+        name, usual = quote(piece.name), replace(piece, rotate=True, flip=grid is SQUARE)
+        for key, value in (("cost", piece.cost), ("color", piece.paint)):
+            if value is not None:
+                raise InputError(f"BurrTools has no place for the `{key}` of piece {name}")
+        if piece.least > _MOST_COPIES:
+            raise InputError(f"piece {name} passes the limit of {_MOST_COPIES:,} copies")
+        if piece != usual and _orientations(piece, grid) != _orientations(usual, grid):
+            if not piece.rotate:
+                raise InputError(f"BurrTools turns every piece, and piece {name} may not turn")
+            if piece.flip:
+                raise InputError(f"BurrTools mirrors no piece, and piece {name} may flip")
+            raise InputError(f"BurrTools turns flat pieces over, and piece {name} may not flip")
+
+
+def _orientations(piece: Piece, grid: Grid) -> set[tuple[Cell, ...]]:
+    images = (transformed(np.array(piece.cells), move).tolist() for move in piece.moves(grid))
+    return {grid.normalized(map(tuple, image)) for image in images}
+
+
+def _bounded(piece: Piece, design: Design) -> Piece:
+    """BurrTools has no "any", but the board's area is a bound that changes nothing."""
+    if piece.most <= _MOST_COPIES:
+        return piece
+    return replace(piece, most=max(piece.least + 1, len(design.board) // len(piece.cells)))
+
+
+def _variable_cells(design: Design, pieces: Collection[Piece]) -> tuple[set[Cell], int | None]:
+    """Give the cells that may stay empty, and how many of them may, if that needs saying."""
+    if design.gaps is None:
+        return design.optional, design.most_holes
+    if design.gaps == "fewest":
+        raise InputError('BurrTools has no gaps = "fewest"; give their number')
+    least, most = design.gaps
+    spare = [
+        len(design.board) - sum(getattr(p, k) * len(p.cells) for p in pieces)
+        for k in ("most", "least")
+    ]
+    # It heeds a cap on holes only where the pieces' volume can vary.
+    if design.optional or least > max(0, spare[0]) or spare[0] == spare[1] > most:
+        raise InputError(
+            "BurrTools can only cap the number of gaps, on a board without optional cells"
+        )
+    return (design.board if most else set()), (most if most < spare[1] else None)
+
+
+def _add(parent: Element, tag: str, **numbers: int) -> Element:
+    return SubElement(parent, tag, {key: str(number) for key, number in numbers.items()})
+
+
+def _add_shape(
+    shapes: Element,
+    name: str,
+    cells: Collection[Cell],
+    variable: Collection[Cell],
+    colors: Mapping[Cell, int],
+) -> None:
+    marks = {(*c, 0)[:3]: "#+"[c in variable] + f"{colors.get(c) or ''}" for c in cells}
+    x, y, z = box = [
+        range(0 if 0 <= min(axis) <= _MOST_PADDING else min(axis), max(axis) + 1)
+        for axis in zip(*marks, strict=True)
+    ]
+    if math.prod(side.stop - side.start for side in box) > 10 * MAX_CELLS:
+        raise InputError(
+            f"the box around {quote(name)} passes the limit of {10 * MAX_CELLS:,} cells"
+        )
+    shape = _add(shapes, "voxel", x=len(x), y=len(y), z=len(z), type=0)
+    shape.set("name", name)
+    shape.text = "".join(marks.get(cell[::-1], "_") for cell in itertools.product(z, y, x))
