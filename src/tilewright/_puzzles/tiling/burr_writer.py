@@ -46,7 +46,7 @@ def xmpuzzle(design: Design) -> bytes:
         count = {"min": piece.least, "max": piece.most} if is_range else {"count": piece.most}
         part = _add(parts, "shape", id=number, **count)
         for group, copies in piece.groups.items():
-            _add(part, "group", group=group, count=copies)
+            _add(part, "group", group=group, count=min(copies, piece.most))
     _add(problem, "result", id=len(every))
     bitmap = SubElement(problem, "bitmap")
     if design.fits is not None:
@@ -108,16 +108,14 @@ def _variable_cells(design: Design, pieces: Collection[Piece]) -> tuple[set[Cell
     if design.gaps == "fewest":
         raise InputError('BurrTools has no gaps = "fewest"; give their number')
     least, most = design.gaps
-    spare = [
-        len(design.board) - sum(getattr(p, k) * len(p.cells) for p in pieces)
-        for k in ("most", "least")
-    ]
-    # It heeds a cap on holes only where the pieces' volume can vary.
-    if design.optional or least > max(0, spare[0]) or spare[0] == spare[1] > most:
-        raise InputError(
-            "BurrTools can only cap the number of gaps, on a board without optional cells"
-        )
-    return (design.board if most else set()), (most if most < spare[1] else None)
+    fewest_left = len(design.board) - sum(p.most * len(p.cells) for p in pieces)
+    most_left = len(design.board) - sum(p.least * len(p.cells) for p in pieces)
+    if not most:
+        return set(), None
+    # It has no least number of holes, and heeds the most only where the pieces' volume can vary.
+    if least > max(0, fewest_left) or fewest_left == most_left > most:
+        raise InputError("BurrTools has no such `gaps`: it can only cap a number that varies")
+    return design.board, most if most < most_left else None
 
 
 def _add(parent: Element, tag: str, **numbers: int) -> Element:
