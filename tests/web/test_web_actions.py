@@ -3,6 +3,7 @@
 import copy
 import gzip
 import itertools
+import json
 import random
 import tomllib
 
@@ -17,8 +18,11 @@ from tilewright._files.source import Source
 from tilewright._front import limits
 from tilewright._grids.grid import GRIDS
 from tilewright._puzzles.tile_match import picture
+from tilewright._puzzles.tiling import view_form
+from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.examples import EXAMPLES
 from tilewright._puzzles.tiling.files import design_in
+from tilewright._puzzles.tiling.pieces import DrawnPiece
 from tilewright._web import app
 
 pytest_plugins = ["support.web"]
@@ -168,6 +172,15 @@ def test_a_board_painted_past_the_limits_is_saved(page_client):
     assert "limit is 2,500 cells" in page_client.failure("tiling/check", puzzle=puzzle)["message"]
     saved = tomllib.loads(page_client.file("tiling/save", puzzle=puzzle).decode())
     assert (saved["board"], saved["pieces"]) == ("120x30", "pentominoes")
+
+
+@pytest.mark.parametrize(
+    ("gaps", "wrap"), [((1, 3), True), ((0, 0), False), ("fewest", "vertical")]
+)
+def test_the_form_holds_all_that_a_design_says(gaps, wrap):
+    piece = DrawnPiece("A", ((0, 0),), cost=2.5, paint="#123456", groups={1: 2, 7: 1})
+    design = Design(GRIDS["square"], {(0, 0), (0, 1)}, drawn=[piece], gaps=gaps, wrap=wrap)
+    assert view_form.read_design(json.loads(json.dumps(view_form.design_form(design)))) == design
 
 
 def test_no_solution_comes_with_a_hint_at_flips(page_client):

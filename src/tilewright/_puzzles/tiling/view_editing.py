@@ -109,14 +109,17 @@ def _save(job: Job) -> Json:
     view_form.check_drawn(design)
     lines = tiling_toml(design.slid_home() if form.get("repainted") else design)
     try:
-        file = transfer.download("".join(f"{line}\n" for line in lines).encode())
+        data = "".join(f"{line}\n" for line in lines).encode()
     except UnicodeError:
         raise InputError("a name holds half of a character") from None
+    notes = []
+    if any(piece.groups for piece in design.drawn):
+        notes.append("TOML has no place for the pieces' groups, so the file lacks them")
     try:
         view_form.checked_puzzle(design)
     except InputError as error:
-        return file | {"notes": [f"saved, though it cannot be solved here as it stands: {error}"]}
-    return file | {"notes": []}
+        notes.append(f"saved, though it cannot be solved here as it stands: {error}")
+    return transfer.download(data) | {"notes": notes}
 
 
 def _board(job: Job) -> Json:

@@ -2,12 +2,18 @@
 
 The form has `grid`, `board`, `optional`, `sets`, `drawn`, `placed` and the rules. A count is the
 text that was typed, such as "2", "0-3" or "any". A rule that is empty or null is the default.
+`gaps` is typed likewise. Stored forms may lack it, `wrap`, and a piece's `cost`, `paint`
+and `groups`.
 """
 
+import math
 import re
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
 
-from tilewright._errors import InputError, quote
+from tilewright._draw.colors import read_color
+from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.cell_input import cells_from_list
@@ -38,10 +44,42 @@ def read_design(form: Json) -> Design:
     own = []
     for number, piece in enumerate(drawn):
         with about(f"piece {number}"):
-            shape = read_named_cells(piece, grid)
-            own.append(DrawnPiece(shape.name, shape.cells, _read_rules(piece)))
+            own.append(_read_piece(piece, grid))
     placed = [read_named_cells(piece, grid) for piece in get(form, "placed", list)]
-    return Design(grid, board, optional, sets, own, rules, placed)
+    with about("board"):
+        gaps, wrap = _read_gaps(fields.get_or_none(form, "gaps", str) or ""), _read_wrap(form)
+    return Design(grid, board, optional, sets, own, rules, placed, gaps=gaps, wrap=wrap)
+
+
+def _read_gaps(text: str) -> tuple[int, int] | Literal["fewest"] | None:
+    if match := _RANGE.fullmatch(text.strip()):
+        most = whole_number(int(match[2] or match[1]), "the gaps", 0, pieces.ANY_NUMBER)
+        return whole_number(int(match[1]), "the least gaps", 0, most), most
+    if text.strip().lower() == "fewest":
+        return "fewest"
+    if text.strip():
+        raise InputError(f"gaps are a number, a range such as 0-2, or “fewest”, not {quote(text)}")
+    return None
+
+
+def _read_wrap(form: Json) -> Any:
+    if isinstance(wrap := form.get("wrap") or False, bool):
+        return wrap
+    return choice(wrap, "the wrap", ["horizontal", "vertical"])
+
+
+def _read_piece(form: Json, grid: Grid) -> DrawnPiece:
+    shape, cost, paint = read_named_cells(form, grid), form.get("cost"), form.get("paint")
+    if cost is not None and not (isinstance(cost, (int, float)) and abs(cost) < math.inf):
+        raise InputError(f"a cost is a number, not {quote(cost)}")
+    groups = {
+        whole_number(get(each, "group", int), "a group", 0, pieces.ANY_NUMBER): whole_number(
+            each.get("copies"), "the copies in a group", 0, pieces.ANY_NUMBER
+        )
+        for each in fields.get_or_none(form, "groups", list) or ()
+    }
+    piece = DrawnPiece(shape.name, shape.cells, _read_rules(form), cost=cost, groups=groups)
+    return piece if paint is None else replace(piece, paint=read_color(paint))
 
 
 def read_named_cells(piece: object, grid: Grid) -> PlacedPiece:
@@ -130,12 +168,16 @@ def design_form(design: Design) -> Json:
         "sets": design.sets,
         "drawn": [piece_form(piece) for piece in design.drawn],
         "placed": [vars(piece) for piece in design.placed],
+        "gaps": design.gaps if isinstance(design.gaps, str) else _range_text(design.gaps),
+        "wrap": design.wrap,
         **_rules_form(design.rules),
     }
 
 
 def piece_form(piece: DrawnPiece) -> Json:
-    return {"name": piece.name, "cells": piece.cells, **_rules_form(piece.rules)}
+    groups = [{"group": group, "copies": copies} for group, copies in piece.groups.items()]
+    own = {"cost": piece.cost, "paint": piece.paint, "groups": groups}
+    return {"name": piece.name, "cells": piece.cells, **own, **_rules_form(piece.rules)}
 
 
 def _read_rules(form: Json) -> Rules:
@@ -150,5 +192,9 @@ def _read_rules(form: Json) -> Rules:
 
 
 def _rules_form(rules: Rules) -> Json:
-    bounds = "-".join(map(str, dict.fromkeys(rules.count or ())))
-    return vars(rules) | {"count": "any" if rules.count == (0, pieces.ANY_NUMBER) else bounds}
+    is_any = rules.count == (0, pieces.ANY_NUMBER)
+    return vars(rules) | {"count": "any" if is_any else _range_text(rules.count)}
+
+
+def _range_text(bounds: tuple[int, int] | None) -> str:
+    return "-".join(map(str, dict.fromkeys(bounds or ())))
