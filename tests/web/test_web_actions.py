@@ -304,6 +304,7 @@ def test_no_wrong_request_is_an_internal_error(page_client):
         "tiling/check": {"puzzle": puzzle},
         "tiling/solve": {"puzzle": puzzle, "number": 1, "upTo": "rotation"},
         "tiling/count": {"puzzle": puzzle},
+        "tiling/export": {"puzzle": small, "format": "stl", "paper": "a4", "cell": 9, "gap": 0},
         "tiling/lay": {"puzzle": small, "cells": [[0, 0], [0, 1]]},
         "tiling/hint": {"puzzle": small},
         "tiling/challenges": {"puzzle": small, "copies": 1, "seed": 1, "paper": "a4"},

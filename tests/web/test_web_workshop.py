@@ -53,3 +53,15 @@ def test_challenge_cards(page, tmp_path):
     paint(page, "board", [(0, 0)])
     press(page, "Download cards")
     expect(page.locator("#make-error")).to_have_text("There is no solution, and so no challenge.")
+
+
+def test_files_to_print_to_cut_and_for_burrtools(page, tmp_path):
+    choose = page.get_by_label("What to download").select_option
+    page.get_by_label("Cell, mm").fill("12.5")
+    page.get_by_label("Clearance, mm").fill("0.4")
+    for suffix in ("stl", "svg"):
+        choose(suffix)
+        tw.save(tw.load("pentominoes-6x10"), ours := tmp_path / f"p.{suffix}", cell=12.5, gap=0.4)
+        assert downloaded(page, "Download file", tmp_path).read_bytes() == ours.read_bytes()
+    choose("xmpuzzle")
+    assert tw.count(tw.load(downloaded(page, "Download file", tmp_path)), up_to="symmetry") == 2339

@@ -6,7 +6,7 @@ import re
 
 from tilewright._errors import InputError, blaming, choice, printable, quote
 from tilewright._files.source import Source
-from tilewright._files.writing import suffix_of
+from tilewright._files.writing import Options, suffix_of
 from tilewright._front import fields, limits, transfer
 from tilewright._front.drawings import thumbnails
 from tilewright._front.fields import Json, about, check_at_most, get
@@ -18,6 +18,7 @@ from tilewright._puzzles.shapes.view import MOST_SHAPES, family_members
 from tilewright._puzzles.tiling import files, view_form
 from tilewright._puzzles.tiling.design import Design, compact_board
 from tilewright._puzzles.tiling.examples import EXAMPLES
+from tilewright._puzzles.tiling.export import export
 from tilewright._puzzles.tiling.notation import read_board
 from tilewright._puzzles.tiling.picture import piece_paints
 from tilewright._puzzles.tiling.pieces import SET_NAMES, Rules
@@ -35,6 +36,7 @@ _OFFERED_SETS = {
     "cube": ["soma", "tricubes", "tetracubes", "pentacubes", *_SQUARE_SETS],
 }
 _ONLY_TILINGS = "this is not a tiling puzzle; “tilewright solve” reads the other kinds"
+_EXPORTS = ("stl", "3mf", "dxf", "svg", "pdf", "xmpuzzle")
 _LONGEST_NAME = 100
 # TOML's four kinds of string, in which a # is a cell, and then the start of a comment.
 _STRING_OR_COMMENT = re.compile(r"""(?s)"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|#""")
@@ -115,11 +117,24 @@ def _save(job: Job) -> Json:
     notes = []
     if any(piece.groups for piece in design.drawn):
         notes.append("TOML has no place for the pieces' groups, so the file lacks them")
+        notes.append("a BurrTools file, under “Make it”, keeps them")
     try:
         view_form.checked_puzzle(design)
     except InputError as error:
         notes.append(f"saved, though it cannot be solved here as it stands: {error}")
     return transfer.download(data) | {"notes": notes}
+
+
+def _export(job: Job) -> Json:
+    """Write the puzzle to print, to cut or for BurrTools. An SVG with a `cell` is for cutting."""
+    form, suffix = get(job.request, "puzzle", dict), transfer.get_format(job.request, _EXPORTS)
+    design = view_form.read_design(form)
+    view_form.check_drawn(design)
+    puzzle = view_form.checked_puzzle(design.slid_home() if form.get("repainted") else design)
+    sizes = {key: job.request.get(key) for key in ("cell", "gap")}
+    options, notes = Options(paper=get(job.request, "paper", str), **sizes), list[str]()
+    file = transfer.written(suffix, lambda path: notes.extend(export(puzzle, path, options)))
+    return file | {"notes": notes}
 
 
 def _board(job: Job) -> Json:
@@ -186,6 +201,7 @@ ACTIONS = {
     "tiling/example": Action(_example),
     "tiling/open": Action(_open),
     "tiling/save": Action(_save),
+    "tiling/export": Action(_export, is_search=True),
     "tiling/board": Action(_board),
     "tiling/check": Action(_check),
 }

@@ -29,6 +29,15 @@ export function makingCard({ store }) {
     const settings = { copies: number("cards-copies"), seed: number("cards-seed") };
     make("tiling/challenges", settings, "cards", "pdf");
   });
+  const isSized = () => "sized" in byId("export-format").selectedOptions[0].dataset;
+  byId("export-format").addEventListener("change", () => {
+    byId("export-cell").disabled = byId("export-gap").disabled = !isSized();
+  });
+  onSubmit(byId("export-form"), () => {
+    const format = byId("export-format").value;
+    const sizes = isSized() && { cell: number("export-cell"), gap: number("export-gap") };
+    make("tiling/export", { format, ...sizes }, sizes ? "pieces" : "", format);
+  });
 
   return {
     render(isEdited) {
