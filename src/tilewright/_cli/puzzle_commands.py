@@ -54,6 +54,10 @@ class _Puzzles:
             raise tw.InputError(f"{source}: this is a {what}, for `tilewright {kind.commands}`")
         elif force or forbid:
             raise tw.InputError("--force and --forbid are for DLX files; put clues in the puzzle")
+        if settings.pop("apart", False):
+            if not hasattr(loaded, "apart"):
+                raise tw.InputError("--apart is for tilings and packings")
+            self.all = [loaded.apart()]
 
     def each(self) -> Iterator[tuple[Any, dict[str, Any]]]:
         """Show each puzzle's notes, and yield it with its settings. `label` then tells which."""
@@ -111,6 +115,7 @@ def _cheapest(problem: Any, size: int, **settings: Any) -> Generator[Any, None, 
 @click.option("--cheapest", type=int, metavar="N", help="Print the N cheapest solutions.")
 @click.option("--unique", is_flag=True, help="Exit with 1 unless there is exactly one solution.")
 @options.up_to
+@options.apart
 @options.problem
 @options.clues
 @options.searching
@@ -189,6 +194,7 @@ def solve(
 @click.argument("puzzle")
 @click.option("--estimate", is_flag=True, help="Only guess the count and its running time.")
 @options.up_to
+@options.apart
 @options.problem
 @options.clues
 @options.searching

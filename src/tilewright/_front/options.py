@@ -106,6 +106,10 @@ up_to = click.option(
     help="Merge solutions that the board's or problem's symmetries make alike.",
 )
 
+apart = click.option(
+    "--apart", is_flag=True, help="Keep only the assemblies that come apart by sliding."
+)
+
 clues = _together(
     click.option(
         "--force",

@@ -22,6 +22,7 @@ from tilewright._kernels.search.driver import index_entries as index_entries
 from tilewright._kernels.search.driver import run_slice as run_slice
 from tilewright._kernels.search.probe import probe_slice as probe_slice
 from tilewright._kernels.search.retrace import retrace as retrace
+from tilewright._kernels.sliding.separating import slide_slice as slide_slice
 from tilewright._kernels.symmetry.labeling import label_slice as label_slice
 from tilewright._kernels.tuples import fill_with_tuples as fill_with_tuples
 

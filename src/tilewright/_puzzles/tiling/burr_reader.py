@@ -19,13 +19,13 @@ from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.tiling.design import MAX_CELLS, Design
-from tilewright._puzzles.tiling.pieces import MAX_PIECES, DrawnPiece, Rules, read_count
+from tilewright._puzzles.tiling.pieces import ANY_NUMBER, MAX_PIECES, DrawnPiece, Rules, read_count
 
 _MAX_BYTES = 64 << 20
 _SAMPLE_BYTES = 4096
 _COLORS = 64
 _GRIDS = ("cube", "triangular prism", "sphere", "rhombic", "tetrahedron-octahedron")
-_REMARK = "assemblies are counted, with no check that they come apart"
+NOT_TAKEN_APART = "assemblies are counted, with no check that they come apart (--apart)"
 _UNREADABLE = (OSError, EOFError, zlib.error, ValueError)
 
 _START = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<puzzle[\s>/]", re.DOTALL)
@@ -126,7 +126,7 @@ def _design(problem: Any, root: Any) -> Design:
     optional = {cell for cell, (mark, _) in space.items() if mark == "+"}
     colors = {cell: color for cell, (_, color) in space.items()}
 
-    remarks = [_REMARK]
+    remarks = [NOT_TAKEN_APART]
     pieces = _pieces(problem.findall("shapes/shape"), voxels, remarks)
     pairs = problem.findall("bitmap/pair")
     has_colors = bool(pairs) or root.find("colors/color") is not None
@@ -159,8 +159,15 @@ def _pieces(parts: list[Any], voxels: list[Any], remarks: list[str]) -> list[Dra
         with blaming(where):
             least, most = read_count(count)
         colors = {cell: color for cell, (_, color) in cells.items()}
-        pieces[name] = DrawnPiece(name, tuple(colors), Rules((least, most)), colors)
+        rules, groups = Rules((least, most)), _groups(part, most)
+        pieces[name] = DrawnPiece(name, tuple(colors), rules, colors, groups=groups)
     return list(pieces.values())
+
+
+def _groups(part: Any, most: int) -> dict[int, int]:
+    given = [(_number(part, "group", 0), most)]
+    given += [(_number(node, "group"), _number(node, "count")) for node in part.iterfind("group")]
+    return {group: ANY_NUMBER if n >= most else n for group, n in given if group and n}
 
 
 def _fits(pairs: list[Any]) -> Ints:

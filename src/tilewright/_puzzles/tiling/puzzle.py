@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tilewright._engine.puzzle import Puzzle
-from tilewright._errors import plural
+from tilewright._engine.puzzle import Puzzle, model_of
+from tilewright._errors import InputError, plural
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
 from tilewright._puzzles.tiling.answer import Tiling
@@ -56,6 +56,17 @@ class TilingPuzzle(Puzzle[Tiling]):
 
     def answer(self, solution: Solution) -> Tiling:
         return next(self.__model.tilings([solution.options]))
+
+    def apart(self) -> Puzzle[Any]:
+        """The same puzzle, with only the assemblies that come apart by sliding.
+
+        Each is a `Tiling` that also has a `level` and its `moves`.
+        """
+        from tilewright._puzzles.tiling.apart import ApartPuzzle
+
+        if model_of(self) is not self.__model:
+            raise InputError("a subclass with a `problem` or `answer` of its own cannot use `apart`")
+        return ApartPuzzle(self.__model, self.notes)
 
     def __repr__(self) -> str:
         design, pieces = self.__model.design, self.__model.placements.pieces

@@ -1,0 +1,1 @@
+"""Taking an assembly apart by sliding its pieces."""
