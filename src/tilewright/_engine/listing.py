@@ -37,11 +37,11 @@ def _kept(term: Term, batch: Batch, shown: set[bytes]) -> list[bytes]:
     assert term.keep is not None
     rows, kept = batch.rows(), []
     while term.stand_in and len(rows) and (room := _REMEMBERED - len(shown)):
-        met = dict.fromkeys(Batch.of(list(term.stand_in(rows[:room]))).unpack())
+        met = dict.fromkeys(Batch.of_rows(term.stand_in(rows[:room])).unpack())
         kept += [packed for packed in met if packed not in shown]
         shown.update(met)
         rows = rows[room:]
-    return kept + [p for p in Batch.of(list(term.keep(rows))).unpack() if p not in shown]
+    return kept + [p for p in Batch.of_rows(term.keep(rows)).unpack() if p not in shown]
 
 
 def batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, None]:

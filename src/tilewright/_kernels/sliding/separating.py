@@ -76,7 +76,7 @@ def _find_pushes(s: Sliding, axis: int, distance: int) -> bool:
         for i in range(size):
             pushes[i] |= onward & -(pushes[i] >> via & 1)
     s.status[0].work += 4 * size * size
-    common = -1
+    common = (1 << size) - 1
     for i in range(size):
         common &= pushes[i]
     if common == (1 << size) - 1:
@@ -170,15 +170,18 @@ def _split(s: Sliding, node: int) -> bool:
     while node:
         _log(s, s.moved[node], s.slid[node] & 3, s.slid[node] >> 2)
         node = s.parent[node]
-    s.waiting[status.parts], s.waiting[status.parts - 1] = s.waiting[status.parts - 1] ^ drawn, drawn
+    s.waiting[status.parts], s.waiting[status.parts - 1] = (
+        s.waiting[status.parts - 1] ^ drawn,
+        drawn,
+    )
     status.parts, status.nodes = status.parts + 1, 0
     return True
 
 
 @routine
 def _is_group(s: Sliding, is_sure: bool) -> bool:
-    """If the members may stay together, be done with them."""
-    status, groups = s.status[0], -1
+    """If the members may stay together, be done with them. A whole assembly never may."""
+    status, groups = s.status[0], -1 if s.status[0].logged else 0
     for member in range(status.size):
         placement = s.pieces[s.members[member]]
         groups &= s.sure_group[placement] if is_sure else s.may_stay[placement]
@@ -198,7 +201,7 @@ def _begin_part(s: Sliding) -> None:
             s.places[3 * size + axis] = s.origin[3 * s.members[size] + axis]
         size += 1
     status.size = size
-    if size < 2:
+    if size < 2 and status.logged:
         status.parts -= 1
     elif not _is_group(s, True):
         for k in range(3 * size):

@@ -63,7 +63,10 @@ class _ApartModel(Model[Assembly]):
             raise InputError("the pieces on a wrapped board cannot be taken apart")
         if np.ptp(model.placements.board.points, axis=0).max() >= MAX_SIDE:
             raise InputError(f"the limit for taking apart is {MAX_SIDE:,} cells along a side")
-        if len({group for piece in model.placements.pieces for group in piece.groups}) > MOST_PIECES:
+        if (
+            len({group for piece in model.placements.pieces for group in piece.groups})
+            > MOST_PIECES
+        ):
             raise InputError(f"the limit for taking apart is {MOST_PIECES} groups")
 
     def footprint(self) -> tuple[int, int]:
@@ -103,14 +106,18 @@ class _ApartModel(Model[Assembly]):
         return total
 
     def _cases(self, run: Run) -> Iterable[tuple[Term, int]]:
-        """An assembly's images come apart if it does, unless pieces of other groups change places."""
+        """An assembly's images come apart if it does, unless they swap pieces of two groups."""
         model, up_to = self._model, run.settings.up_to
         if up_to or any(piece.groups for piece in model.placements.pieces):
             return [(model.built(run, partial(model.term, up_to)), 1)]
         (term,) = model.formula(run).terms
-        return ((Term(term.tables.with_clues([], out.tolist())), times) for out, times in term.cases)
+        return (
+            (Term(term.tables.with_clues([], out.tolist())), times) for out, times in term.cases
+        )
 
-    def _taken_apart(self, term: Term, run: Run, wants_moves: bool) -> Generator[_Found, None, None]:
+    def _taken_apart(
+        self, term: Term, run: Run, wants_moves: bool
+    ) -> Generator[_Found, None, None]:
         """Share the assemblies among threads as they are listed, and yield them in order."""
         own, task, pending = threading.local(), Task(), deque[Future[_Found]]()
 

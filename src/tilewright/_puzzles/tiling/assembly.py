@@ -1,6 +1,6 @@
 """`Assembly`: a tiling that comes apart, and the moves that do it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,9 @@ from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import FREE
 from tilewright._puzzles.tiling.answer import Tiling
 from tilewright._puzzles.tiling.sliding import Slide, bits
+
+_FLAT_WAYS = ("up", "down"), ("left", "right")
+_SOLID_WAYS = ("back", "forward"), ("left", "right"), ("down", "up")
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,33 @@ class Assembly(Tiling):
     moves: tuple[Move, ...] = ()
 
     def __str__(self) -> str:
-        return f"{super().__str__()}\n{level_text(self)}"
+        return "\n".join([super().__str__(), *move_lines(self)])
 
 
 def level_text(assembly: Assembly) -> str:
-    return "level " + (".".join(map(str, assembly.level)) or "0")
+    return "level " + ".".join(map(str, assembly.level))
+
+
+def move_lines(assembly: Assembly) -> Iterator[str]:
+    yield level_text(assembly)
+    for number, move in enumerate(assembly.moves, 1):
+        how = "out, " * move.separates + slide_text(move.by, not move.separates)
+        yield f"{number:3}. {names_of(assembly, move.pieces)}: {how}"
+
+
+def names_of(assembly: Assembly, pieces: Sequence[int]) -> str:
+    """A copy is told from the others by the first cell that it has in the assembly."""
+    names = [piece.name for piece in assembly.pieces]
+    return ", ".join(
+        names[k] + f" at {list(assembly.pieces[k].cells[0])}" * (names.count(names[k]) > 1)
+        for k in pieces
+    )
+
+
+def slide_text(by: Cell, with_distance: bool) -> str:
+    axis = next(k for k, value in enumerate(by) if value)
+    ways = (_SOLID_WAYS if len(by) == 3 else _FLAT_WAYS)[axis]
+    return f"{abs(by[axis])} " * with_distance + ways[by[axis] > 0]
 
 
 def assembly_of(tiling: Tiling, slides: Sequence[Slide]) -> Assembly:
@@ -52,7 +77,7 @@ def assembly_of(tiling: Tiling, slides: Sequence[Slide]) -> Assembly:
     cells = [np.array(piece.cells) for piece in tiling.pieces]
     boxes = np.array([(own.min(axis=0), own.max(axis=0) + 1) for own in cells])
     sizes, part = list(map(len, cells)), (1 << len(cells)) - 1
-    level, moves, _ = _way(part, ways, boxes, sizes) if cells else ([], [], None)
+    level, moves, _ = _way(part, ways, boxes, sizes)
     return Assembly(**vars(tiling), level=tuple(level), moves=tuple(moves))
 
 

@@ -65,7 +65,9 @@ class TilingPuzzle(Puzzle[Tiling]):
         from tilewright._puzzles.tiling.apart import ApartPuzzle
 
         if model_of(self) is not self.__model:
-            raise InputError("a subclass with a `problem` or `answer` of its own cannot use `apart`")
+            raise InputError(
+                "a subclass with a `problem` or `answer` of its own cannot use `apart`"
+            )
         return ApartPuzzle(self.__model, self.notes)
 
     def __repr__(self) -> str:

@@ -33,7 +33,9 @@ class Slide(NamedTuple):
 class Slider:
     """One thread's arrays."""
 
-    def __init__(self, placements: Placements, wants_moves: bool, memory: Callable[[], int]) -> None:
+    def __init__(
+        self, placements: Placements, wants_moves: bool, memory: Callable[[], int]
+    ) -> None:
         self._placements, self._memory, pieces = placements, memory, placements.pieces
         self._points = np.zeros((len(placements.board.cells), 3), np.int64)
         self._points[:, : placements.board.grid.dimensions] = placements.board.points
@@ -43,10 +45,13 @@ class Slider:
         self._is_sure = np.array([_is_sure(piece) for piece in pieces])
         self._counts_groups = bool(self._may_stay[~self._is_sure].any())
         self._status = np.zeros(1, state.STATUS)
-        self._status["axes"], self._status["pair_mask"] = placements.board.grid.dimensions, _PAIRS - 1
+        self._status["axes"], self._status["pair_mask"] = (
+            placements.board.grid.dimensions,
+            _PAIRS - 1,
+        )
         self._status["wants_moves"] = wants_moves or self._counts_groups
         most = state.MOST_PIECES + 1
-        self._arrays = {
+        self._arrays: dict[str, Ints] = {
             **{name: np.zeros(3 * most, np.int32) for name in ("pieces", "origin", "members")},
             **{name: np.zeros(2 * most, np.int64) for name in ("waiting", "pushes", "choices")},
             "factors": (SeededRandom(0, "sliding").fractions(3 * most) * 2**53).astype(np.int64),
@@ -67,7 +72,9 @@ class Slider:
                 self._allocate(4 * int(status["capacity"]))
                 arrays = state.Sliding(self._status, **self._arrays)
             elif outcome == state.CAME_APART:
-                log = arrays.log[: state.MOVE_WORDS * status["logged"]].reshape(-1, state.MOVE_WORDS)
+                log = arrays.log[: state.MOVE_WORDS * status["logged"]].reshape(
+                    -1, state.MOVE_WORDS
+                )
                 number, slides = int(status["row"]) - 1, list(map(Slide._make, log.tolist()))
                 if not self._counts_groups or self._groups_suffice(rows[number], slides):
                     found[number] = slides
@@ -78,13 +85,17 @@ class Slider:
     def _load(self, rows: Ints) -> None:
         placements, status = self._placements, self._status[0]
         if (width := int((rows != PAD).sum(axis=1).max())) > state.MOST_PIECES:
-            raise InputError(f"the limit for taking apart is {state.MOST_PIECES} pieces, not {width:,}")
+            raise InputError(
+                f"the limit for taking apart is {state.MOST_PIECES} pieces, not {width:,}"
+            )
         used = np.unique(rows[rows != PAD])
         cells, piece = placements.cells[used], placements.piece[used]
         weights = np.array([np.roll(1 << state.KEY_BITS * np.arange(3), k) for k in range(3)])
         keys = np.where(cells[:, None] == PAD, 2**63 - 1, weights @ self._points[cells].mT)
         self._arrays |= {
-            "assemblies": np.where(rows == PAD, PAD, used.searchsorted(rows)).astype(np.int32).ravel(),
+            "assemblies": np.where(rows == PAD, PAD, used.searchsorted(rows))
+            .astype(np.int32)
+            .ravel(),
             "verdicts": np.zeros(len(rows), bool),
             "sizes": (cells != PAD).sum(axis=1, dtype=np.int32),
             "keys": np.sort(keys).ravel(),
