@@ -41,7 +41,7 @@ KINDS = (
     Kind("tiling", {"puzzle": "TilingPuzzle", "answer": "Tiling", "pieces": "PlacedPiece"},
          exports=".toml .xmpuzzle .svg .png .pdf .stl .3mf .dxf",
          suffixes=".xmpuzzle", keys="board grid pieces piece optional count rotate flip placed",
-         examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam hinged",
+         examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam burr hinged",
          commands="challenges", has_view=True),
     Kind("cover", {"algorithm_x": "AlgorithmXSolver", "dancing_links": "DLXCell"},
          suffixes=".dlx",

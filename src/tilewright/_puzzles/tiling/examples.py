@@ -28,6 +28,25 @@ _BEDLAM = """
 """
 
 
+def _burr() -> Iterator[str]:
+    yield "# Six notched sticks cross in pairs. The cells inside may stay empty."
+    layers = _BURR_LAYERS.split()
+    yield from ('grid = "cube"', 'board = """', "\n\n".join(layers + layers[::-1]), '"""')
+    for name, picture in zip("ABCDEF", _BURR_STICKS.split(), strict=True):
+        yield from ("", "[[piece]]", f'name = "{name}"', f'shape = "{picture}"')
+
+
+_BURR_LAYERS = """
+....../..##../..##../..##../..##../......
+....../..##../##??##/##??##/..##../......
+.####./.#??#./#????#/#????#/.#??#./.####.
+"""
+_BURR_STICKS = """
+##..##/#....#//######/##...# #.#..#/######//#...##/##..## ######/##..##//#...##/#...##
+#..#.#/##.#.#//##..##/###### ######/##..##//#.#..#/#.#..# #.####/#....#//##..##/######
+"""
+
+
 def _named_set(summary: str, board: str, pieces: str, grid: str) -> Example:
     lines = [f'grid = "{grid}"', f'board = "{board}"', f'pieces = "{pieces}"']
     return Example(summary, lambda: lines)
@@ -42,6 +61,7 @@ EXAMPLES = {
     "hexiamonds": _named_set("The 12 hexiamonds in a rhombus", "6x6", "hexiamonds", "triangle"),
     "tetrahexes": _named_set("The 7 tetrahexes in a parallelogram", "7x4", "tetrahexes", "hex"),
     "bedlam": Example("The Bedlam cube", _bedlam),
+    "burr": Example("A six-piece burr that comes apart in one way (see --apart)", _burr),
     "hinged": _named_set(
         "The 22 hinged tetrominoes in a rectangle", "8x11", "hinged tetrominoes", "square"
     ),
