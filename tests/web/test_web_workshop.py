@@ -65,3 +65,26 @@ def test_files_to_print_to_cut_and_for_burrtools(page, tmp_path):
         assert downloaded(page, "Download file", tmp_path).read_bytes() == ours.read_bytes()
     choose("xmpuzzle")
     assert tw.count(tw.load(downloaded(page, "Download file", tmp_path)), up_to="symmetry") == 2339
+
+
+def test_only_those_that_come_apart(page):
+    ring = '{name = "O", shape = "###/#.#/###"}'
+    open_text(page, f'board = "3x3"\npieces = [{ring}, "monominoes"]')
+    expect_count(page, 1)
+    page.get_by_label("Only those that come apart").check()
+    expect(page.locator("#solution")).to_contain_text("cannot be slid apart")
+    expect_count(page, 0)
+
+    open_text(page, f'board = "3x3x1"\npieces = [{ring}, "monocubes"]')
+    picture = page.get_by_role("img", name="Solution 1,")
+    expect(picture).to_be_visible()
+    page.get_by_label("Only those that come apart").check()
+    expect(page.locator("#solution")).to_contain_text("Level 1.")
+    views = [picture.inner_html()]
+    press(page, "Play")
+    expect(page.locator(".moves")).to_have_text("PlayMove 1 of 1")
+    views.append(picture.inner_html())
+    page.get_by_label("Moves made").press("Home")
+    assert picture.inner_html() == views[0]
+    picture.press("ArrowLeft")
+    assert len({*views, picture.inner_html()}) == 3

@@ -137,7 +137,7 @@ def checked_puzzle(design: Design) -> TilingPuzzle:
         return TilingPuzzle(design, ())
 
 
-def brief_notes(puzzle: TilingPuzzle) -> list[str]:
+def brief_notes(puzzle: Any) -> list[str]:
     """Leave out how the board and the pieces were read, since the page shows them."""
     return [note.partition("\n")[0] for note in puzzle.notes]
 

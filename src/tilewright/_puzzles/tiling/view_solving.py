@@ -28,10 +28,11 @@ class _Enough(Exception):  # noqa: N818
     """The wanted solution is in hand, and those after it are slow to come."""
 
 
-def _puzzle_and_settings(job: Job) -> tuple[tw.TilingPuzzle, dict[str, Any]]:
+def _puzzle_and_settings(job: Job) -> tuple[tw.Puzzle[Any], dict[str, Any]]:
     puzzle = view_form.checked_puzzle(view_form.read_design(get(job.request, "puzzle", dict)))
     job.check()
-    return puzzle, {"up_to": get_or_none(job.request, "upTo", str)}
+    asked = puzzle.apart() if get_or_none(job.request, "apart", bool) else puzzle
+    return asked, {"up_to": get_or_none(job.request, "upTo", str)}
 
 
 def _solve(job: Job) -> Json:
@@ -63,10 +64,15 @@ def _solve(job: Job) -> Json:
             raise
     return {
         "first": found - len(kept) + 1,
-        "tilings": [vars(each) | {"pieces": list(map(vars, each.pieces))} for each in kept],
+        "tilings": list(map(_tiling_form, kept)),
         "total": total,
         "reasons": [] if found else _reasons(puzzle),
     }
+
+
+def _tiling_form(tiling: tw.Tiling) -> Json:
+    parts = (key for key in ("pieces", "moves") if key in vars(tiling))
+    return vars(tiling) | {key: list(map(vars, vars(tiling)[key])) for key in parts}
 
 
 def _count(job: Job) -> Json:
@@ -76,7 +82,7 @@ def _count(job: Job) -> Json:
     return {"count": exact(count), "reasons": [] if count else _reasons(puzzle)}
 
 
-def _reasons(puzzle: tw.TilingPuzzle) -> list[str]:
+def _reasons(puzzle: tw.Puzzle[Any]) -> list[str]:
     reason, cures = hints(puzzle)
     cures = [cure.partition(" (")[0] for cure in cures]
     return [*view_form.brief_notes(puzzle), *filter(None, [reason]), *cures]
@@ -100,10 +106,10 @@ def _draw(job: Job) -> Json:
     parts = [*solid, *((cell,) for cell in tiling.empty)]
     colors = paints(tiling.pieces, grid) + [PAPER] * len(tiling.empty)
     if grid.dimensions == 2:
-        return {"whole": pieces_drawing(grid, parts, colors), "layers": []}
-    shown = solid or parts
-    whole = pieces_drawing(grid, shown, colors[: len(shown)])
-    return {"whole": whole, "layers": layer_drawings(parts, colors)}
+        return {"whole": pieces_drawing(grid, parts, colors), "colors": colors, "layers": []}
+    # The page draws solid pieces itself, so that they can turn.
+    whole = None if solid else pieces_drawing(grid, parts, colors)
+    return {"whole": whole, "colors": colors, "layers": layer_drawings(parts, colors)}
 
 
 def _picture(job: Job) -> Json:

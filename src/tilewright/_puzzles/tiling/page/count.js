@@ -40,21 +40,23 @@ export function countCard(view) {
   }
 
   byId("up-to").addEventListener("change", ({ target }) => view.setUpTo(target.value || null));
+  byId("apart").addEventListener("change", ({ target }) => view.setApart(target.checked));
   byId("count").addEventListener("click", () => {
-    const { puzzle, upTo } = store.state;
+    const { puzzle, upTo, apart } = store.state;
     const done = (counted) => {
       store.remember({ counted });
       showCounted();
       view.onCounted();
     };
     show();
-    task.run("tiling/count", { puzzle, upTo }, done, failed);
+    task.run("tiling/count", { puzzle, upTo, apart }, done, failed);
   });
 
   return {
     render() {
       task.drop();
       byId("up-to").value = store.state.upTo ?? "";
+      byId("apart").checked = store.state.apart;
       showCounted();
     },
   };

@@ -5,6 +5,7 @@ import { byId, html, message, plural, sentence, setError } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { downloadButtons } from "../js/files.js";
 import { layerName } from "../js/grids.js";
+import { player } from "./player.js";
 
 const LAYER_SCALE = 0.7;
 
@@ -43,9 +44,11 @@ export function solutionCard({ store }) {
 
   function showPicture() {
     const { number, tiling } = store.state.shown;
-    const drawn = ({ whole, layers }) => {
+    const drawn = ({ whole, colors, layers }) => {
       const description = `Solution ${number}, with ${plural(tiling.pieces.length, "piece")}`;
-      stage.replaceChildren(drawing(whole, description));
+      const canTurn = tiling.pieces.length > 0 && (layers.length > 0 || tiling.moves);
+      if (canTurn) stage.replaceChildren(...player(tiling, colors, description));
+      else stage.replaceChildren(drawing(whole, description));
       if (layers.length) stage.append(html("div", { class: "layers" }, layers.map(layerFigure)));
     };
     drawingTask.run("tiling/draw", { tiling }, drawn, (failure) =>
@@ -92,7 +95,7 @@ export function solutionCard({ store }) {
     searching.drop();
     search = null;
     if (nearby.has(number)) return show(number);
-    const { puzzle, upTo, shown } = store.state;
+    const { puzzle, upTo, apart, shown } = store.state;
     store.remember({ isAsked: true });
     if (!shown) stage.replaceChildren(message("Solving…"));
     const found = ({ first, tilings, total, reasons }) => {
@@ -102,7 +105,7 @@ export function solutionCard({ store }) {
       store.remember({ reasons });
       showReasons();
     };
-    const ended = searching.run("tiling/solve", { puzzle, upTo, number }, found, failed);
+    const ended = searching.run("tiling/solve", { puzzle, upTo, apart, number }, found, failed);
     const ours = (search = { number, ended });
     ended.then(() => search === ours && (search = null));
   }

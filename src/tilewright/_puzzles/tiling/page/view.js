@@ -19,7 +19,7 @@ const title = ({ name, puzzle }) =>
 export default function tilingView() {
   // `edition` changes when a whole new puzzle takes the place of the last.
   const initial = { puzzle: blankPuzzle("square"), name: "puzzle", edition: 0, upTo: null };
-  const store = new Store("tiling", { ...initial, ...UNANSWERED }, render, title);
+  const store = new Store("tiling", { ...initial, apart: false, ...UNANSWERED }, render, title);
   const checking = new Task();
   const view = {
     store,
@@ -34,9 +34,10 @@ export default function tilingView() {
       const none = counted?.count === "0" ? counted : null;
       store.change({ upTo, ...UNANSWERED, isAsked, reasons, counted: none });
     },
+    setApart: (apart) => store.change({ apart, ...UNANSWERED, isAsked: store.state.isAsked }),
     start(puzzle, name) {
       const isFirst = store.state.puzzle === initial.puzzle;
-      store.change({ puzzle, name, edition: Date.now(), ...UNANSWERED });
+      store.change({ puzzle, name, edition: Date.now(), apart: false, ...UNANSWERED });
       if (isFirst) store.forgetSteps();
       if (puzzle.sets.length + puzzle.drawn.length) solution.solve();
     },
