@@ -35,7 +35,7 @@ def test_laying_pieces_and_asking_for_hints(page, tmp_path):
     for placed in (2, 3):
         press(page, "Hint")
         expect(page.locator("#placed li")).to_have_count(placed)
-        expect(said).to_have_text("D must go here.")
+        expect(said).to_have_text("Piece D must go here.")
     press(page, "Hint")
     expect(said).to_have_text("The puzzle is solved.")
     expect_count(page, 1)

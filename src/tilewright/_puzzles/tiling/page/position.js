@@ -26,7 +26,7 @@ export function positionBar(view, painter) {
     }
     if (!piece) return say("The puzzle is solved.", "good");
     place(piece);
-    say(`${piece.name} ${isForced ? "must" : "can"} go here.`);
+    say(`Piece ${piece.name} ${isForced ? "must" : "can"} go here.`);
   }
 
   function chip(piece, color) {
