@@ -183,6 +183,12 @@ def test_the_form_holds_all_that_a_design_says(gaps, wrap):
     assert view_form.read_design(json.loads(json.dumps(view_form.design_form(design)))) == design
 
 
+def test_long_pieces_have_few_places_and_so_are_within_the_limit(page_client):
+    text = 'board = "8x8x8"\npiece = [{shape = "8x8x3"}, {shape = "8x8x5"}]'
+    puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
+    assert page_client.result("tiling/count", puzzle=puzzle, apart=True)["count"] == "6"
+
+
 def test_no_solution_comes_with_a_hint_at_flips(page_client):
     text = 'board = "##./.##"\nflip = false\n[[piece]]\nshape = ".##/##."'
     puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]

@@ -83,7 +83,8 @@ def _read(source: Source) -> tuple[Design, list[str]]:
             raise InputError("it limits the holes, which only the command line can solve with")
         view_form.check_showable(design)
     remarks = [note.replace("--problem", "the command's --problem") for note in design.remarks]
-    return design, remarks + notes
+    switch = "unless you tick “Only those that come apart”"
+    return design, [note.replace("(--apart)", switch) for note in remarks] + notes
 
 
 def _check_before_laying(table: Json) -> None:

@@ -6,11 +6,14 @@ text that was typed, such as "2", "0-3" or "any". A rule that is empty or null i
 and `groups`.
 """
 
+import itertools
 import math
 import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
+
+import numpy as np
 
 from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, choice, quote, whole_number
@@ -25,7 +28,7 @@ from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Ru
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 
 _MOST_SETS = 20
-# The board's cells, times those of all pieces in all orientations, times the grid's symmetries.
+# The cells of all pieces in all their orientations and places, times the grid's symmetries.
 _MOST_LAYING = 50_000_000
 _RANGE = re.compile(r"([0-9]{1,19})(?:\s*(?:-|–|to)\s*([0-9]{1,19}))?")
 
@@ -124,11 +127,24 @@ def check_limits(design: Design) -> None:
     check_drawn(design)
     with about("pieces"):
         laid = design.pieces()
-        laying = len(design.board) * sum(len(p.cells) * len(p.moves(design.grid)) for p in laid)
-        if laying * len(design.grid.symmetries) > _MOST_LAYING:
+        if _is_too_much_laying(design, laid):
             raise InputError(
                 "these pieces on this board are past the page's limit; the command line takes more"
             )
+
+
+def _is_too_much_laying(design: Design, laid: list[Piece]) -> bool:
+    """A piece has no more places than the board has cells, and a long one, as in a burr, few."""
+    grid, area = design.grid, len(design.board)
+    laying = area * sum(len(piece.cells) * len(piece.moves(grid)) for piece in laid)
+    if laying <= _MOST_LAYING and grid.is_rectangular and not design.wrap:
+        room, laying = np.ptp([*design.board], axis=0) + 1, 0
+        for piece in laid:
+            sides = np.ptp(piece.cells, axis=0).tolist()
+            turns = list(itertools.permutations(sides))
+            places = np.maximum(0, room - turns).prod(axis=1).max()
+            laying += min(area, int(places)) * len(piece.cells) * len(piece.moves(grid))
+    return laying * len(grid.symmetries) > _MOST_LAYING
 
 
 def checked_puzzle(design: Design) -> TilingPuzzle:
