@@ -35,9 +35,15 @@ class Laying(NamedTuple):
 
 class Board:
     def __init__(
-        self, grid: Grid, cells: Iterable[Cell], optional: set[Cell], colors: Mapping[Cell, int]
+        self,
+        grid: Grid,
+        cells: Iterable[Cell],
+        optional: set[Cell],
+        colors: Mapping[Cell, int],
+        wraps: tuple[int, ...] = (),
     ) -> None:
-        self.grid = grid
+        """`wraps` has the axes along which the ends of the board's box are joined."""
+        self.grid, self.wraps = grid, wraps
         points = np.array(sorted(cells))
         self._low = points.min(axis=0)
         self._low[grid.dimensions :] = 0
@@ -60,8 +66,26 @@ class Board:
         places = np.moveaxis(within * inside[..., None], -1, 0)
         return np.where(inside, self._numbers[tuple(places)], OFF_BOARD)
 
+    def wrapped(self, points: Ints) -> Ints:
+        """Bring cells that lie past a joined end back into the box."""
+        points = points.copy()
+        for axis in self.wraps:
+            low = self._low[axis]
+            points[..., axis] = (points[..., axis] - low) % self._numbers.shape[axis] + low
+        return points
+
+    def _lay_around(self, points: Ints) -> Laying:
+        shifts = self.points - points[0]
+        shifts = shifts[(shifts[:, self.grid.dimensions :] == 0).all(axis=1)]
+        rows = self.find(self.wrapped(shifts[:, None] + points))
+        ordered, size = np.sort(rows, axis=1), len(points)
+        fits = (ordered[:, 0] != OFF_BOARD) & (np.diff(ordered, axis=1) != 0).all(axis=1)
+        return Laying(rows.ravel(), size * np.flatnonzero(fits), np.arange(size))
+
     def lay(self, points: Ints) -> Laying:
-        """Slide some cells to every place where all are on the board."""
+        """Slide some cells to every place where all are on the board, and no two on one cell."""
+        if self.wraps:
+            return self._lay_around(points)
         sliding, box = slice(self.grid.dimensions), np.array(self._numbers.shape)
         points = points.copy()
         points[:, sliding] -= points[:, sliding].min(axis=0)

@@ -83,7 +83,7 @@ class Storage:
             if name is not None or self.positions:
                 self._check_name(position if name is None else name)
             if cost.__class__ is not int or cost:
-                cost = _read_cost(cost)
+                cost = read_cost(cost)
             if position >= MAX_OPTIONS or len(self.entry_item) + len(entries) > MAX_ENTRIES:
                 raise InputError(f"the limit is {MAX_OPTIONS:,} options, {MAX_ENTRIES:,} entries")
         except InputError as error:
@@ -293,7 +293,7 @@ def _longer_than(values: Sized, limit: int) -> bool:
         return True
 
 
-def _read_cost(cost: Any) -> Cost:
+def read_cost(cost: Any) -> Cost:
     if hasattr(cost, "__index__"):
         return whole_number(cost, "the cost", -MAX_NUMBER, MAX_NUMBER)
     if (

@@ -40,7 +40,8 @@ class Kind(NamedTuple):
 KINDS = (
     Kind("tiling", {"puzzle": "TilingPuzzle", "answer": "Tiling", "pieces": "PlacedPiece"},
          exports=".toml .xmpuzzle .svg .png .pdf .stl .3mf .dxf",
-         suffixes=".xmpuzzle", keys="board grid pieces piece optional count rotate flip placed",
+         suffixes=".xmpuzzle",
+         keys="board grid pieces piece optional count rotate flip placed gaps card wrap",
          examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam burr hinged",
          commands="challenges", has_view=True),
     Kind("cover", {"algorithm_x": "AlgorithmXSolver", "dancing_links": "DLXCell"},

@@ -42,7 +42,7 @@ class Design:
         """Move the board to the top left, where a size or a picture can state it."""
         grid = self.grid
         low = [min(axis) for axis in zip(*self.board, strict=True)]
-        if not _fills_its_box(self.board):
+        if not fills_its_box(self.board):
             places = [grid.text_position(*cell) for cell in self.board]
             layer, line, column = map(min, zip(*places, strict=True))
             # On the hex grid, only every other column holds a cell.
@@ -61,7 +61,7 @@ class Design:
         )
 
 
-def _fills_its_box(cells: set[Cell]) -> bool:
+def fills_its_box(cells: set[Cell]) -> bool:
     return len(cells) == math.prod(max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
 
 

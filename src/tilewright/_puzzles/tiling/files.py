@@ -12,7 +12,7 @@ from tilewright._puzzles.tiling.notation import read_design
 from tilewright._puzzles.tiling.picture import tiling_text
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 
-_SETTINGS = ["grid", "optional", "count", "rotate", "flip", "placed"]
+_SETTINGS = ["grid", "optional", "count", "rotate", "flip", "placed", "gaps", "card", "wrap"]
 
 
 def recognizes(source: Source) -> bool:

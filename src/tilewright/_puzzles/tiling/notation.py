@@ -3,10 +3,10 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, cast
 
-from tilewright._errors import InputError, blaming, check_keys, quote
+from tilewright._errors import InputError, blaming, check_keys, choice, quote, whole_number
 from tilewright._grids import cell_input
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.pictures import parse_picture, write_picture
@@ -14,8 +14,11 @@ from tilewright._grids.regions import is_connected
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.shapes.shape import Shape
-from tilewright._puzzles.tiling.design import MAX_CELLS, Design
+from tilewright._puzzles.tiling import arrays
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design, fills_its_box
+from tilewright._puzzles.tiling.piece_names import picture_in, pieces_of_picture, with_named_shapes
 from tilewright._puzzles.tiling.pieces import (
+    ANY_NUMBER,
     MAX_PIECES,
     PlacedPiece,
     grid_of_shape,
@@ -27,26 +30,68 @@ from tilewright._puzzles.tiling.pieces import (
 
 def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
     """`settings` has those keywords of `TilingPuzzle` that were given."""
-    pieces = [pieces] if isinstance(pieces, (str, Mapping, Shape)) else pieces
+    is_one = isinstance(pieces, (str, Mapping, Shape)) or getattr(pieces, "ndim", 0) == 2
+    pieces = [pieces] if is_one else pieces
     if not isinstance(pieces, Iterable):
         raise InputError(f"the pieces must be a set's name or a list, not {quote(pieces)}")
     if len(pieces := list(itertools.islice(pieces, MAX_PIECES + 1))) > MAX_PIECES:
         raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+    rules = read_rules(settings)
+    picture, pieces = picture_in(with_named_shapes(pieces, rules))
     board, pieces, grid = _in_one_notation(board, pieces, settings.get("grid"))
     with blaming("the board"):
         cells, optional = read_board(board, settings.get("optional", ()), grid)
     sets = [entry for entry in pieces if isinstance(entry, str)]
     others = (entry for entry in pieces if not isinstance(entry, str))
+    letters, notes = pieces_of_picture(picture, grid)
     drawn = [read_piece(entry, number, grid) for number, entry in enumerate(others, 1)]
+    drawn += [read_piece(entry, 0, grid) for entry in letters]
     placed = list(_read_placed(settings.get("placed", ()), grid))
     doubts = [_doubt("the board", board, grid)]
     doubts += [_doubt(what, shape, grid_of_shape(shape, grid)) for what, shape in _shapes(pieces)]
-    remarks = tuple(filter(None, doubts))
-    return Design(grid, cells, optional, sets, drawn, read_rules(settings), placed, remarks)
+    gaps = read_gaps(settings.get("gaps"), len(cells))
+    if gaps is not None and optional:
+        notes.append("with gaps any cell may stay empty, so the optional cells are like the others")
+    remarks = tuple(filter(None, [*doubts, *notes]))
+    wrap = read_wrap(settings.get("wrap", False), cells, grid)
+    design = Design(
+        grid, cells, optional, sets, drawn, rules, placed, remarks, gaps=gaps, wrap=wrap
+    )
+    if settings.get("card") is None:
+        return design
+    from tilewright._puzzles.tiling.card import with_card
+
+    design.pieces()  # Their faults are not the card's.
+    with blaming("the card"):
+        return with_card(design, settings["card"], board)
+
+
+def read_gaps(gaps: Any, cells: int) -> tuple[int, int] | Literal["fewest"] | None:
+    if gaps is None:
+        return None
+    if isinstance(gaps, str) and gaps.strip().lower() == "fewest":
+        return "fewest"
+    pair = gaps if isinstance(gaps, (list, tuple)) and len(gaps) == 2 else (gaps, gaps)
+    if any(isinstance(end, bool) or not hasattr(end, "__index__") for end in pair):
+        raise InputError(f'gaps must be a number, [least, most] or "fewest", not {quote(gaps)}')
+    least = whole_number(pair[0], "the number of gaps", 0, cells)
+    return least, whole_number(pair[1], "the most gaps", least, ANY_NUMBER)
+
+
+def read_wrap(wrap: Any, board: set[Cell], grid: Grid) -> bool | Literal["horizontal", "vertical"]:
+    if not isinstance(wrap, bool):
+        wrap = choice(wrap, "wrap, unless it is true or false,", ("horizontal", "vertical"))
+    if wrap and grid.dimensions == 3:
+        raise InputError("only a flat board can wrap")
+    if wrap and not grid.is_rectangular and not fills_its_box(board):
+        raise InputError(f'to wrap, a {grid.name} board must be a parallelogram such as "4x6"')
+    return cast(bool | Literal["horizontal", "vertical"], wrap)
 
 
 def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:
     """Return all the cells, and those that may stay empty."""
+    if arrays.is_array(optional) and optional.dtype == bool:
+        optional = cell_input.cells_from_array(optional, grid)
     may_be_empty = cell_input.cells_from_list(optional, grid)
     _check_size(math.prod(sides_of(board) or ()))
     cells = set(cell_input.read_cells(board, grid, may_be_empty))
@@ -77,6 +122,10 @@ def _in_one_notation(
 ) -> tuple[Any, list[Any], Grid]:
     """Choose the grid. If one shape can only be rows of 0s and 1s, read the doubtful ones so."""
     grid = _likely_grid(board, pieces) if name is None else grid_named(name)
+    with blaming("the board"):
+        board = arrays.unpacked(board, grid)
+    with blaming("a piece"):
+        pieces = _with_shapes(pieces, lambda shape: arrays.unpacked(shape, grid))
     shapes = [(shape, grid_of_shape(shape, grid)) for _, shape in _shapes(pieces)]
     if not any(cell_input.must_be_rows(shape, on) for shape, on in [(board, grid), *shapes]):
         return board, pieces, grid
@@ -86,8 +135,12 @@ def _in_one_notation(
         return ["".join(".#"[bit] for bit in row) for row in shape] if is_rows else shape
 
     board = drawn(board)
-    pieces = [{**p, "shape": drawn(p["shape"])} if _is_table(p) else drawn(p) for p in pieces]
+    pieces = _with_shapes(pieces, drawn)
     return board, pieces, _likely_grid(board, pieces) if name is None else grid
+
+
+def _with_shapes(pieces: list[Any], change: Callable[[Any], Any]) -> list[Any]:
+    return [{**p, "shape": change(p["shape"])} if _is_table(p) else change(p) for p in pieces]
 
 
 def _is_table(piece: Any) -> bool:
@@ -103,8 +156,10 @@ def _shapes(pieces: list[Any]) -> Iterator[tuple[str, Any]]:
 def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
     first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
     axes = len(sides_of(board) or (first if isinstance(first, (list, tuple)) else ()))
-    is_solid = cell_input.binary_depth(board) == 3 or axes == 3 or getattr(board, "ndim", 0) == 3
-    named = (p for p in pieces if isinstance(p, (str, Shape)))
+    is_solid = cell_input.binary_depth(board) == 3 or axes == 3
+    is_solid = is_solid or (arrays.is_array(board) and arrays.is_solid(board))
+    shapes = (p["shape"] if _is_table(p) and isinstance(p["shape"], Shape) else p for p in pieces)
+    named = (p for p in shapes if isinstance(p, (str, Shape)))
     grids = (set_grid(p) if isinstance(p, str) else grid_named(p.grid) for p in named)
     return next((grid for grid in grids if grid is not SQUARE), CUBE if is_solid else SQUARE)
 

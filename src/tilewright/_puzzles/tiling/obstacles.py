@@ -40,19 +40,29 @@ def _sums(steps: list[tuple[set[int], int, int]]) -> int | None:
     return totals
 
 
+def covered_areas(placements: Placements) -> int | None:
+    """Return a bit for each area that the pieces can add up to, unless that takes too long."""
+    cells = placements.to_cover[1]
+    totals = _sums(
+        [({len(p.cells)}, p.least, min(p.most, cells // len(p.cells))) for p in placements.pieces]
+    )
+    return totals and totals & (2 << cells) - 1
+
+
 def _area(placements: Placements) -> str | None:
-    board, pieces = placements.board, placements.pieces
-    cells, needed = len(board.cells), int(np.count_nonzero(~board.optional))
+    pieces, (needed, cells) = placements.pieces, placements.to_cover
     least = sum(piece.least * len(piece.cells) for piece in pieces)
     most = sum(piece.most * len(piece.cells) for piece in pieces)
     to_fill = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
+    if cells < len(placements.board.cells):
+        to_fill += " besides its gaps"
     if least > cells or most < needed:
         bound = "" if least == most else "at least " if least > cells else "at most "
         area = plural(least if least > cells else most, "cell")
         return f"the areas differ: the pieces have {bound}{area}, and the board has {to_fill}"
-    totals = _sums([({len(p.cells)}, p.least, min(p.most, cells // len(p.cells))) for p in pieces])
-    if totals is not None and not totals >> needed & (2 << cells - needed) - 1:
-        return f"the areas differ: no choice of the pieces adds up to {to_fill} cells"
+    if (totals := covered_areas(placements)) is not None and not totals >> needed:
+        amount = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
+        return f"the areas differ: no choice of the pieces adds up to {amount} cells"
     return None
 
 

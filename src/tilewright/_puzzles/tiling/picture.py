@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from tilewright._draw.colors import Painter
-from tilewright._draw.marks import INK, PALETTE, shaded
+from tilewright._draw.marks import PALETTE, ink_on, shaded
 from tilewright._draw.picture import Picture
 from tilewright._grids.grid import Grid
 from tilewright._grids.pictures import text_layers
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
-from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece
+from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, style_of
 
 PAINTS = [*PALETTE, *(shaded(c, 1.8) for c in PALETTE), *(shaded(c, 0.75) for c in PALETTE)]
+_SHADES = (1, 1.5, 0.8, 2.3, 0.64, 1.22, 0.9, 3.5)
+_PALE = 4
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase + string.digits
 
 
@@ -41,21 +43,40 @@ def _apart(
 
 
 def paints(pieces: Sequence[PlacedPiece], grid: Grid) -> list[str]:
-    """Pieces keep their paint from one tiling to the next, unless two copies touch.
+    """Give each piece its color. Copies differ in shade only where no outline can part them.
 
-    Only its paint holds a disconnected piece together, so its copies each get their own.
+    Pieces that no puzzle has styled take their colors in the order of their names.
     """
-    kinds = [piece.name if _hangs_together(tuple(piece.cells), grid) else piece for piece in pieces]
-    ranks = {kind: k for k, kind in enumerate(dict.fromkeys(kinds))}
-    return [PAINTS[k] for k in _apart(pieces, grid, [ranks[kind] for kind in kinds], len(PAINTS))]
+    ranks = {name: k for k, name in enumerate(dict.fromkeys(piece.name for piece in pieces))}
+    copies: dict[str, list[int]] = {name: [] for name in ranks}
+    colors = []
+    for k, piece in enumerate(pieces):
+        style = style_of(piece)
+        colors.append(style.paint if style else PAINTS[ranks[piece.name] % len(PAINTS)])
+        copies[piece.name].append(k)
+    for places in (places for places in copies.values() if places[1:]):
+        own = [pieces[k] for k in places]
+        is_loose = not _hangs_together(_wholes(own[0])[0], grid)
+        if is_loose or grid.dimensions == 3:
+            wishes = range(len(own)) if is_loose else [0] * len(own)
+            for k, shade in zip(places, _apart(own, grid, wishes, len(_SHADES)), strict=True):
+                colors[k] = shaded(colors[k], _SHADES[shade])
+    return colors
+
+
+def _wholes(piece: PlacedPiece) -> tuple[tuple[Cell, ...], ...]:
+    return style.wholes if (style := style_of(piece)) and style.wholes else (tuple(piece.cells),)
 
 
 def tiling_picture(pieces: Sequence[PlacedPiece], empty: Sequence[Cell], grid: Grid) -> Picture:
+    """A piece that crosses a joined edge is completed beyond it, in a pale color."""
     picture = Picture(grid.name)
     for piece, paint in zip(pieces, paints(pieces, grid), strict=True):
-        picture.outline(piece.cells)
-        for cell in piece.cells:
-            picture.cell(cell, color=paint)
+        own = set(piece.cells)
+        for whole in _wholes(piece):
+            picture.outline(whole)
+            for cell in whole:
+                picture.cell(cell, color=paint if cell in own else shaded(paint, _PALE))
     for cell in empty:
         picture.outline([cell])
     return picture
@@ -72,7 +93,9 @@ def tiling_text(
     width = len(grid.glyphs[0])
     texts = [text.ljust(width) for text in (*letters, ".")]
     if paint:
-        texts = list(map(paint, texts, [*(f"{INK} on {p}" for p in paints(pieces, grid)), "dim"]))
+        texts = list(
+            map(paint, texts, [*(f"{ink_on(p)} on {p}" for p in paints(pieces, grid)), "dim"])
+        )
     shown: dict[Cell | None, str] = dict.fromkeys(empty, texts[-1])
     for piece, text in zip(pieces, texts, strict=False):
         shown.update(dict.fromkeys(piece.cells, text))

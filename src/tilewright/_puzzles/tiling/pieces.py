@@ -3,16 +3,18 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
+from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, blaming, check_keys, quote, suggestion, whole_number
 from tilewright._grids.cell_input import binary_depth
 from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell, Symmetry
+from tilewright._model.storage import read_cost
 from tilewright._puzzles.shapes import names
 from tilewright._puzzles.shapes.families import FAMILIES, MAX_SIZE
 from tilewright._puzzles.shapes.listing import shapes
@@ -39,6 +41,22 @@ SET_NAMES = {
 _LETTERED = {("polyominoes", 4): names.TETROMINOES, ("polyominoes", 5): names.PENTOMINOES}
 _LETTERED |= {("polyiamonds", 6): names.HEXIAMONDS}
 
+TROMINOES = {"I": "###", "L": "##/#."}
+# Kadon's names. Most are a flat tetromino, and the number of the cell that bears the fifth cube.
+_SOLID_PENTACUBES = {
+    **{f"L{k}": f"#./#./##//{top}" for k, top in enumerate(["#", "./#", "././#", "././.#"], 1)},
+    **{f"J{k}": f".#/.#/##//{top}" for k, top in [(1, ".#"), (2, "./.#"), (4, "././#")]},
+    **{"S1": "#./##/.#//#", "S2": "#./##/.#//./#", "N1": ".#/##/#.//.#", "N2": ".#/##/#.//./.#"},
+    **{"T1": "###/.#.//.#", "T2": "###/.#.//./.#", "V1": ".#./.##//##", "V2": "#./##//./.#/.#"},
+    **{"Q": "##/##//#", "A": "#./##//#./.#"},
+}
+POLYCUBES = {
+    3: TROMINOES,
+    4: names.TETROMINOES | {letter: names.SOMA[letter] for letter in "ABP"},
+    5: names.PENTOMINOES | _SOLID_PENTACUBES,
+}
+_PIECE_KEYS = ["name", "count", "rotate", "flip", "cost", "color", "group"]
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -52,6 +70,7 @@ class Piece:
     cost: float | None = None
     paint: str | None = None  # its own color in pictures, as #rrggbb
     groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
+    alias: str | None = None  # a polycube with a usual name also answers to its label
 
     def moves(self, grid: Grid) -> tuple[Symmetry, ...]:
         if self.rotate:
@@ -90,10 +109,37 @@ class DrawnPiece:
         return Piece(self.name, self.cells, least, most, rules["rotate"], rules["flip"], *own)
 
 
+class _Styled:
+    """Room for how a piece is drawn, outside its fields, its `vars` and its equality."""
+
+    __slots__ = ("_style",)
+
+    def __setstate__(self, state: Any) -> None:
+        fields, slots = state if isinstance(state, tuple) else (state, {})
+        for name, value in (fields | slots).items():
+            object.__setattr__(self, name, value)
+
+
 @dataclass(frozen=True)
-class PlacedPiece:
+class PlacedPiece(_Styled):
     name: str
     cells: tuple[Cell, ...]
+
+
+class Style(NamedTuple):
+    """A piece that crosses a joined edge has `wholes`: its whole shape, once at each part."""
+
+    paint: str
+    wholes: tuple[tuple[Cell, ...], ...] = ()
+
+
+def styled(piece: PlacedPiece, style: Style) -> PlacedPiece:
+    object.__setattr__(twin := replace(piece), "_style", style)
+    return twin
+
+
+def style_of(piece: PlacedPiece) -> Style | None:
+    return getattr(piece, "_style", None)
 
 
 def read_count(count: Any) -> tuple[int, int]:
@@ -115,8 +161,12 @@ def read_rules(table: Mapping[str, Any]) -> Rules:
 def all_pieces(sets: list[str], drawn: list[DrawnPiece], grid: Grid, rules: Rules) -> list[Piece]:
     """List the members of the sets and then the drawn pieces, each with all its rules."""
     from_sets: list[Piece] = []
+    listed: list[list[Piece]] = []
     for name in sets:
-        from_sets += named_set(name, grid, rules)
+        if (members := named_set(name, grid, rules)) in listed:
+            raise InputError(f"the set {quote(name)} is there twice; for copies, give a count")
+        listed.append(members)
+        from_sets += members
         if len(from_sets) + len(drawn) > MAX_PIECES:
             raise InputError(f"the limit is {MAX_PIECES:,} pieces")
     # Sets share letters, so the I tetromino and the I pentomino become I4 and I5.
@@ -124,6 +174,7 @@ def all_pieces(sets: list[str], drawn: list[DrawnPiece], grid: Grid, rules: Rule
     pieces = [
         replace(p, name=f"{p.name}{len(p.cells)}") if uses[p.name] > 1 else p for p in from_sets
     ]
+    pieces = _with_usual_names(_told_apart(pieces), [piece.name for piece in drawn])
     pieces += [piece.under(rules, grid) for piece in drawn]
     for name, times in Counter(piece.name for piece in pieces).most_common(1):
         if times > 1:
@@ -133,14 +184,50 @@ def all_pieces(sets: list[str], drawn: list[DrawnPiece], grid: Grid, rules: Rule
     return pieces
 
 
+def _told_apart(pieces: list[Piece]) -> list[Piece]:
+    """Where the size does not tell two sets' members apart, the later is L4-2."""
+    seen, renamed = Counter[str](), []
+    for piece in pieces:
+        seen[piece.name] += 1
+        number = seen[piece.name]
+        renamed.append(replace(piece, name=f"{piece.name}-{number}") if number > 1 else piece)
+    return renamed
+
+
+def _with_usual_names(pieces: list[Piece], others: Iterable[str]) -> list[Piece]:
+    """Name polycubes last, and only with names that are free, so that no other piece's changes."""
+    taken = {*others, *(piece.name for piece in pieces)}
+    for sized in (False, True):
+        for k, piece in enumerate(pieces):
+            usual = _polycube_names().get(piece.name) if len(piece.cells[0]) == 3 else None
+            if usual and (name := usual + str(len(piece.cells)) * sized) not in taken:
+                taken.add(name)
+                pieces[k] = replace(piece, name=name, alias=piece.name)
+    return pieces
+
+
+@cache
+def _polycube_names() -> dict[str, str]:
+    named = (pair for pictures in POLYCUBES.values() for pair in pictures.items())
+    return {Shape(picture, "cube").label("one-sided"): name for name, picture in named}
+
+
 def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
     table = dict(entry) if isinstance(entry, Mapping) else {"shape": entry}
     name = table.get("name", str(number))
-    check_keys(table, f"piece {quote(name)}", ["shape"], ["name", "count", "rotate", "flip"])
+    check_keys(table, f"piece {quote(name)}", ["shape"], _PIECE_KEYS)
     with blaming(f"piece {quote(name)}"):
         if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
             raise InputError("its name must be a text of 1 to 60 printable characters")
-        return DrawnPiece(name, _cells(table["shape"], grid), read_rules(table))
+        piece = DrawnPiece(name, _cells(table["shape"], grid), read_rules(table))
+        if "cost" in table:
+            piece = replace(piece, cost=read_cost(table["cost"]))
+        if "color" in table:
+            piece = replace(piece, paint=read_color(table["color"]))
+        if "group" in table:
+            group = whole_number(table["group"], "its group", 1, MAX_PIECES)
+            piece = replace(piece, groups={group: ANY_NUMBER})
+        return piece
 
 
 def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
@@ -166,6 +253,12 @@ def grid_of_shape(shape: Any, grid: Grid) -> Grid:
 
 def _is_pair(cell: Any) -> bool:
     return isinstance(cell, (list, tuple)) and len(cell) == 2 and not binary_depth(cell)
+
+
+def is_set(name: str) -> bool:
+    rest = re.sub("^(one-sided|fixed|free) ", "", _tidy(name))
+    is_family = rest.rstrip("0123456789").strip() in FAMILIES
+    return rest == "soma" or rest in SET_NAMES or is_family or bool(sides_of(rest))
 
 
 def set_grid(name: str) -> Grid:

@@ -12,15 +12,27 @@ from functools import cached_property
 import numpy as np
 
 from tilewright._engine.symmetry.placements import PAD, BoardPlacements, Move
-from tilewright._errors import InputError
+from tilewright._errors import InputError, blaming
 from tilewright._grids.board import Board, Laying, transformed
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables, make_tables
+from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece
 from tilewright._puzzles.tiling.symmetry import COLOR_BITS, moves
 
 MAX_ENTRIES = 30_000_000
+
+
+def board_of(design: Design) -> Board:
+    """With gaps, any cell may stay empty."""
+    optional = (
+        design.optional if design.gaps is None else set() if design.gaps == (0, 0) else design.board
+    )
+    across, down = design.grid.reading_order[1], design.grid.reading_order[0]
+    wraps = {False: (), True: (down, across), "horizontal": (across,), "vertical": (down,)}
+    with blaming("the board"):
+        return Board(design.grid, design.board, optional, design.colors, wraps[design.wrap])
 
 
 class Placements(BoardPlacements):
@@ -29,17 +41,30 @@ class Placements(BoardPlacements):
     A cell of a piece may lie on a cell of the board if `fits[its color, the board's]`.
 
     If few cells can stay empty, a last piece of one cell, the *hole*, fills those. That lets the
-    search branch on every cell, and notice when too many are empty.
+    search branch on every cell, and notice when too many are empty. It also counts the `gaps`, the
+    least and the most empty cells of a board whose cells are all optional.
     """
 
     def __init__(
-        self, board: Board, pieces: list[Piece], fits: Ints | None, most_holes: int | None
+        self,
+        board: Board,
+        pieces: list[Piece],
+        fits: Ints | None,
+        most_holes: int | None,
+        gaps: tuple[int, int] | None = None,
     ) -> None:
-        self.board, self.pieces = board, _with_tight_counts(board, pieces)
+        area, needed = len(board.cells), int(np.count_nonzero(~board.optional))
+        self.to_cover = (max(0, area - gaps[1]), area - gaps[0]) if gaps else (needed, area)
+        self.board, self.pieces = board, _with_tight_counts(board, pieces, self.to_cover[0])
         self.entries = 0
         self._layings = [list(self._lay(piece, fits)) for piece in self.pieces]
         optional = np.flatnonzero(board.optional)
         spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
+        least_holes = 0
+        if gaps:  # A bound that the pieces' areas keep by themselves only slows the search.
+            if area - sum(p.most * len(p.cells) for p in self.pieces) < gaps[0]:
+                least_holes = gaps[0]
+            most_holes = gaps[1] if least_holes or gaps[1] < spare else None
         holes = min(spare, len(optional) if most_holes is None else most_holes)
         are_few = 3 * holes <= len(optional) or most_holes is not None
         self.has_holes = len(optional) > 0 and are_few
@@ -52,7 +77,7 @@ class Placements(BoardPlacements):
             self._layings.append([(laying, one)])
             self._sizes.append(1)
             self.counts.append(len(laying.starts))
-            self.bounds.append((0, max(holes, 0)))
+            self.bounds.append((least_holes, max(holes, least_holes)))
         self.required, self.placed = ~board.optional | self.has_holes, list[int]()
         self.width = max(self._sizes)
         _check_entries(self.width * len(self) // 2)
@@ -74,6 +99,18 @@ class Placements(BoardPlacements):
                 return before + int(row)
             before += len(rows)
         return None
+
+    def wholes(self, piece: Piece, cells: list[Cell]) -> tuple[tuple[Cell, ...], ...]:
+        """If a placement crosses a joined edge, give its whole shape once at each of its parts."""
+        board, sliding, found = self.board, self.board.grid.dimensions, []
+        for move in piece.moves(board.grid) if board.wraps else ():
+            moved = transformed(np.array(piece.cells), move)
+            for shift in np.array(cells) - moved[0]:
+                home = board.wrapped(whole := moved + shift)
+                if not shift[sliding:].any() and sorted(map(tuple, home.tolist())) == cells:
+                    found.append([whole + step for step in np.unique(home - whole, axis=0)])
+        parts = min(found, key=len, default=[])
+        return tuple(tuple(map(tuple, part.tolist())) for part in parts) if parts[1:] else ()
 
     # These three are most of the memory, so they wait until a run has made sure of it.
     @cached_property
@@ -138,7 +175,8 @@ class Placements(BoardPlacements):
             return
         points = np.array(piece.cells)
         colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
-        seen = set()
+        seen, spots = set(), set[bytes]()
+        _check_entries(len(board.cells) * len(colors) * bool(board.wraps))
         for move in piece.moves(board.grid):
             moved = transformed(points, move)
             order = np.lexsort(moved.T[::-1])
@@ -148,6 +186,11 @@ class Placements(BoardPlacements):
             seen.add(key)
             laying = board.lay(moved)
             _check_entries(len(laying.starts) * len(colors))
+            if board.wraps:  # Around a narrow board, several ways may lead to the same cells.
+                first = {row.tobytes(): k for k, row in enumerate(np.sort(laying.cells(), axis=1))}
+                fresh = sorted(k for spot, k in first.items() if spot not in spots)
+                spots.update(first)
+                laying = laying._replace(starts=laying.starts[fresh])
             if fits is not None:
                 suits = fits[colors, board.colors[laying.cells()]].all(axis=1)
                 laying = laying._replace(starts=laying.starts[suits])
@@ -156,14 +199,14 @@ class Placements(BoardPlacements):
             yield laying, colors
 
 
-def _with_tight_counts(board: Board, pieces: list[Piece]) -> list[Piece]:
+def _with_tight_counts(board: Board, pieces: list[Piece], needed: int) -> list[Piece]:
     """Raise each least count to what the area demands, were all the others used to the most."""
     (lone, *others), area = pieces, len(board.cells)
     copies, stray = divmod(area, len(lone.cells))
     if not (others or stray or board.optional.any()) and max(2, lone.least) <= copies <= lone.most:
         return [replace(lone, least=0, most=ANY_NUMBER)]  # The area keeps the count by itself.
     most_area = sum(piece.most * len(piece.cells) for piece in pieces)
-    spare = most_area - int(np.count_nonzero(~board.optional))
+    spare = most_area - needed
     if spare < 0:
         return pieces
     return [

@@ -18,14 +18,18 @@ class TilingPuzzle(Puzzle[Tiling]):
     """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
 
     board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, rows of 0s and
-        1s, or cells. A piece's shape takes the same forms.
+        1s, an array, or cells. A piece's shape takes the same forms.
     pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
-        with a "shape" and perhaps its own "name", "count", "rotate" and "flip".
+        with a "shape" and perhaps its own "name", "count", "rotate", "flip", "cost", "color" and
+        "group". Also pieces' names, as ["U", "X", "U"], or a picture with a letter for each piece.
     grid: "square", "hex", "triangle" or "cube". By default, that of the size or the named set.
     optional: cells that may stay empty.
     count: a number, `(least, most)` or "any", for each piece that gives none.
     rotate, flip: the same. By default pieces flip in the plane, but not on the cube grid.
     placed: dicts with the "name" and "cells" of pieces that are placed in advance.
+    card: such pieces as a picture of their letters, laid on the board from its top left.
+    gaps: how many cells stay empty, anywhere: a number, `(least, most)` or "fewest".
+    wrap: True, "horizontal" or "vertical", to make opposite edges of the board meet.
     """
 
     def __init__(
@@ -39,9 +43,13 @@ class TilingPuzzle(Puzzle[Tiling]):
         rotate: bool = True,
         flip: bool | None = None,
         placed: Iterable[Mapping[str, Any]] = (),
+        card: str | None = None,
+        gaps: int | tuple[int, int] | str | None = None,
+        wrap: bool | str = False,
     ) -> None:
         settings: dict[str, Any] = {"grid": grid, "optional": optional, "placed": placed}
         settings |= {"count": count, "rotate": rotate} | ({} if flip is None else {"flip": flip})
+        settings |= {"card": card, "gaps": gaps, "wrap": wrap}
         design = board if isinstance(board, Design) else read_design(board, pieces, settings)
         self.__model = TilingModel(design)
 

@@ -17,10 +17,16 @@ def tiling_toml(design: Design) -> Iterator[str]:
     if design.sets:
         yield f"pieces = {_value(design.sets if design.sets[1:] else design.sets[0])}"
     yield from _rules(design.rules)
+    if gaps := design.gaps:
+        yield f"gaps = {_value(gaps[0] if gaps[0] == gaps[1] else gaps)}"
+    if design.wrap:
+        yield f"wrap = {_value(design.wrap)}"
     for piece in design.drawn:
         picture = write_picture(piece.cells, design.grid).replace("\n", "/")
         yield from ("", "[[piece]]", f"name = {_value(piece.name)}", f"shape = {_value(picture)}")
         yield from _rules(piece.rules)
+        own = {"cost": piece.cost, "color": piece.paint, "group": min(piece.groups, default=None)}
+        yield from (f"{key} = {_value(value)}" for key, value in own.items() if value is not None)
     for placed in design.placed:
         yield from ("", "[[placed]]", f"name = {_value(placed.name)}")
         yield f"cells = {_value(placed.cells)}"
