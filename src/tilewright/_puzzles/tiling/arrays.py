@@ -36,8 +36,9 @@ def unpacked(value: Any, grid: Grid) -> Any:
     if is_whole and value.shape[1] == grid.dimensions:
         cells = set(map(tuple, rows))
         hangs_together = len(cells) == len(rows) > 0 and is_connected(cells, grid, grid.sides)
-        if grid is CUBE and hangs_together:
-            return sorted(cells)
+        is_list = len(cells) == len(rows) and not may_be_rows(rows, grid)
+        if grid is CUBE and (hangs_together or is_list):
+            return list(map(tuple, rows))
         if grid is SQUARE and not may_be_rows(rows, grid):
             return value
     if not cells_from_array(value, SQUARE):

@@ -68,6 +68,8 @@ def with_named_shapes(pieces: list[Any], rules: Rules) -> list[Any]:
 
 def _listed(text: str) -> list[str]:
     """Read "L, Y, T", "L Y T" and "LYT" as names."""
+    if is_set(text):
+        return [text]
     words = re.split(r"\s*,\s*" if "," in text else " +", text.strip())
     if all(_key(word) in _known() or is_set(word) for word in words):
         return words
@@ -88,7 +90,7 @@ def picture_in(pieces: list[Any]) -> tuple[str, list[Any]]:
     if not is_rows:
         texts = [text for text in texts if re.search("[\n\r/]", text.strip())][:1]
     for row in rows_of("\n".join(texts)):
-        if is_set(row) and not row.strip().isdigit():
+        if is_set(row):
             raise InputError(f"several sets go in a list, as in {[row.strip(), 'dominoes']}")
     return "\n".join(texts), [p for p in pieces if not (isinstance(p, str) and p in texts)]
 

@@ -257,7 +257,7 @@ def _is_pair(cell: Any) -> bool:
 
 def is_set(name: str) -> bool:
     rest = re.sub("^(one-sided|fixed|free) ", "", _tidy(name))
-    is_family = rest.rstrip("0123456789").strip() in FAMILIES
+    is_family = rest.partition(" ")[0] in FAMILIES and rest.partition(" ")[2].isdigit()
     return rest == "soma" or rest in SET_NAMES or is_family or bool(sides_of(rest))
 
 

@@ -18,7 +18,7 @@ def tiling_toml(design: Design) -> Iterator[str]:
         yield f"pieces = {_value(design.sets if design.sets[1:] else design.sets[0])}"
     yield from _rules(design.rules)
     if gaps := design.gaps:
-        yield f"gaps = {_value(gaps[0] if gaps[0] == gaps[1] else gaps)}"
+        yield f"gaps = {_value(gaps[0] if len(set(gaps)) == 1 else gaps)}"
     if design.wrap:
         yield f"wrap = {_value(design.wrap)}"
     for piece in design.drawn:
