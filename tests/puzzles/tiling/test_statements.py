@@ -129,6 +129,12 @@ def test_wrapping_against_brute_force(grid, monkeypatch):
             assert len(classes) == len(set(oracle.classes(given, truth, True).values()))
 
 
+def test_boards_that_cannot_wrap():
+    for board, pieces in [("3x3x3", "soma"), ("#.#/.#", "trihexes")]:
+        with pytest.raises(tw.InputError, match="wrap"):
+            Puzzle(board, pieces, wrap=True)
+
+
 def test_the_cheapest_has_the_fewest_pieces():
     """Mrs. Perkins's quilt of side 5 has 8 squares."""
     puzzle = Puzzle("5x5", [f"{n}x{n}" for n in range(1, 5)], count="any")

@@ -15,7 +15,7 @@ from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.shapes.shape import Shape
 from tilewright._puzzles.tiling import arrays
-from tilewright._puzzles.tiling.design import MAX_CELLS, Design, fills_its_box
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design
 from tilewright._puzzles.tiling.piece_names import picture_in, pieces_of_picture, with_named_shapes
 from tilewright._puzzles.tiling.pieces import (
     ANY_NUMBER,
@@ -53,7 +53,7 @@ def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
     if gaps is not None and optional:
         notes.append("with gaps any cell may stay empty, so the optional cells are like the others")
     remarks = tuple(filter(None, [*doubts, *notes]))
-    wrap = read_wrap(settings.get("wrap", False), cells, grid)
+    wrap = read_wrap(settings.get("wrap", False))
     design = Design(
         grid, cells, optional, sets, drawn, rules, placed, remarks, gaps=gaps, wrap=wrap
     )
@@ -78,13 +78,9 @@ def read_gaps(gaps: Any, cells: int) -> tuple[int, int] | Literal["fewest"] | No
     return least, whole_number(pair[1], "the most gaps", least, ANY_NUMBER)
 
 
-def read_wrap(wrap: Any, board: set[Cell], grid: Grid) -> bool | Literal["horizontal", "vertical"]:
+def read_wrap(wrap: Any) -> bool | Literal["horizontal", "vertical"]:
     if not isinstance(wrap, bool):
         wrap = choice(wrap, "wrap, unless it is true or false,", ("horizontal", "vertical"))
-    if wrap and grid.dimensions == 3:
-        raise InputError("only a flat board can wrap")
-    if wrap and not grid.is_rectangular and not fills_its_box(board):
-        raise InputError(f'to wrap, a {grid.name} board must be a parallelogram such as "4x6"')
     return cast(bool | Literal["horizontal", "vertical"], wrap)
 
 

@@ -17,7 +17,7 @@ from tilewright._grids.board import Board, Laying, transformed
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables, make_tables
-from tilewright._puzzles.tiling.design import Design
+from tilewright._puzzles.tiling.design import Design, fills_its_box
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece
 from tilewright._puzzles.tiling.symmetry import COLOR_BITS, moves
 
@@ -26,13 +26,17 @@ MAX_ENTRIES = 30_000_000
 
 def board_of(design: Design) -> Board:
     """With gaps, any cell may stay empty."""
-    optional = (
-        design.optional if design.gaps is None else set() if design.gaps == (0, 0) else design.board
-    )
-    across, down = design.grid.reading_order[1], design.grid.reading_order[0]
+    grid, optional = design.grid, design.optional
+    if design.gaps is not None:
+        optional = set() if design.gaps == (0, 0) else design.board
+    if design.wrap and grid.dimensions == 3:
+        raise InputError("only a flat board can wrap")
+    if design.wrap and not grid.is_rectangular and not fills_its_box(design.board):
+        raise InputError(f'to wrap, a {grid.name} board must be a parallelogram such as "4x6"')
+    down, across = grid.reading_order[:2]
     wraps = {False: (), True: (down, across), "horizontal": (across,), "vertical": (down,)}
     with blaming("the board"):
-        return Board(design.grid, design.board, optional, design.colors, wraps[design.wrap])
+        return Board(grid, design.board, optional, design.colors, wraps[design.wrap])
 
 
 class Placements(BoardPlacements):
