@@ -46,13 +46,13 @@ class _Reducing(Technique):
         return self._found
 
     def _raise_claim(self) -> None:
-        """Merging equal remainders gains without any symmetry, but a sweep does that faster."""
-        if reduction := self._reduction:
-            log_gain = min(
-                reduction.best.log_gain if reduction.best else 3, reduction.log_order, 100
-            )
-            # Without solutions, another technique may well be the one to settle it.
-            self.share = max(1, min(2 * log_gain, _MOST_SHARE) * reduction.has_met_solutions)
+        """Without solutions, another technique may well be the one to settle the problem.
+
+        Merging equal remainders gains without any symmetry, but a sweep does that faster.
+        """
+        if (reduction := self._reduction) and reduction.has_met_solutions and reduction.best:
+            log_gain = min(reduction.best.log_gain, reduction.log_order, 100)
+            self.share = max(1, min(2 * log_gain, _MOST_SHARE))
             self.claim = min(math.expm1(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
 
     def _all_steps(self) -> Steps[None]:
