@@ -80,7 +80,7 @@ def save(
     if hasattr(own, "save"):
         own.save(answers, name, options)
     elif writing.is_picture(name) and hasattr(own, "pages"):
-        writing.write_picture(name, own.pages(answers, writing.suffix_of(name) == ".pdf"))
+        writing.write_picture(name, own.pages(answers, options.paper_of(name)))
     elif writing.is_picture(name) and _has_picture(first):
         writing.write_picture(name, _pages(answers, options.paper_of(name)))
     else:

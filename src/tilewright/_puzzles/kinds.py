@@ -3,7 +3,7 @@
 A kind is a folder here. Its modules are imported only when a row shows that they are needed:
 
 files: `recognizes(source)` and `read(source)`. To write its answers in ways of its own, also
-    `texts(answers, paint)`, `json_line(answer)`, `pages(answers, paged)` or
+    `texts(answers, paint)`, `json_line(answer)`, `pages(answers, paper)` or
     `save(answers, path, options)`; and `ANSWER`, their class, unless that has a `picture`.
 export: `export(puzzle, path, options)`, which writes the puzzle itself and returns any notes.
 examples: `EXAMPLES`, a dict of name -> `Example`.

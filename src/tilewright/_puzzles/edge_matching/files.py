@@ -106,7 +106,7 @@ def texts(tilings: Iterable[EdgeTiling], paint: Painter | None) -> Iterator[str]
     return (layout_text(tiling.edges, paint) for tiling in tilings)
 
 
-def pages(tilings: Iterable[EdgeTiling], paged: bool) -> list[Page]:
+def pages(tilings: Iterable[EdgeTiling], paper: str | None) -> list[Page]:
     first = next(rest := (tiling.edges for tiling in tilings))
     # One more than fits is enough to be refused.
     return [layout_page([first, *itertools.islice(rest, MAX_DRAWN_TILES // sum(map(len, first)))])]

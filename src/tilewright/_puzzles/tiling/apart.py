@@ -23,10 +23,10 @@ from tilewright._engine.terms import Formula, Term
 from tilewright._errors import InputError, Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import MOST_PIECES
-from tilewright._puzzles.tiling.assembly import Assembly, assembly_of
+from tilewright._puzzles.tiling.assembly import Assembly, Slide, assembly_of
 from tilewright._puzzles.tiling.burr_reader import NOT_TAKEN_APART
 from tilewright._puzzles.tiling.model import TilingModel
-from tilewright._puzzles.tiling.sliding import MAX_SIDE, Slide, Slider
+from tilewright._puzzles.tiling.sliding import MAX_SIDE, Slider
 
 _HINT_SECONDS = 2
 _MOST_ROWS = 500  # that a thread takes at once

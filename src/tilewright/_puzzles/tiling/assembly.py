@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,18 @@ from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import FREE
 from tilewright._puzzles.tiling.answer import Tiling
-from tilewright._puzzles.tiling.sliding import Slide, bits
 
 _FLAT_WAYS = ("up", "down"), ("left", "right")
 _SOLID_WAYS = ("back", "forward"), ("left", "right"), ("down", "up")
+
+
+class Slide(NamedTuple):
+    """An entry of the kernel's log."""
+
+    part: int
+    pieces: int
+    axis: int
+    distance: int
 
 
 @dataclass(frozen=True)
@@ -52,10 +61,10 @@ def move_lines(assembly: Assembly) -> Iterator[str]:
     yield level_text(assembly)
     for number, move in enumerate(assembly.moves, 1):
         how = "out, " * move.separates + slide_text(move.by, not move.separates)
-        yield f"{number:3}. {names_of(assembly, move.pieces)}: {how}"
+        yield f"{number:3}. {_names_of(assembly, move.pieces)}: {how}"
 
 
-def names_of(assembly: Assembly, pieces: Sequence[int]) -> str:
+def _names_of(assembly: Assembly, pieces: Sequence[int]) -> str:
     """A copy is told from the others by the first cell that it has in the assembly."""
     names = [piece.name for piece in assembly.pieces]
     return ", ".join(
@@ -107,6 +116,10 @@ def _way(
         level += own_level * (max(own_level, default=0) > 1)
         moves += own_moves
     return level, moves, _around(np.array(swept))
+
+
+def bits(mask: int) -> Iterator[int]:
+    return (k for k in range(mask.bit_length()) if mask >> k & 1)
 
 
 def _weight(pieces: int, sizes: list[int]) -> int:

@@ -1,12 +1,18 @@
 """Tiling puzzles from TOML and from BurrTools, and their solutions as text."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import cast
 
 from tilewright._draw.colors import Painter
+from tilewright._draw.marks import Page
+from tilewright._draw.picture import pages_of, picture_of
+from tilewright._draw.sheet import check_sheet
 from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._files.source import Source
 from tilewright._grids.grid import GRIDS
 from tilewright._puzzles.tiling.answer import Tiling
+from tilewright._puzzles.tiling.assembly import Assembly, move_lines
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.notation import read_design
 from tilewright._puzzles.tiling.picture import tiling_text
@@ -43,4 +49,22 @@ def design_in(source: Source) -> Design:
 
 
 def texts(tilings: Iterable[Tiling], paint: Painter | None) -> Iterator[str]:
-    return (tiling_text(t.pieces, t.empty, GRIDS[t.grid], paint) for t in tilings)
+    for tiling in tilings:
+        text = tiling_text(tiling.pieces, tiling.empty, GRIDS[tiling.grid], paint)
+        yield "\n".join([text, *move_lines(tiling)]) if isinstance(tiling, Assembly) else text
+
+
+def pages(tilings: Iterable[Tiling], paper: str | None) -> list[Page]:
+    """On paper, an assembly that comes apart is drawn as instructions."""
+    first = next(rest := iter(tilings))
+    if paper is None or not isinstance(first, Assembly):
+        return pages_of(map(picture_of, chain([first], rest)), paper is not None, paper or "a4")
+    from tilewright._puzzles.tiling.instructions import instruction_pages
+
+    found, steps, cells = list[Page](), 0, 0
+    for assembly in cast(Iterator[Assembly], chain([first], rest)):
+        sizes = [len(piece.cells) for piece in assembly.pieces]
+        cells += sum(sizes[k] for move in assembly.moves for k in move.among)
+        check_sheet(steps := steps + len(assembly.moves), cells)
+        found += instruction_pages(assembly, paper)
+    return found

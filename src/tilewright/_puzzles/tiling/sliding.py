@@ -1,8 +1,7 @@
 """Running the sliding kernel on assemblies, which are rows of placements."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,21 +12,13 @@ from tilewright._errors import InputError, Stopped
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding import state
+from tilewright._puzzles.tiling.assembly import Slide, bits
 from tilewright._puzzles.tiling.pieces import Piece
 from tilewright._puzzles.tiling.placements import Placements
 
 MAX_SIDE = state.FREE // 100  # No piece can get further from another than all their sides.
 _FIRST_CAPACITY, _MOST_CAPACITY, _PAIRS = 1 << 12, 1 << 30, 1 << 15
 _NODE_BYTES = 72  # besides its places
-
-
-class Slide(NamedTuple):
-    """An entry of `state.Sliding.log`."""
-
-    part: int
-    pieces: int
-    axis: int
-    distance: int
 
 
 class Slider:
@@ -125,10 +116,6 @@ class Slider:
         kinds = self._placements.piece[row[row != PAD]].tolist()
         stuck = [Counter(kinds[k] for k in bits(s.part)) for s in slides if not s.pieces]
         return _can_group(stuck, self._placements.pieces, Counter())
-
-
-def bits(mask: int) -> Iterator[int]:
-    return (k for k in range(mask.bit_length()) if mask >> k & 1)
 
 
 def _is_sure(piece: Piece) -> bool:
