@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -51,6 +52,9 @@ def test_toml_reads_back(tmp_path, case):
 BURRS = [
     (lambda: tw.load("soma"), 11520, 240),
     (lambda: tw.TilingPuzzle("3x20", "pentominoes"), 8, 2),
+    (lambda: tw.TilingPuzzle("3x7", "tetrominoes", gaps=1), 52, 13),
+    (lambda: tw.TilingPuzzle("1x5", "dominoes", count="any", gaps=(0, 3)), 7, 4),
+    (lambda: tw.TilingPuzzle("1x5", "dominoes", count=(0, 2), gaps=1), 3, 2),
     (lambda: tw.load("calendar"), 36, 36),
     (lambda: tw.TilingPuzzle("2x5", "dominoes", count="any"), 8, 5),
     (lambda: tw.TilingPuzzle("2x2x2", [{"shape": SCREW, "count": 2, "name": '<é & ">'}]), 6, 1),
@@ -89,8 +93,8 @@ def test_a_burr_file_keeps_cells_and_hands(tmp_path):
         (xml(["#1", "##", "#2##1"], ONE_OF_EACH, PAIR), 1, "colors of cells"),
         (xml(["#1", "##", "#1##1"], ONE_OF_EACH, PAIR), 0, "colors of cells"),
         (
-            xml(["#", "+++"], '<shape id="0" min="0" max="3"/>', attributes='maxHoles="1"'),
-            4,
+            xml(["#", "#++"], '<shape id="0" min="0" max="3"/>', attributes='maxHoles="1"'),
+            3,
             "maxHoles",
         ),
     ],
@@ -101,6 +105,33 @@ def test_what_only_burrtools_says_is_kept_there_and_refused_in_toml(cli, text, r
     assert cli("count", "new.xmpuzzle")[1] == f"{raw}\n"
     status, _, err = cli("export", "old.xmpuzzle", "-o", "p.toml")
     assert status == 2 and f"no place for the {lost}" in err and not Path("p.toml").exists()
+
+
+def test_gaps_and_whole_groups_come_back_from_burrtools(tmp_path):
+    pieces = [{"shape": "##", "count": "any", "group": 2}]
+    tw.save(tw.TilingPuzzle("1x5", pieces, gaps=(0, 3)), path := tmp_path / "p.xmpuzzle")
+    assert b'<group group="2" count="2"' in gzip.decompress(path.read_bytes())
+    tw.save(tw.load(path), path := tmp_path / "p.toml")
+    assert "gaps = [0, 3]" in path.read_text() and tw.count(tw.load(path)) == 7
+
+
+def test_toml_keeps_what_burrtools_cannot(tmp_path):
+    pieces = [{"name": "D", "shape": "##", "count": "any", "cost": 2.5, "color": "red", "group": 1}]
+    puzzle = tw.TilingPuzzle("3x3", pieces, gaps=1, wrap="horizontal", card="DD", rotate=False)
+    tw.save(puzzle, path := tmp_path / "p.toml")
+    assert options_of(again := tw.load(path)) == options_of(puzzle)
+    assert again.problem().forced == puzzle.problem().forced
+    assert {"cost = 2.5", 'color = "#ff0000"', "group = 1"} < set(path.read_text().splitlines())
+
+
+def test_a_piece_is_drawn_in_the_color_of_its_solutions(tmp_path):
+    def fills(what):
+        tw.save(what, tmp_path / "p.svg")
+        return Counter(re.findall("fill: (#\\w+); stroke", (tmp_path / "p.svg").read_text()))
+
+    pieces = [{"shape": "#"}, {"shape": "##", "color": "#123456"}, {"shape": "###"}]
+    puzzle = tw.TilingPuzzle("1x6", pieces)
+    assert fills(tw.solve(puzzle)) < fills(puzzle) and fills(puzzle)["#123456"] == 2
 
 
 def test_groups_are_written(tmp_path):
@@ -114,7 +145,7 @@ def test_groups_are_written(tmp_path):
         {"group": "1", "count": "2"},
         {"group": "4", "count": "1"},
     ]
-    with pytest.raises(tw.InputError, match="group of piece '1'"):
+    with pytest.raises(tw.InputError, match="only some copies of piece '1'"):
         tw.save(puzzle, tmp_path / "p.toml")
 
 
@@ -124,6 +155,11 @@ def test_groups_are_written(tmp_path):
         ({"board": "4x7", "pieces": "one-sided tetrominoes"}, "piece 'L' may not flip"),
         ({"board": "2x2", "pieces": "dominoes", "rotate": False}, "may not turn"),
         ({"board": "2x2x2", "pieces": [SCREW], "flip": True}, "mirrors no piece"),
+        ({"board": "2x4", "pieces": "dominoes", "wrap": True}, "board that wraps"),
+        ({"board": "1x5", "pieces": "dominoes", "gaps": "fewest"}, "fewest"),
+        ({"board": "1x5", "pieces": "dominoes", "count": "any", "gaps": 3}, "no such `gaps`"),
+        ({"board": "1x1", "pieces": [{"shape": "#", "cost": 2}]}, "`cost` of piece '1'"),
+        ({"board": "1x1", "pieces": [{"shape": "#", "color": "red"}]}, "`color` of piece '1'"),
         ({"board": "7x4", "pieces": "tetrahexes"}, "not the hex grid"),
         ({"board": "1x2", "pieces": "dominoes", "count": 0}, "count is above 0"),
         (

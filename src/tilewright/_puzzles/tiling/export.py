@@ -1,5 +1,6 @@
 """A tiling puzzle itself in a file: to keep, to look at, to print or to cut."""
 
+from dataclasses import replace
 from typing import Any
 
 from tilewright._engine.puzzle import model_of
@@ -35,7 +36,7 @@ def export(puzzle: Any, path: str, options: writing.Options) -> list[str]:
         writing.write_picture(path, unsolved_pages(design, colors, paper, options.font))
     elif suffix == ".toml":
         with blaming(path):
-            _check_for_toml(design)
+            design = _for_toml(design)
         writing.write_lines(path, tiling_toml(design))
     else:
         from tilewright._puzzles.tiling.burr_writer import xmpuzzle
@@ -47,12 +48,16 @@ def export(puzzle: Any, path: str, options: writing.Options) -> list[str]:
     return []
 
 
-def _check_for_toml(design: Design) -> None:
-    """Refuse what only BurrTools can say."""
+def _for_toml(design: Design) -> Design:
+    """Restate what only BurrTools says, or refuse it."""
     colored = [design.colors, *(piece.colors for piece in design.drawn)]
     lost = ["colors of cells"] * any(any(colors.values()) for colors in colored)
-    lost += [f"group of piece {quote(piece.name)}" for piece in design.drawn if piece.groups]
+    for piece in design.pieces():
+        if len(piece.groups) > 1 or any(n < piece.most for n in piece.groups.values()):
+            lost.append(f"groups that hold only some copies of piece {quote(piece.name)}")
     if design.most_holes is not None and design.most_holes < len(design.optional):
-        lost.append("maxHoles")
+        lost += ["maxHoles of a result with fixed cells"] * (design.optional != design.board)
+        design = replace(design, optional=set(), gaps=(0, design.most_holes))
     if lost:
         raise InputError(f"TOML has no place for the {lost[0]}; save it as .xmpuzzle")
+    return design

@@ -25,7 +25,8 @@ def unsolved_pages(
         cell: Look(_OPEN, f"{design.colors.get(cell) or ''}" + "?" * (cell in design.optional))
         for cell in sorted(design.board)
     }
-    board |= {cell: Look(colors[p.name], "") for p in design.placed for cell in p.cells}
+    paints = {piece.alias: colors[piece.name] for piece in pieces} | dict(colors)
+    board |= {cell: Look(paints[p.name], "") for p in design.placed for cell in p.cells}
     views = _views(grid, board, [list(board), *(placed.cells for placed in design.placed)])
     captions = itertools.chain([_board_caption(design)], map("layer {}".format, _layers(board)))
     boards = [Figure([view], caption) for view, caption in zip(views, captions, strict=False)]
