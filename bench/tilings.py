@@ -9,27 +9,46 @@ from pathlib import Path
 import tilewright as tw
 from bench import instances, solvers, table
 from bench.solvers import Outcome, Timing, timed
+from tilewright._puzzles.tiling.examples import EXAMPLES
 
 
-def _ours(source: str, threads: int = 1) -> Timing:
-    return timed(lambda: tw.count(tw.load(source), up_to="symmetry", threads=threads))
-
-
-def _burrtools(program: str, path: Path) -> Timing:
+def _ours(source: str, threads: int = 1, apart: bool = False) -> Timing:
     def count() -> int:
-        printed = subprocess.run([program, "-q", "-r", path], capture_output=True, text=True).stdout
-        return int(re.findall(r"(\d+) assemblies", printed)[-1])
+        puzzle = tw.load(source).apart() if apart else tw.load(source)
+        return tw.count(puzzle, up_to="symmetry", threads=threads)
 
     return timed(count)
 
 
+def _burrtools(program: str, path: Path, apart: bool) -> Timing:
+    def count() -> int:
+        command = [program, "-q", "-r", *["-d"] * apart, str(path)]
+        printed = subprocess.run(command, capture_output=True, text=True).stdout
+        return int(re.findall(r"(\d+) solutions" if apart else r"(\d+) assemblies", printed)[-1])
+
+    return timed(count)
+
+
+def _holey_burrs(folder: Path) -> Path:
+    """Any six of the example's sticks, with repeats, have thousands of assemblies."""
+    text = "".join(f"{line}\n" for line in EXAMPLES["burr"].lines())
+    (folder / "holey.toml").write_text(text.replace("[[piece]]", "[[piece]]\ncount = [0, 6]"))
+    tw.save(tw.load(folder / "holey.toml"), path := folder / "holey-burrs.xmpuzzle")
+    return path
+
+
 def _compare(
-    source: str, name: str, peer: Callable[[], Outcome], copies: int, repeats: int
+    source: str,
+    name: str,
+    peer: Callable[[], Outcome],
+    copies: int,
+    repeats: int,
+    apart: bool = False,
 ) -> None:
     """The peer meets each solution in so many `copies`."""
     ours, theirs = [], []
     for _ in range(repeats):  # In turns, so that a slow spell of the machine falls on both.
-        ours += [_ours(source) for _ in range(3)]
+        ours += [_ours(source, apart=apart) for _ in range(3)]
         theirs.append(peer())
     timings = [timing for timing in theirs if isinstance(timing, Timing)]
     count = table.checked(source, [t.count for t in ours] + [t.count // copies for t in timings])
@@ -51,7 +70,15 @@ def run(
         peer = partial(solvers.time_program, program, plain, 60)
         _compare("pentominoes-6x10", Path(program).name, peer, 4, repeats)
     for program, file in burrs:
-        _compare(file, Path(program).name, partial(_burrtools, program, Path(file)), 1, repeats)
+        _compare(
+            file, Path(program).name, partial(_burrtools, program, Path(file), False), 1, repeats
+        )
+
+    if burrs:
+        table.heading("Taking apart, on one thread", ["puzzle", "come apart", "s", "peer", "ratio"])
+        for program, file in [*burrs, [burrs[0][0], str(_holey_burrs(folder))]]:
+            peer = partial(_burrtools, program, Path(file), True)
+            _compare(file, Path(program).name, peer, 1, repeats, apart=True)
 
     table.heading("Tilings on two threads", ["puzzle", "up to symmetry", "seconds"])
     box = folder / "pentominoes-3x4x5.toml"

@@ -1,6 +1,7 @@
 """A tiling puzzle with only those assemblies that come apart by sliding."""
 
 import threading
+from bisect import insort
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -25,6 +26,7 @@ from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import MOST_PIECES
 from tilewright._puzzles.tiling.assembly import Assembly, Slide, assembly_of
 from tilewright._puzzles.tiling.burr_reader import NOT_TAKEN_APART
+from tilewright._puzzles.tiling.costs import only_cost, piece_costs
 from tilewright._puzzles.tiling.model import TilingModel
 from tilewright._puzzles.tiling.sliding import MAX_SIDE, Slider
 
@@ -104,6 +106,20 @@ class _ApartModel(Model[Assembly]):
                 for _, slides in found:
                     total += weight * len(slides)
         return total
+
+    def cheapest(self, run: Run, size: int) -> list[Assembly]:
+        placements = self._model.placements
+        names = (piece.name for piece in placements.pieces)
+        costs, best = dict(zip(names, piece_costs(placements), strict=False)), list[Assembly]()
+        is_flat = only_cost(placements) is not None
+        try:
+            for found in self.first(run, size if is_flat else UNLIMITED):
+                insort(best, found, key=lambda each: sum(costs[p.name] for p in each.pieces))
+                del best[size:]
+        except Stopped as stop:
+            stop.best = best
+            raise
+        return best
 
     def _cases(self, run: Run) -> Iterable[tuple[Term, int]]:
         """An assembly's images come apart if it does, unless they swap pieces of two groups."""

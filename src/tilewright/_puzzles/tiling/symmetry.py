@@ -25,13 +25,21 @@ def moves(
         return rows.astype(np.int32, order="C").view(f"S{4 * rows.shape[1]}").ravel()
 
     # A *spot* is a set of marks, which placements of several pieces may share.
-    spots, spot = np.unique(keys(marks), return_inverse=True)
-    images = []
+    spots, holder, spot = np.unique(keys(marks), return_index=True, return_inverse=True)
+    colors, is_padding = marks[holder] & (1 << COLOR_BITS) - 1, marks[holder] == PAD
+    images, known = [], dict[bytes, Ints]()
+    wholes: list[tuple[Ints, Ints]] = []  # the inverse and the image of some that lose no spot
     for symmetry, cell in board.symmetries():
         check()
-        moved = cell[placements.cells] << COLOR_BITS | marks & (1 << COLOR_BITS) - 1
-        image = _places(spots, keys(np.sort(np.where(marks == PAD, PAD, moved), axis=1)))
-        images.append((symmetry.mirror, cell, image.astype(np.int32)))
+        # Most symmetries are one of those and then an earlier one, which spares moving every cell.
+        pairs = ((known.get(cell[inverse].tobytes()), first) for inverse, first in wholes)
+        image = next((then[first] for then, first in pairs if then is not None), None)
+        if image is None:
+            moved = cell[placements.cells[holder]] << COLOR_BITS | colors
+            image = _places(spots, keys(np.sort(np.where(is_padding, PAD, moved), axis=1)))
+            wholes += [(np.argsort(cell), image)] * bool((image >= 0).all())
+        known[cell.tobytes()] = image
+        images.append((symmetry.mirror, cell, image[spot].astype(np.int32)))
     orbit = reduce(np.minimum, (np.where(image < 0, spot, image) for *_, image in images))
     family = _families(placements, real, spot, orbit)[placements.piece] * len(spots)
     by_key = np.argsort(family + spot)
