@@ -30,9 +30,11 @@ def _burrtools(program: str, path: Path, apart: bool) -> Timing:
 
 
 def _holey_burrs(folder: Path) -> Path:
-    """Any six of the example's sticks, with repeats, have thousands of assemblies."""
+    """Any six of the example's sticks and their mirror images make thousands of assemblies."""
     text = "".join(f"{line}\n" for line in EXAMPLES["burr"].lines())
-    (folder / "holey.toml").write_text(text.replace("[[piece]]", "[[piece]]\ncount = [0, 6]"))
+    for number, (low, high) in enumerate(re.findall(r'shape = "(.*)//(.*)"', text)):
+        text += f'[[piece]]\nname = "{number}"\nshape = "{high}//{low}"\n'
+    (folder / "holey.toml").write_text(f"count = [0, 6]\n{text}")
     tw.save(tw.load(folder / "holey.toml"), path := folder / "holey-burrs.xmpuzzle")
     return path
 
@@ -77,8 +79,8 @@ def run(
     if burrs:
         table.heading("Taking apart, on one thread", ["puzzle", "come apart", "s", "peer", "ratio"])
         for program, file in [*burrs, [burrs[0][0], str(_holey_burrs(folder))]]:
-            peer = partial(_burrtools, program, Path(file), True)
-            _compare(file, Path(program).name, peer, 1, repeats, apart=True)
+            theirs = partial(_burrtools, program, Path(file), True)
+            _compare(file, Path(program).name, theirs, 1, repeats, apart=True)
 
     table.heading("Tilings on two threads", ["puzzle", "up to symmetry", "seconds"])
     box = folder / "pentominoes-3x4x5.toml"
