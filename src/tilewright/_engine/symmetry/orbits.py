@@ -98,12 +98,14 @@ def _smaller_images(
 ) -> tuple[Ints, Ints]:
     """Return the images of solutions, and which of them are usable and less than their rivals."""
     images = np.sort(action.placement[rows], axis=1)
-    first = (images != rivals).argmax(axis=1)[:, None]
-    ours, theirs = (np.take_along_axis(side, first, axis=1)[:, 0] for side in (images, rivals))
-    rank = placements.rank
+    first = np.arange(len(rows)), (images != rivals).argmax(axis=1)
+    ours, theirs, rank = images[first], rivals[first], placements.rank
     smaller = ours < theirs if rank is None else rank[ours] < rank[theirs]
-    smaller &= (images[:, 0] != NO_IMAGE) & (usable[images.clip(0)] | (images == PAD)).all(axis=1)
-    if action.piece is None:
+    smaller &= images[:, 0] != NO_IMAGE
+    if smaller.any():
+        some = images[smaller]
+        smaller[smaller] = (usable[some] | (some == PAD)).all(axis=1)
+    if action.piece is None and smaller.any():
         smaller[smaller] = placements.are_legal(images[smaller])
     return images, smaller
 

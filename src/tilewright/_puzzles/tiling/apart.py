@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 
@@ -125,7 +126,8 @@ class _ApartModel(Model[Assembly]):
         """An assembly's images come apart if it does, unless they swap pieces of two groups."""
         model, up_to = self._model, run.settings.up_to
         if up_to or any(piece.groups for piece in model.placements.pieces):
-            return [(model.built(run, partial(model.term, up_to)), 1)]
+            # A count is in no hurry for the first classes, and the plain filter is quicker.
+            return [(replace(model.built(run, partial(model.term, up_to)), stand_in=None), 1)]
         (term,) = model.formula(run).terms
         return (
             (Term(term.tables.with_clues([], out.tolist())), times) for out, times in term.cases
