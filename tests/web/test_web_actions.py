@@ -37,7 +37,8 @@ def meaning(path):
     pieces = design.pieces()
     rules = [(p.name, tw.Shape(p.cells, design.grid.name), p.least, p.most) for p in pieces]
     moves = [(p.rotate, p.flip) for p in pieces]
-    return design.grid, design.board, design.optional, rules, moves, design.placed
+    rest = design.placed, design.gaps, design.wrap, [(p.cost, p.paint, p.groups) for p in pieces]
+    return design.grid, design.board, design.optional, rules, moves, rest
 
 
 def reopened(client, tmp_path, data, name="p.toml"):
@@ -59,8 +60,10 @@ def reopened(client, tmp_path, data, name="p.toml"):
         'board = "2x2"\npieces = [{shape = "#/#", count = 2, name = "a \\"é\\" \\\\ <b>"}]',
         'board = "1x2x2"\n[[piece]]\nshape = [[0, 0], [0, 1]]\n[[piece]]\nshape = "#//.//#"',
         'grid = "hex"\nboard = ".#.#/?.#"\nrotate = false\n[[piece]]\nshape = "#/.#"',
+        'board = "2x3"\ngaps = [1, 2]\nwrap = "vertical"\npieces = "trominoes"\ncount = [0, 1]',
+        'board = "2x2"\npiece = [{shape = "##", count = 2, cost = 1.5, color = "red", group = 3}]',
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_file_keeps_its_meaning(page_client, tmp_path, text):
     before, after, notes = reopened(page_client, tmp_path, text.encode())
@@ -187,6 +190,18 @@ def test_long_pieces_have_few_places_and_so_are_within_the_limit(page_client):
     text = 'board = "8x8x8"\npiece = [{shape = "8x8x3"}, {shape = "8x8x5"}]'
     puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
     assert page_client.result("tiling/count", puzzle=puzzle, apart=True)["count"] == "6"
+
+
+def test_pictures_keep_a_pieces_color_and_its_wrapped_parts(page_client, tmp_path):
+    text = 'board = "1x5"\ngaps = 1\nwrap = true\n'
+    text += 'piece = [{shape = "##", count = 2, color = "red"}]'
+    (path := tmp_path / "p.toml").write_text(text)
+    puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
+    tilings = page_client.result("tiling/solve", puzzle=puzzle, number=1)["tilings"]
+    assert len(tilings) == 5
+    for tiling, ours in zip(tilings, tw.solutions(tw.load(path)), strict=True):
+        tw.save(ours, svg := tmp_path / "ours.svg")
+        assert page_client.file("tiling/picture", tiling=tiling, format="svg") == svg.read_bytes()
 
 
 def test_no_solution_comes_with_a_hint_at_flips(page_client):

@@ -88,3 +88,19 @@ def test_only_those_that_come_apart(page):
     assert picture.inner_html() == views[0]
     picture.press("ArrowLeft")
     assert len({*views, picture.inner_html()}) == 3
+
+
+def test_gaps_wrap_and_a_color(page, tmp_path):
+    open_text(page, 'board = "1x5"\npiece = [{name = "D", shape = "##", count = 2, cost = 3}]')
+    expect(page.locator("#board-area")).to_have_text("5 cells")
+    page.get_by_label("Gaps").fill("1")
+    expect_count(page, 3)
+    page.locator("#wrap").select_option("horizontal")
+    expect_count(page, 5)
+    press(page, "Edit piece D")
+    page.get_by_label("Color", exact=True).fill("#123456")
+    press(page, "Solve")
+    expect(page.locator('#solution [fill="#123456"]').first).to_be_attached()
+    saved = downloaded(page, "Save", tmp_path)
+    assert "cost = 3" in saved.read_text()
+    assert tw.count(tw.load(saved)) == 5

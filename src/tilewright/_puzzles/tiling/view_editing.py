@@ -116,9 +116,12 @@ def _save(job: Job) -> Json:
     except UnicodeError:
         raise InputError("a name holds half of a character") from None
     notes = []
-    if any(piece.groups for piece in design.drawn):
-        notes.append("TOML has no place for the pieces' groups, so the file lacks them")
-        notes.append("a BurrTools file, under “Make it”, keeps them")
+    for piece in (drawn.under(design.rules, design.grid) for drawn in design.drawn):
+        if len(piece.groups) > 1 or any(copies < piece.most for copies in piece.groups.values()):
+            notes.append(
+                f"in TOML all copies of {quote(piece.name)} are in one group; "
+                "a BurrTools file, under “Make it”, keeps its groups as they are"
+            )
     try:
         view_form.checked_puzzle(design)
     except InputError as error:
@@ -173,6 +176,7 @@ def _piece_pictures(design: Design) -> Json:
     colors = [paints[piece.name] for piece in shown]
     pictures = iter(thumbnails(design.grid, [piece.cells for piece in shown], colors))
     return {
+        "paints": [paints[piece.name] for piece in design.drawn],
         "placed": [paints.get(piece.name) for piece in design.placed],
         "sets": [
             [{"piece": view_form.piece_form(piece), "picture": next(pictures)} for piece in each]

@@ -7,23 +7,24 @@ and `groups`.
 """
 
 import itertools
-import math
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from tilewright._draw.colors import read_color
-from tilewright._errors import InputError, choice, quote, whole_number
+from tilewright._errors import InputError, quote, whole_number
 from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.cell_input import cells_from_list
 from tilewright._grids.grid import Grid
+from tilewright._model.storage import read_cost
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling import pieces
 from tilewright._puzzles.tiling.design import Design
+from tilewright._puzzles.tiling.notation import read_gaps, read_wrap
 from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Rules
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 
@@ -50,31 +51,23 @@ def read_design(form: Json) -> Design:
             own.append(_read_piece(piece, grid))
     placed = [read_named_cells(piece, grid) for piece in get(form, "placed", list)]
     with about("board"):
-        gaps, wrap = _read_gaps(fields.get_or_none(form, "gaps", str) or ""), _read_wrap(form)
+        gaps = read_gaps(_typed_gaps(form), len(board) or pieces.ANY_NUMBER)
+        wrap = read_wrap(form.get("wrap") or False)
     return Design(grid, board, optional, sets, own, rules, placed, gaps=gaps, wrap=wrap)
 
 
-def _read_gaps(text: str) -> tuple[int, int] | Literal["fewest"] | None:
-    if match := _RANGE.fullmatch(text.strip()):
-        most = whole_number(int(match[2] or match[1]), "the gaps", 0, pieces.ANY_NUMBER)
-        return whole_number(int(match[1]), "the least gaps", 0, most), most
-    if text.strip().lower() == "fewest":
-        return "fewest"
-    if text.strip():
+def _typed_gaps(form: Json) -> tuple[int, int] | str | None:
+    text = (fields.get_or_none(form, "gaps", str) or "").strip()
+    if match := _RANGE.fullmatch(text):
+        return int(match[1]), int(match[2] or match[1])
+    if text.lower() not in ("", "fewest"):
         raise InputError(f"gaps are a number, a range such as 0-2, or “fewest”, not {quote(text)}")
-    return None
-
-
-def _read_wrap(form: Json) -> Any:
-    if isinstance(wrap := form.get("wrap") or False, bool):
-        return wrap
-    return choice(wrap, "the wrap", ["horizontal", "vertical"])
+    return text or None
 
 
 def _read_piece(form: Json, grid: Grid) -> DrawnPiece:
     shape, cost, paint = read_named_cells(form, grid), form.get("cost"), form.get("paint")
-    if cost is not None and not (isinstance(cost, (int, float)) and abs(cost) < math.inf):
-        raise InputError(f"a cost is a number, not {quote(cost)}")
+    cost = None if cost is None else read_cost(cost)
     groups = {
         whole_number(get(each, "group", int), "a group", 0, pieces.ANY_NUMBER): whole_number(
             each.get("copies"), "the copies in a group", 0, pieces.ANY_NUMBER

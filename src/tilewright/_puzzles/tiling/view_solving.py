@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 import tilewright as tw
+from tilewright._draw.colors import read_color
 from tilewright._draw.marks import PAPER
 from tilewright._engine.questions.asking import hints
 from tilewright._errors import InputError, whole_number
@@ -14,8 +15,10 @@ from tilewright._front import transfer
 from tilewright._front.drawings import layer_drawings, pieces_drawing
 from tilewright._front.fields import Json, check_cells, get, get_cells, get_grid, get_or_none
 from tilewright._front.jobs import Action, Job, exact
+from tilewright._grids.grid import Grid
 from tilewright._puzzles.tiling import view_form
 from tilewright._puzzles.tiling.picture import paints
+from tilewright._puzzles.tiling.pieces import PlacedPiece, Style, style_of, styled
 
 SOLVE_SECONDS, COUNT_SECONDS = 120.0, 3600.0
 _MEMORY = "2G"  # of the whole server, for a count
@@ -71,8 +74,10 @@ def _solve(job: Job) -> Json:
 
 
 def _tiling_form(tiling: tw.Tiling) -> Json:
-    parts = (key for key in ("pieces", "moves") if key in vars(tiling))
-    return vars(tiling) | {key: list(map(vars, vars(tiling)[key])) for key in parts}
+    """A piece's style goes to the page and back, so that each picture has the puzzle's colors."""
+    pieces = [vars(piece) | {"style": style_of(piece)} for piece in tiling.pieces]
+    moves = {"moves": list(map(vars, tiling.moves))} if hasattr(tiling, "moves") else {}
+    return vars(tiling) | {"pieces": pieces} | moves
 
 
 def _count(job: Job) -> Json:
@@ -88,10 +93,21 @@ def _reasons(puzzle: tw.Puzzle[Any]) -> list[str]:
     return [*view_form.brief_notes(puzzle), *filter(None, [reason]), *cures]
 
 
+def _read_styled(form: Json, grid: Grid) -> PlacedPiece:
+    piece = view_form.read_named_cells(form, grid)
+    if not (style := get_or_none(form, "style", list)):
+        return piece
+    parts = dict(zip(Style._fields, style, strict=False))
+    wholes = [get_cells({"cells": whole}, "cells", grid) for whole in get(parts, "wholes", list)]
+    if not all(wholes):
+        raise InputError("there is nothing to draw")
+    return styled(piece, Style(read_color(parts["paint"]), tuple(tuple(sorted(w)) for w in wholes)))
+
+
 def _read_tiling(request: Json) -> tw.Tiling:
     form = get(request, "tiling", dict)
     grid = get_grid(form)
-    pieces = [view_form.read_named_cells(piece, grid) for piece in get(form, "pieces", list)]
+    pieces = [_read_styled(piece, grid) for piece in get(form, "pieces", list)]
     empty = sorted(get_cells(form, "empty", grid))
     check_cells(cells := [*empty, *(cell for piece in pieces for cell in piece.cells)], grid)
     if not cells or not all(piece.cells for piece in pieces):

@@ -1,7 +1,7 @@
 // The board of a tiling puzzle.
 
 import { Task } from "../js/api.js";
-import { byId, onSubmit, plural, sentence, setError } from "../js/dom.js";
+import { byId, onSubmit, plural, sentence, setError, setValue } from "../js/dom.js";
 import { Painter } from "../js/painter.js";
 import { positionBar } from "./position.js";
 
@@ -33,6 +33,10 @@ export function boardCard(view) {
     painter.forgetChosen();
     byId("laying").hidden = target.value !== "choose";
   });
+  byId("gaps").addEventListener("input", ({ target }) => view.edit({ gaps: target.value }, "gaps"));
+  byId("wrap").addEventListener("change", ({ target: { value } }) => {
+    view.edit({ wrap: { true: true, false: false }[value] ?? value });
+  });
   byId("board-clear").addEventListener("click", () => repaint([], []));
   byId("board-size").addEventListener("input", () => (isSizeTyped = true));
   onSubmit(byId("board-form"), () => {
@@ -47,7 +51,10 @@ export function boardCard(view) {
 
   return {
     render(isNew, isEdited) {
-      const { grid, board, optional } = puzzle();
+      const { grid, board, optional, gaps = "", wrap = false } = puzzle();
+      setValue(byId("gaps"), gaps);
+      byId("wrap").value = wrap;
+      byId("wrap-field").hidden = grid === "cube";
       sizing.drop();
       isSizeTyped = false;
       paint(isNew);

@@ -13,6 +13,7 @@ const RULE_CHOICES = [
 export function pieceEditor(view, onChoose) {
   const puzzle = () => view.store.state.puzzle;
   let chosen = null;
+  let paints = []; // of the drawn pieces, as last checked
   const painter = new Painter(byId("piece-painter"), {
     name: "The piece",
     least: [5, 9],
@@ -40,7 +41,14 @@ export function pieceEditor(view, onChoose) {
     }
     painter.show(puzzle().grid, { on: piece.cells }, { refit });
     setValue(byId("piece-name"), piece.name);
+    showPaint();
     for (const rule of ["rotate", "flip"]) byId(`piece-${rule}`).value = String(piece[rule]);
+  }
+
+  function showPaint() {
+    const own = puzzle().drawn[chosen]?.paint;
+    setValue(byId("piece-paint"), own ?? paints[chosen] ?? "#ffffff");
+    byId("piece-unpaint").ariaDisabled = !own;
   }
 
   function choose(number) {
@@ -57,6 +65,10 @@ export function pieceEditor(view, onChoose) {
     select.append(...RULE_CHOICES.map(([value, text]) => html("option", { value }, text)));
     select.addEventListener("change", () => change(chosen, { [rule]: JSON.parse(select.value) }));
   }
+  byId("piece-paint").addEventListener("change", ({ target }) => {
+    change(chosen, { paint: target.value });
+  });
+  byId("piece-unpaint").addEventListener("click", () => change(chosen, { paint: null }));
   byId("piece-done").addEventListener("click", () => {
     byId("drawn").children[chosen].firstChild.focus();
     choose(null);
@@ -71,6 +83,10 @@ export function pieceEditor(view, onChoose) {
   return {
     change,
     chosen: () => chosen,
+    showPaints(checked) {
+      paints = checked;
+      showPaint();
+    },
     close: () => choose(null),
     open(number) {
       choose(number);

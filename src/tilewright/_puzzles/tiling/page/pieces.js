@@ -138,9 +138,10 @@ export function piecesCard(view) {
       byId("all-rotate").checked = rotate ?? true;
       byId("all-flip").checked = flip ?? grid !== "cube";
     },
-    showCheck({ sets, drawn, problem }) {
+    showCheck({ sets, drawn, paints, problem }) {
       showProblem(problem);
       if (!sets) return;
+      editor.showPaints(paints);
       members = new Map(sets.map((listed, number) => [puzzle().sets[number], listed]));
       showSets();
       drawn.forEach((picture, number) => {
