@@ -40,6 +40,13 @@ class Model(ABC, Generic[Answer]):
         """Raise `Stopped` if the limits rule out the work from the start."""
         run.make_room(*self.footprint())
 
+    def prepare_problem(self, run: Run) -> None:
+        """Do within the limits any long work that the puzzle's `problem` would have to."""
+
+    def usual_costs(self) -> dict[int, float]:
+        """Give the options of the puzzle's `problem` the costs that it leaves unsaid."""
+        return {}
+
     def hints(self, run: Run) -> list[str]:
         """Given that there is no answer, find out briefly what change would give one."""
         return []

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.model import Check, CoverModel, Listing
+from tilewright._engine.model import Check, CoverModel, Listing, Model
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.terms import Formula, Marks, Term
@@ -27,6 +27,7 @@ class ProblemModel(CoverModel[Any]):
     up_to: tuple[str, ...] = ("symmetry",)
     force: Sequence[Any] = ()  # with `forbid`: the names of the options that are this call's clues
     forbid: Sequence[Any] = ()
+    own: Model[Any] | None = None  # the puzzle's own model, if this one stands in for it
 
     def __init__(
         self,
@@ -46,6 +47,8 @@ class ProblemModel(CoverModel[Any]):
         return self._made
 
     def begin(self, run: Run) -> None:
+        if self.own:
+            self.own.prepare_problem(run)
         super().begin(run)
         if callable(self._problem) and run.seconds > POLL_SECONDS:  # It cannot be interrupted.
             run.check_time(0)
@@ -120,14 +123,18 @@ class ProblemModel(CoverModel[Any]):
     def _names(self) -> tuple[Any, ...]:
         return tuple(map(self.storage.name, range(len(self.storage))))
 
+    @cached_property
+    def costs(self) -> dict[int, float]:
+        return self.storage.costs or (self.own.usual_costs() if self.own else {})
+
     def cheapest(self, run: Run, size: int) -> list[Any]:
         from tilewright._engine.cheapest.whole_costs import cheapest
 
-        if not self.storage.costs:
+        if not self.costs:
             return super().cheapest(run, size)
         if run.settings.up_to and size > 1:
             raise InputError("with costs, only the one cheapest can be asked for up to symmetry")
-        return cheapest(self.tables(run), self.storage.costs, size, run, self.answers)
+        return cheapest(self.tables(run), self.costs, size, run, self.answers)
 
 
 def checked_problem(made: object) -> Problem:

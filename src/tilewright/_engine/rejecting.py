@@ -155,7 +155,7 @@ class RejectingModel(Model[Any]):
         """Ask for more of the cheapest, and with more bans, until enough are accepted."""
         from tilewright._engine.cheapest.whole_costs import cheapest
 
-        if not (costs := self._plain.storage.costs):
+        if not (costs := self._plain.costs):
             return super().cheapest(run, size)
         tables, verdicts = self._plain.tables(run), dict[bytes, list[Any]]()
         best, wanted = list[Any](), size

@@ -252,6 +252,7 @@ def is_unique(
 
 def restricted(problem: object, force: Iterable[Any], forbid: Iterable[Any]) -> ProblemModel:
     model = plain_model_of(problem)
+    model.own = model_of(problem)
     model.force, model.forbid = list(in_order(force, "force")), list(in_order(forbid, "forbid"))
     return model
 

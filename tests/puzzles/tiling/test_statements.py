@@ -138,7 +138,9 @@ def test_boards_that_cannot_wrap():
 def test_the_cheapest_has_the_fewest_pieces():
     """Mrs. Perkins's quilt of side 5 has 8 squares."""
     puzzle = Puzzle("5x5", [f"{n}x{n}" for n in range(1, 5)], count="any")
-    assert len(tw.cheapest(puzzle)[0].pieces) == tw.cheapest(puzzle.problem())[0].cost == 8
+    for settings in {}, {"forbid": [0]}, {"reject": lambda _: False}:
+        assert len(tw.cheapest(puzzle, **settings)[0].pieces) == 8
+    assert not any(option.cost for option in puzzle.problem().options.values())
 
 
 def test_a_piece_keeps_its_color():

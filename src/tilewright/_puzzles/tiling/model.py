@@ -200,16 +200,23 @@ class TilingModel(CoverModel[Tiling]):
                     return ["it would work if the pieces could be flipped (flip = true)"]
         return []
 
+    def prepare_problem(self, run: Run) -> None:
+        self.built(run, lambda _: None)
+
+    def usual_costs(self) -> dict[int, float]:
+        placements = self.placements
+        is_flat = only_cost(placements) is not None
+        return {} if is_flat else option_costs(placements, piece_costs(placements))
+
     def problem(self) -> Problem:
-        self.built(Run(checked()), lambda _: None)
+        self.prepare_problem(Run(checked()))
         placements, (tables, item) = self.placements, self.placements.tables_and_items()
         things = [*placements.board.cells, *(piece.name for piece in placements.pieces), HOLE]
         names = [things[k] for k in np.argsort(item, kind="stable") if item[k] != PAD]
         bounds = zip(tables.lower.tolist(), tables.upper.tolist(), strict=True)
         problem = Problem(dict(zip(names, bounds, strict=False)), names[tables.primaries :])
-        is_free = all(piece.cost is None for piece in placements.pieces)
-        is_free = is_free and only_cost(placements) is not None  # Then costs would say nothing.
-        costs = {} if is_free else option_costs(placements, piece_costs(placements))
+        has_costs = any(piece.cost is not None for piece in placements.pieces)
+        costs = option_costs(placements, piece_costs(placements)) if has_costs else {}
         for option, entries in enumerate(np.split(tables.entry_item, tables.option_start[1:])[:-1]):
             problem.add([names[k] for k in entries.tolist()], cost=costs.get(option, 0))
         problem.force(*placements.placed)
