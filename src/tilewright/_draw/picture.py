@@ -92,8 +92,10 @@ def _panels(picture: Picture, heading: str) -> list[Panel]:
         return [Panel(grid, outlines, heading, "", looks=looks)] if looks else []
     solid = {cell: Look(look.color or PAPER, "") for cell, look in looks.items() if look != _BLANK}
     panels = [Panel(grid, [], heading, "", looks=solid)] if solid else []
+    # Each layer is drawn where it lies within the whole.
+    frame = tuple(tuple(map(end, zip(*looks, strict=True)))[:2] for end in (min, max))
     for layer in sorted({cell[2] for cell in looks}):
         flat = {cell[:2]: look for cell, look in looks.items() if cell[2] == layer}
         parts = [[cell[:2] for cell in cells if cell[2] == layer] for cells in outlines]
-        panels.append(Panel(SQUARE, parts, "", f"layer {layer}", looks=flat))
+        panels.append(Panel(SQUARE, parts, "", f"layer {layer}", looks=flat, frame=frame))
     return panels

@@ -24,12 +24,17 @@ class Look(NamedTuple):
 class View:
     """Where the corners of some cells fall on the page, at one unit to a cell's side."""
 
-    def __init__(self, grid: Grid, pieces: Pieces, looks: Mapping[Cell, Look] | None = None):
-        """A cell has the color of its piece, unless `looks` gives it one of its own."""
+    def __init__(
+        self,
+        grid: Grid,
+        pieces: Pieces,
+        looks: Mapping[Cell, Look] | None = None,
+        frame: Collection[Cell] = (),
+    ):
+        """A cell has its piece's color, unless `looks` has one. The `frame` only takes room."""
         self._grid, self._pieces, self._looks = grid, pieces, looks or {}
-        corners = {
-            c for piece in [*pieces, self._looks] for cell in piece for c in grid.corners(*cell)
-        }
+        parts = [*pieces, self._looks, frame]
+        corners = {corner for part in parts for cell in part for corner in grid.corners(*cell)}
         xs, ys = zip(*map(self._project, corners), strict=True)
         self._left, self._top = min(xs), min(ys)
         self.width, self.height = max(xs) - self._left, max(ys) - self._top

@@ -32,6 +32,7 @@ class Panel(NamedTuple):
     heading: str
     caption: str
     looks: Mapping[Cell, Look] = MappingProxyType({})
+    frame: tuple[Cell, ...] = ()  # cells that take room, but are not drawn
 
     @property
     def short_caption(self) -> str:
@@ -56,7 +57,7 @@ def sheet_pages(
     if not panels:
         raise InputError("there is nothing to draw")
     check_sheet(len(panels), sum(len(p.looks) or sum(map(len, p.pieces)) for p in panels))
-    views = [View(panel.grid, panel.pieces, panel.looks) for panel in panels]
+    views = [View(panel.grid, panel.pieces, panel.looks, panel.frame) for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
     scale = min(cell, _LARGEST_PICTURE / max(widest, tallest))
