@@ -50,9 +50,10 @@ class _Reducing(Technique):
 
         Merging equal remainders gains without any symmetry, but a sweep does that faster.
         """
-        if (reduction := self._reduction) and reduction.has_met_solutions and reduction.best:
-            log_gain = min(reduction.best.log_gain, reduction.log_order, 100)
-            self.share = max(1, min(2 * log_gain, _MOST_SHARE))
+        if reduction := self._reduction:
+            log_gain = reduction.best.log_gain if reduction.best else math.inf
+            log_gain = min(log_gain, reduction.log_order, 100 if reduction.has_met_solutions else 2)
+            self.share = max(1, min(2 * log_gain, _MOST_SHARE) * reduction.has_met_solutions)
             self.claim = min(math.expm1(log_gain) / _GAIN_PER_CLAIM, _MOST_CLAIM)
 
     def _all_steps(self) -> Steps[None]:
