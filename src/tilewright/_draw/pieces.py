@@ -33,6 +33,7 @@ class View:
     ):
         """A cell has its piece's color, unless `looks` has one. The `frame` only takes room."""
         self._grid, self._pieces, self._looks = grid, pieces, looks or {}
+        self._is_layer = bool(frame)  # Its pieces may hang together through other layers.
         parts = [*pieces, self._looks, frame]
         corners = {corner for part in parts for cell in part for corner in grid.corners(*cell)}
         xs, ys = zip(*map(self._project, corners), strict=True)
@@ -62,7 +63,7 @@ class View:
         ]
         borders = (side for piece in self._pieces for side in border(grid, piece))
         marks = fills + [Line(place(side), INK, pen) for side in borders]
-        for piece in self._pieces:
+        for piece in () if self._is_layer else self._pieces:
             for corner, cells in _hinges(grid, piece):
                 color = colored[next(iter(piece))]
                 (x, y), middles = place([corner])[0], [_middle(place(c)) for c in cells]

@@ -39,10 +39,8 @@ def layer_drawings(pieces: Pieces, colors: Sequence[str]) -> list[Json]:
     for layer in range(min(layers), max(layers) + 1):
         flat = [[cell[:2] for cell in piece if cell[2] == layer] for piece in pieces]
         page = Page(width, height)
-        if any(flat):
-            top, left = map(min, zip(*itertools.chain(*flat), strict=True))
-            x, y = (_MARGIN + _CELL * shift for shift in (left - min(cols), top - min(rows)))
-            page.marks = View(SQUARE, flat).marks(colors, x, y, _CELL)
+        frame = (min(rows), min(cols)), (max(rows), max(cols))
+        page.marks = View(SQUARE, flat, frame=frame).marks(colors, _MARGIN, _MARGIN, _CELL)
         drawings.append(page_drawing(page) | {"layer": layer})
     return drawings
 
