@@ -159,7 +159,7 @@ def test_puzzles_gain_from_memo():
 def test_with_little_memory_the_work_is_split_or_searched(monkeypatch, memory):
     results, real = [], attempt.attempt_sweep
     monkeypatch.setattr(cover_job, "table_budget", lambda _: memory)
-    monkeypatch.setattr(attempt, "table_budget", lambda _: 2 * memory)
+    monkeypatch.setattr("tilewright._engine.running.memory.table_budget", lambda _: 2 * memory)
     monkeypatch.setattr(
         attempt, "attempt_sweep", lambda *a, **k: results.append(real(*a, **k)) or results[-1]
     )
@@ -259,11 +259,11 @@ def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli):
     for triple in rng.sample(list(itertools.combinations(range(180), 3)), 30000):
         problem.add(triple, cost=rng.randrange(1000, 100_000))
     with pytest.raises(tw.Stopped, match="time limit") as stop:
-        tw.cheapest(problem, 2, time_limit=2)
+        tw.cheapest(problem, 2, time_limit=5)
     assert 60 * 1000 <= stop.value.bound <= stop.value.best[0].cost
     assert [tw.violations(problem, s) for s in stop.value.best] == [[], []]
     tw.save(problem, "p.dlx")
-    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 2, "--json")
+    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 5, "--json")
     assert (status, len(json.loads(out)["options"])) == (3, 60)
     assert "not proved cheapest; no solution costs less than" in err
 

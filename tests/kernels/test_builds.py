@@ -55,6 +55,7 @@ def test_each_other_tier(tier):
 
 
 @needs_checkout
+@pytest.mark.timeout(1500)  # It builds the kernels first.
 def test_with_bounds_checked():
     passes(_BOUNDS_CHECKED, TILEWRIGHT_CHECK_BOUNDS="1")
 

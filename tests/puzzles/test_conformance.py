@@ -180,17 +180,16 @@ def test_an_error_in_the_progress_callback_ends_it(case, verb, monkeypatch):
 @kinds()
 @pytest.mark.parametrize("up_to", ["rotation", "symmetry"])
 def test_up_to(case, up_to):
-    if not case.classes:
+    if (number := case.classes[up_to == "symmetry"]) is None:
         for verb in VERBS:
             with pytest.raises(tw.InputError):
                 call(verb, case.make(), up_to=up_to)
         return
-    number = case.classes[up_to == "symmetry"]
     found = {verb: call(verb, case.make(), up_to=up_to, seed=1) for verb in VERBS}
     assert found["count"] == found["estimate"].count == len(found["solutions"]) == number
-    for verb, distinct in (("solutions", number), ("sample", number), ("cheapest", 2)):
+    for verb, distinct in (("solutions", number), ("sample", number), ("cheapest", min(2, number))):
         assert len(set(map(case.key, found[verb])) & case.truth) == distinct
-    assert case.key(found["solve"]) in case.truth and not found["is_unique"]
+    assert case.key(found["solve"]) in case.truth and found["is_unique"] == (number == 1)
 
 
 @kinds()

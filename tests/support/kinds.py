@@ -30,7 +30,7 @@ class Case:
     unique: Callable | None = None
     vast: Callable | None = None  # with far too many answers to list
     hard: Callable | None = None  # to solve, if a vast one is not
-    classes: tuple[int, int] | None = None  # up to rotation, and up to symmetry
+    classes: tuple = (None, None)  # up to rotation, and up to symmetry; None if it is refused
     lacks: str = ""  # the verbs, methods and other things that it refuses
     from_file: Callable = lambda loaded: loaded
 
@@ -129,6 +129,7 @@ CASES = {
         unique=lambda: Derangements(2),
         vast=lambda: Derangements(60),
         hard=lambda: OneColumnTooMany(60),
+        classes=(None, 2),  # One cycle of four, or two swaps.
     ),
     "cover": Case(
         lambda: tw.Problem.from_options([["a"], ["b"], ["a", "b"], ["c"], ["b", "c"]]),
@@ -141,6 +142,7 @@ CASES = {
         unique=lambda: all_pairs(2),
         vast=lambda: all_pairs(60),
         hard=endless,
+        classes=(None, 2),  # a and c can change places.
     ),
     "tiling": Case(
         lambda: dominoes("2x4"),
@@ -179,6 +181,7 @@ CASES = {
         unique=lambda: tw.Sudoku("." + SOLVED[1:]),
         vast=lambda: tw.Sudoku("." * 81),
         hard=crowded_sudoku,
+        classes=(None, 1),  # Its four open cells are all that its problem leaves to choose.
     ),
     "wordsearch": Case(
         lambda: words("2x3"),

@@ -99,6 +99,11 @@ class CountingLead(Lead):
             self._run.tell(f"symmetry leaves {plural(len(symmetry.remainders), 'case')}")
             dispatcher.set_total(0, 0, CoverPart(0, share, cases=symmetry.remainders).dealt())
             self._survey, self._is_by_symmetry = [symmetry.work], True
+            self._last_look = self._seconds, dispatcher.ledger.share_left
+            if self._tried and any(part.sweep for part in own):
+                # The sweep has not failed, so it gets another turn if the guess proves too low.
+                overdue = 2 * self._seconds + 2 * symmetry.work / WORK_PER_SECOND
+                self._tried[0], self._looks = 0, sorted({overdue, *self._looks})
         self._symmetry = None
         return math.inf
 
@@ -158,9 +163,8 @@ class CountingLead(Lead):
                 continue
             share = sum(part.share for part in own)
             work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
-            if self._is_reduced(number):  # The survey knows only the whole problem.
-                work = min([work, *self._survey])
-            elif work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS:
+            is_long = work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS
+            if is_long and not self._is_reduced(number):  # A survey knows only the whole problem.
                 work = self._surveyed(number, share / whole.share, _MOST_PATIENCE * work, task)
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * self._tried[number]:
@@ -202,6 +206,6 @@ class CountingLead(Lead):
 
     @property
     def name(self) -> str:  # type: ignore[override]
-        if self._is_by_symmetry:
-            return "symmetry and the search"
-        return "memo" if self._job.has_swept else "the search"
+        if self._job.has_swept:
+            return "memo"
+        return "symmetry and the search" if self._is_by_symmetry else "the search"

@@ -76,15 +76,18 @@ def test_stopped_carries_what_was_found():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_progress_rises_and_is_whole_only_at_the_end(threads, monkeypatch):
+@pytest.mark.parametrize("method", ["auto", "search"])
+def test_progress_rises_and_is_whole_only_at_the_end(threads, method, monkeypatch):
     monkeypatch.setattr("tilewright._engine.running.run._REPORT_SECONDS", 0)
     reports = []
-    tw.count(queens(15), threads=threads, progress=reports.append)
+    tw.count(queens(15), method=method, threads=threads, progress=reports.append)
     fractions = [report.fraction for report in reports]
     assert fractions == sorted(fractions)
     assert fractions[-2] < fractions[-1] == 1
     assert reports[-1].count == 2279184
-    assert all(abs(report.fraction - report.count / 2279184) < 0.25 for report in reports)
+    assert max(report.count for report in reports) == 2279184
+    if method == "search":  # Symmetry starts the count afresh, at some point of its own.
+        assert all(abs(report.fraction - report.count / 2279184) < 0.25 for report in reports)
 
 
 def test_a_callback_can_end_the_search():

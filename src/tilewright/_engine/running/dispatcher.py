@@ -61,6 +61,7 @@ class Dispatcher(Generic[AnyPart]):
         self._checkpoint: Checkpoint[AnyPart] | None = None
         self._tasks: dict[Any, tuple[AnyPart, Task]] = {}
         self._next_save = 0.0
+        self._known = 0  # a lower bound from work that has since been replaced
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -87,7 +88,8 @@ class Dispatcher(Generic[AnyPart]):
     def count(self) -> int:
         """The count, or while parts remain, a lower bound."""
         found = sum(task.found for _, task in self._tasks.values())
-        return (sum(self.ledger.totals) + found) // self._job.divisor
+        count = (sum(self.ledger.totals) + found) // self._job.divisor
+        return max(count, self._known) if self.ledger.parts else count
 
     def work_alone(self, seconds: float) -> None:
         """Work on the calling thread, which spares a small job the cost of starting others."""
@@ -129,6 +131,7 @@ class Dispatcher(Generic[AnyPart]):
 
     def set_total(self, term: int, total: int, parts: Collection[AnyPart] = ()) -> None:
         """Take a term's count from elsewhere, with any parts that remain in place of its own."""
+        self._known = self.count
         totals = (*self.ledger.totals[:term], total, *self.ledger.totals[term + 1 :])
         self.ledger = Ledger(totals, (*(p for p in self.ledger.parts if p.term != term), *parts))
         for future, (part, task) in list(self._tasks.items()):
