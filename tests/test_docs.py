@@ -52,6 +52,7 @@ def test_commands(cli, line):
     files = {
         "my-problem.dlx": blocks("text")["dlx.md"][0],
         "courtyard.toml": blocks("toml")["tutorial.md"][0],
+        "heart.toml": blocks("toml")["making.md"][0],
         "pentominoes.toml": 'board = "6x10"\npieces = "pentominoes"',
         "tile.txt": "XXX\nXXX\n---",
         "desert.tsx": TSX,
