@@ -23,12 +23,7 @@ MAX_COPIES = 1000
 @click.argument("puzzle")
 @click.option("--copies", type=int, default=6, show_default=True, metavar="N", help="How many.")
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same challenges.")
-@click.option(
-    "--paper",
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
-    default="a4",
-    show_default=True,
-)
+@options.paper
 @options.problem
 @options.running
 @options.memory_limit
