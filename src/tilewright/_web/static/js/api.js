@@ -1,12 +1,15 @@
 // Asking the server. A job runs for as long as its request is open, so to abort one is to stop it.
 
 import { html } from "./dom.js";
+import { RetryOffer } from "./retry.js";
 
 const QUIET_MILLISECONDS = 300; // A job this short shows no progress.
 const OFFLINE = {
   kind: "offline",
   message: "the server does not answer. Start “tilewright serve” again; your work is kept",
 };
+// After these failures the same request may well succeed.
+const PASSING = ["offline", "refused", "busy", "internal"];
 
 /** Return `{result}` or `{failure}`, and pass on each status until then. */
 async function ask(action, request, signal, onStatus) {
@@ -44,6 +47,7 @@ export function clock(seconds) {
 export class Task {
   #controller = null;
   #display;
+  #offer = null;
   #status = {};
 
   /** With a `place`, a job that lasts shows its progress there, and can be canceled. */
@@ -55,6 +59,8 @@ export class Task {
     this.drop();
     const controller = (this.#controller = new AbortController());
     const began = performance.now();
+    const offer = (this.#offer ??= RetryOffer.ofShownView());
+    offer.began(this);
     this.#status = {};
     const outcome = await ask(action, request, controller.signal, (status) => {
       if (controller !== this.#controller) return;
@@ -68,6 +74,9 @@ export class Task {
     if (canceled) failed({ ...this.#status, kind: "canceled", message: "canceled" });
     else if (outcome.failure) failed(outcome.failure);
     else done(outcome.result);
+    if (canceled) return;
+    if (!PASSING.includes(outcome.failure?.kind)) return offer.answered();
+    offer.failed(this, outcome.failure.message, () => this.run(action, request, done, failed));
   }
 
   /** Stop the job without a word. */
@@ -75,6 +84,7 @@ export class Task {
     this.#controller?.abort();
     this.#controller = null;
     this.#display?.hide();
+    this.#offer?.forget(this);
   }
 }
 
