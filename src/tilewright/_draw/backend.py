@@ -19,6 +19,7 @@ _MOST_PIXELS = 60_000_000
 
 # Text stays text, and the same page gives the same bytes.
 _SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "tilewright", "pdf.fonttype": 42}
+_SETTINGS["image.composite_image"] = False  # Joining bitmaps would resample them.
 # Matplotlib's settings are global.
 _drawing = threading.Lock()
 
@@ -66,6 +67,10 @@ def _figure(page: Page) -> "Figure":
     figure = Figure((page.width / _POINTS_PER_INCH, page.height / _POINTS_PER_INCH))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, page.width), ylim=(page.height, 0))
     axes.set_axis_off()
+    for bitmap in page.bitmaps:
+        height, width = (bitmap.scale * side for side in bitmap.pixels.shape[:2])
+        box = bitmap.x, bitmap.x + width, bitmap.y + height, bitmap.y
+        axes.imshow(bitmap.pixels, extent=box, aspect="auto", interpolation="none", zorder=-1)
     # One artist for a run of like marks is many times faster than one each.
     for layer, (kind, run) in enumerate(itertools.groupby(page.marks, type)):
         marks: list[Any] = list(run)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 Point = tuple[float, float]
 
@@ -61,11 +61,22 @@ class Text:
 Mark = Polygon | Line | Text
 
 
+@dataclass(frozen=True, eq=False)
+class Bitmap:
+    """Rows of RGBA pixels from a top left corner, each drawn as a sharp square of `scale`."""
+
+    x: float
+    y: float
+    pixels: Any
+    scale: float
+
+
 @dataclass
 class Page:
     width: float
     height: float
     marks: list[Mark] = field(default_factory=list)  # from the back to the front
+    bitmaps: list[Bitmap] = field(default_factory=list)  # behind the marks
 
 
 def shaded(color: str, brightness: float) -> str:
