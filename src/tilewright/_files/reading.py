@@ -1,26 +1,38 @@
 """Reading users' files, in the encodings and line endings that their editors save."""
 
-import codecs
 import os
 import re
 import stat
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import BinaryIO
 
-from tilewright._errors import InputError
+from tilewright._errors import InputError, quote
 
 MAX_FILE_BYTES = 1 << 30
 STANDARD_INPUT = "-"
 
 _CHUNK_BYTES = 1 << 20
 _SAMPLE_BYTES = 4096
-# UTF-32's marks begin like UTF-16's, so they come first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Given more candidates, the library mistakes short Western texts. Of these, only the wide ones
+# have zero bytes.
+_NARROW = ["utf_16", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_MOST_MESS = 1.0  # The library's usual 0.2 refuses short lists with many accents.
+
+note_taker: ContextVar[Callable[[str], object]] = ContextVar("note_taker", default=lambda _: None)
+
+
+@contextmanager
+def taking_notes(take: Callable[[str], object]) -> Iterator[None]:
+    """Hear of each file that the block reads in a guessed encoding."""
+    before = note_taker.set(take)
+    try:
+        yield
+    finally:
+        note_taker.reset(before)
 
 
 def display_name(source: str) -> str:
@@ -32,33 +44,53 @@ def is_file(source: str) -> bool:
     return source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source))
 
 
-def read_lines(source: str, limit: int = MAX_FILE_BYTES, errors: str = "strict") -> list[str]:
-    """Read a text file, or standard input, as lines without their endings.
+def read_lines(source: str, limit: int = MAX_FILE_BYTES, encoding: str | None = None) -> list[str]:
+    """Read a text file, or standard input, as lines without their endings."""
+    return split_lines(decode(read_bytes(source, limit), display_name(source), encoding))
 
-    With `errors="surrogateescape"`, bytes that are not UTF-8 are kept, each as its own character.
-    """
+
+def read_bytes(source: str, limit: int = MAX_FILE_BYTES) -> bytes:
     name = display_name(source)
     try:
         if source == STANDARD_INPUT:
             if sys.stdin is None:
                 raise InputError("standard input is closed")
-            text = _read_text(sys.stdin.buffer, name, limit, errors)
-        else:
-            with open(source, "rb") as file:
-                status = os.fstat(file.fileno())
-                if stat.S_ISREG(status.st_mode) and status.st_size > limit:
-                    raise _too_large(name, limit)
-                text = _read_text(file, name, limit, errors)
+            return _read_all(sys.stdin.buffer, name, limit)
+        with open(source, "rb") as file:
+            status = os.fstat(file.fileno())
+            if stat.S_ISREG(status.st_mode) and status.st_size > limit:
+                raise _too_large(name, limit)
+            return _read_all(file, name, limit)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror or error}") from None
-    return split_lines(text)
 
 
-def require_utf8(lines: list[str], name: str) -> None:
-    """Refuse the bytes that `read_lines` kept, once the file turns out to be of a strict kind."""
-    for number, line in enumerate(lines, 1):
-        if not line.isascii() and (kept := re.search("[\udc80-\udcff]", line)):
-            raise _not_text(name, number, "utf-8", ord(kept[0]) & 0xFF)
+def decode(data: bytes, name: str, encoding: str | None = None, keep_bytes: bool = False) -> str:
+    """Turn a file's bytes into text. Without an `encoding`, they are Unicode or Windows-1252.
+
+    With `keep_bytes`, each byte that is not Unicode stays as a character of its own instead.
+    """
+    is_wide = b"\0" in data[:_SAMPLE_BYTES]
+    if encoding is not None:
+        return _decode_as(data, name, encoding)
+    if not is_wide:
+        with suppress(UnicodeDecodeError):  # Sound UTF-8 is never left to a guess.
+            return data.decode()
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(
+        data, threshold=_MOST_MESS, cp_isolation=_WIDE if is_wide else _NARROW
+    ).best()
+    if is_wide and (found is None or "\0" in str(found)[:_SAMPLE_BYTES]):
+        raise InputError(f"{name}: this is not a text file")
+    if found is not None and found.encoding in _WIDE:
+        return str(found)
+    if keep_bytes:
+        return data.decode(errors="surrogateescape")
+    if found is None:
+        return _decode_as(data, name, "utf-8")
+    note_taker.get()(f"{name} is not Unicode, and is read as Western text (Windows-1252)")
+    return str(found)
 
 
 def split_lines(text: str) -> list[str]:
@@ -70,39 +102,31 @@ def split_lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def _read_text(file: BinaryIO, name: str, limit: int, errors: str) -> str:
-    data = bytearray(file.read(_SAMPLE_BYTES))
-    encoding = _encoding(bytes(data), name)
-    more = len(data) == _SAMPLE_BYTES  # Reading on after the end would block at a terminal.
-    while more and (chunk := file.read(_CHUNK_BYTES)):
-        data += chunk
-        if len(data) > limit:
+def _read_all(file: BinaryIO, name: str, limit: int) -> bytes:
+    chunks, size = [], 0
+    # Reading on after the end would block at a terminal.
+    while size % _CHUNK_BYTES == 0 and (chunk := file.read(_CHUNK_BYTES)):
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > limit:
             raise _too_large(name, limit)
+        if b"\0" * 8 in chunks[0][:8]:  # such as a device that never ends
+            raise InputError(f"{name}: this is not a text file")
+    return b"".join(chunks)
+
+
+def _decode_as(data: bytes, name: str, encoding: str) -> str:
     try:
-        return data.decode(encoding, errors if encoding == "utf-8" else "strict")
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = len(split_lines(data[: error.start].decode(encoding, "replace")))
-        raise _not_text(name, line, encoding, data[error.start]) from None
-
-
-def _encoding(start: bytes, name: str) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if b"\0" not in start:
-        return "utf-8"
-    # Without its mark, UTF-16 shows by the zero halves of spaces, digits and Latin letters.
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if b"\0\0\0" not in start and max(even, odd) > 8 * min(even, odd) + len(start) // 16:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    raise InputError(f"{name}: this is not a text file")
-
-
-def _not_text(name: str, line: int, encoding: str, byte: int) -> InputError:
-    return InputError(
-        f"{name}, line {line}: this is not {encoding.upper()} text "
-        f"(byte 0x{byte:02X}); save the file as UTF-8"
-    )
+        raise InputError(
+            f"{name}, line {line}: this is not {encoding.upper()} text "
+            f"(byte 0x{data[error.start]:02X}); save the file as UTF-8"
+        ) from None
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{quote(encoding)} is not an encoding, such as utf-8, cp1250 or shift-jis"
+        ) from None
 
 
 def _too_large(name: str, limit: int) -> InputError:

@@ -1,14 +1,17 @@
 """`Source`: a file to be read, before it is known what kind of puzzle it holds."""
 
+import itertools
+import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from tilewright._errors import InputError, blaming, whole_number
-from tilewright._files.reading import display_name, read_lines, require_utf8
+from tilewright._files.reading import decode, display_name, read_bytes, split_lines
 from tilewright._files.writing import suffix_of
 
 _SAMPLE_LINES = 2000
+_KEPT_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Source:
@@ -24,7 +27,7 @@ class Source:
         """A byte that is not UTF-8 is kept here, as a character of its own."""
         if self._read is None:
             try:
-                self._read = read_lines(self.path, errors="surrogateescape")
+                self._read = split_lines(decode(read_bytes(self.path), self.name, keep_bytes=True))
             except InputError as error:
                 self._read = error
         if isinstance(self._read, InputError):
@@ -33,8 +36,10 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        require_utf8(self.raw_lines, self.name)
-        return self.raw_lines
+        if not any(map(_KEPT_BYTE.search, itertools.filterfalse(str.isascii, self.raw_lines))):
+            return self.raw_lines
+        data = "\n".join(self.raw_lines).encode(errors="surrogateescape")
+        return split_lines(decode(data, self.name))
 
     @cached_property
     def start(self) -> list[str]:

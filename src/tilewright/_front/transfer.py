@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tilewright._errors import InputError, choice
+from tilewright._files.reading import note_taker, taking_notes
 from tilewright._front import limits
 from tilewright._front.fields import Json, check_at_most, get
 
@@ -17,9 +18,10 @@ PICTURE_FORMATS = ("svg", "png", "pdf")
 def scratch_file(suffix: str, shown_as: str) -> Iterator[Path]:
     """Give a path for the library to use, and keep it out of the library's messages."""
     with tempfile.TemporaryDirectory(prefix="tilewright-") as folder:
-        path = Path(folder, f"file.{suffix}")
+        path, take = Path(folder, f"file.{suffix}"), note_taker.get()
         try:
-            yield path
+            with taking_notes(lambda note: take(note.replace(str(path), shown_as))):
+                yield path
         except InputError as error:
             raise InputError(str(error).replace(str(path), shown_as)) from None
 
