@@ -135,7 +135,7 @@ def test_a_burrtools_file(page_client, tmp_path):
         ("p.toml", 'board = "2x2"\npieces = "polyominoes 40"', "limit is 500 pieces"),
         ("p.toml", 'board = "2x2"\npieces = "nonominoes"', "limit is 500 pieces"),
         ("p.toml", 'board = "1x1"\ntiles = ["aaaa"]', "not a tiling puzzle"),
-        ("p.toml", b"board = '\xe9'", "line 1: this is not UTF-8"),
+        ("p.toml", b"board = '\x81'", "line 1: this is not UTF-8"),
         ("p.toml", b"\0" * 9, "not a text file"),
         ("p.dlx", "a b\na b\n", "not a tiling puzzle"),
         ("p.xmpuzzle", "<puzzle", "line 1"),

@@ -12,8 +12,9 @@ import click
 import tilewright
 from tilewright._errors import InputError, Stopped
 from tilewright._files.atomic import is_closed_pipe
+from tilewright._files.reading import taking_notes
 from tilewright._front import status
-from tilewright._front.terminal import say
+from tilewright._front.terminal import say, say_note
 from tilewright._puzzles.kinds import KINDS
 
 _HOMES = dict.fromkeys(["solve", "count", "why", "export", "examples"], "_cli.puzzle_commands")
@@ -80,7 +81,7 @@ def run(arguments: list[str]) -> int:
 def _invoke(arguments: list[str]) -> int:
     # Click's own main() would turn a closed pipe or Ctrl-C into status 1, "impossible".
     try:
-        with app.make_context("tilewright", arguments) as context:
+        with taking_notes(say_note), app.make_context("tilewright", arguments) as context:
             return app.invoke(context) or status.DONE
     except click.exceptions.Exit as finished:
         return finished.exit_code

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import tilewright as tw
+from tilewright._files.reading import taking_notes
 from tilewright._front.fields import FieldError, Json
 
 
@@ -36,7 +37,12 @@ class Job:
     def outcome(self, work: Callable[["Job"], Json]) -> Json:
         """Do the work, and give the last line of the answer."""
         try:
-            return {"result": work(self)}
+            notes: list[str] = []
+            with taking_notes(notes.append):
+                result = work(self)
+            if notes:
+                result["notes"] = [*dict.fromkeys(notes), *result.get("notes", ())]
+            return {"result": result}
         except tw.InputError as error:
             field = error.field if isinstance(error, FieldError) else None
             return failure("input", str(error), field=field)

@@ -204,10 +204,10 @@ def test_bytes_that_are_not_utf8_can_be_exported(cli, flags):
     assert [found.options for found in tw.solutions(tw.load("again.dlx"))] == [(0, 2)]
 
 
-def test_other_kinds_of_file_must_be_utf8(tmp_path):
-    (tmp_path / "p.toml").write_bytes(b'board = "2x2"\n# caf\xe9')
-    with pytest.raises(tw.InputError, match=r"line 2: this is not UTF-8 text \(byte 0xE9\)"):
-        tw.load(tmp_path / "p.toml")
+def test_other_kinds_of_file_are_read_as_western_text_with_a_note(cli):
+    Path("p.csv").write_bytes("caf\xe9,th\xe9\n1,0\n0,1\n".encode("cp1252"))
+    status, out, err = cli("solve", "p.csv")
+    assert (status, "café" in out, err.count("p.csv is not Unicode")) == (0, True, 1)
 
 
 def test_writing_keeps_links_and_permissions(tmp_path):

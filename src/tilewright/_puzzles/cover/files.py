@@ -40,7 +40,7 @@ def read(source: Source) -> Problem:
     lines = source.raw_lines  # Knuth's programs take any byte for a color.
     if source.suffix == ".csv" or not recognizes(source):
         if looks_like_matrix(lines):
-            return read_matrix(lines, source.name)
+            return read_matrix(source.lines, source.name)
         _refuse_other_documents(source)
     return read_dlx(lines, source.name)
 

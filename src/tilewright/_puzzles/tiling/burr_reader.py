@@ -1,6 +1,5 @@
 """Reading the .xmpuzzle files of BurrTools, on its cube grid."""
 
-import codecs
 import gzip
 import itertools
 import math
@@ -14,6 +13,7 @@ import numpy as np
 
 from tilewright._errors import InputError, blaming, quote, whole_number
 from tilewright._files.documents import parse_xml
+from tilewright._files.reading import decode
 from tilewright._files.source import Source
 from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell
@@ -41,7 +41,8 @@ _UNUSED = re.compile(
 def is_xmpuzzle(path: str) -> bool:
     """Tell by its content. A pipe is never one, since looking would use it up."""
     try:
-        return os.path.isfile(path) and bool(_START.match(_decode(_read(path, _SAMPLE_BYTES))))
+        start = _read(path, _SAMPLE_BYTES) if os.path.isfile(path) else b""
+        return bool(_START.match(decode(start, path, keep_bytes=True).lstrip("\ufeff")))
     except _UNREADABLE:
         return False
 
@@ -67,7 +68,7 @@ def read_xmpuzzle(source: Source) -> Design:
 def _root(path: str) -> Any:
     if len(data := _read(path, _MAX_BYTES + 1)) > _MAX_BYTES:
         raise InputError(f"it holds more than the limit of {_MAX_BYTES >> 20} MiB")
-    if not (text := _decode(data).lstrip()):
+    if not (text := decode(data, "the file").lstrip("\ufeff").lstrip()):
         raise InputError("the file is empty")
     text = _UNUSED.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     root = parse_xml(_REFERENCES.sub(" ", text.translate(_CONTROLS)))
@@ -81,13 +82,6 @@ def _root(path: str) -> Any:
 def _read(path: str, size: int) -> bytes:
     with open(path, "rb") as file:
         return (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file).read(size)
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:  # Old files are Latin-1, and do not say so.
-        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
 
 
 def _number(node: Any, key: str, default: int | None = None) -> int:
