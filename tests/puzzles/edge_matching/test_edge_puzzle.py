@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 from support import SAMPLES
 
 import tilewright as tw
@@ -175,3 +176,11 @@ def test_bad_files(cli, text, message):
     Path("p.toml").write_text(text)
     status, _, err = cli("count", "p.toml")
     assert (status, "p.toml: " in err, message in err) == (2, True, True)
+
+
+def test_solutions_fill_pages_of_the_chosen_paper(tmp_path):
+    wide = tw.solve(tw.EdgePuzzle(["aaaa"] * 120, (6, 20)))
+    tw.save([wide] * 5, tmp_path / "a.pdf", paper="letter")
+    pages = PdfReader(tmp_path / "a.pdf").pages
+    assert [page.mediabox[2:] for page in pages] == [[612, 792]] * 2
+    assert sum(page.extract_text().count("a") for page in pages) == 5 * 6 * 20 * 4

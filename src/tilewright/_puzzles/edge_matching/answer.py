@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tilewright._draw.backend import svg_or_none
-from tilewright._puzzles.edge_matching.picture import layout_page, layout_text
+from tilewright._puzzles.edge_matching.picture import layout_pages, layout_text
 from tilewright._puzzles.edge_matching.tiles import Layout
 
 
@@ -19,4 +19,4 @@ class EdgeTiling:
         return layout_text(self.edges)
 
     def _repr_svg_(self) -> str | None:
-        return svg_or_none(lambda: layout_page([self.edges]))
+        return svg_or_none(lambda: layout_pages([self.edges], None)[0])

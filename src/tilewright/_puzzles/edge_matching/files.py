@@ -11,7 +11,7 @@ from tilewright._draw.marks import Page
 from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._files.source import Source
 from tilewright._puzzles.edge_matching.answer import EdgeTiling
-from tilewright._puzzles.edge_matching.picture import MAX_DRAWN_TILES, layout_page, layout_text
+from tilewright._puzzles.edge_matching.picture import MAX_DRAWN_TILES, layout_pages, layout_text
 from tilewright._puzzles.edge_matching.puzzle import EdgePuzzle
 from tilewright._puzzles.edge_matching.rules import CountedTiles
 
@@ -109,4 +109,5 @@ def texts(tilings: Iterable[EdgeTiling], paint: Painter | None) -> Iterator[str]
 def pages(tilings: Iterable[EdgeTiling], paper: str | None) -> list[Page]:
     first = next(rest := (tiling.edges for tiling in tilings))
     # One more than fits is enough to be refused.
-    return [layout_page([first, *itertools.islice(rest, MAX_DRAWN_TILES // sum(map(len, first)))])]
+    most = MAX_DRAWN_TILES // sum(map(len, first))
+    return layout_pages([first, *itertools.islice(rest, most)], paper)
