@@ -18,6 +18,7 @@ pictures: .venv/.base
 	$(BIN)/tilewright solve hinged -o docs/images/hinged.png
 	$(BIN)/tilewright solve hexiamonds -o docs/images/hexiamonds.png
 	$(BIN)/tilewright solve soma -o docs/images/soma.png
+	$(BIN)/tilewright solve pyramid -o docs/images/pyramid.png
 	$(BIN)/tilewright export soma -o docs/images/soma-unsolved.png
 	$(BIN)/tilewright challenges pentominoes-6x10 --copies 1 --seed 1 -o docs/images/challenge.png
 	printf 'pieces = "dominoes"\ncount = "any"\nboard = ".#######%s/#######."' $$(printf '/########%.0s' 1 2 3 4 5 6) \

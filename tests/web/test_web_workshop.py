@@ -59,15 +59,17 @@ def test_files_to_print_to_cut_and_for_burrtools(page, tmp_path):
     choose = page.get_by_label("What to download").select_option
     page.get_by_label("Cell, mm").fill("12.5")
     page.get_by_label("Clearance, mm").fill("0.4")
-    for suffix in ("stl", "svg"):
+    for suffix in ("stl", "3mf", "dxf", "svg"):
         choose(suffix)
         tw.save(tw.load("pentominoes-6x10"), ours := tmp_path / f"p.{suffix}", cell=12.5, gap=0.4)
         assert downloaded(page, "Download file", tmp_path).read_bytes() == ours.read_bytes()
+    choose("pdf")
+    assert "board" in PdfReader(downloaded(page, "Download file", tmp_path)).pages[0].extract_text()
     choose("xmpuzzle")
     assert tw.count(tw.load(downloaded(page, "Download file", tmp_path)), up_to="symmetry") == 2339
 
 
-def test_only_those_that_come_apart(page):
+def test_only_those_that_come_apart(page, tmp_path):
     ring = '{name = "O", shape = "###/#.#/###"}'
     open_text(page, f'board = "3x3"\npieces = [{ring}, "monominoes"]')
     expect_count(page, 1)
@@ -88,6 +90,10 @@ def test_only_those_that_come_apart(page):
     assert picture.inner_html() == views[0]
     picture.press("ArrowLeft")
     assert len({*views, picture.inner_html()}) == 3
+    page.get_by_label("Sheets to print on").select_option("letter")
+    (sheet,) = PdfReader(downloaded(page, "PDF", tmp_path)).pages
+    assert "Putting it together (level 1)" in sheet.extract_text()
+    assert round(sheet.mediabox.width) == 612
 
 
 def test_gaps_wrap_and_a_color(page, tmp_path):
@@ -104,3 +110,27 @@ def test_gaps_wrap_and_a_color(page, tmp_path):
     saved = downloaded(page, "Save", tmp_path)
     assert "cost = 3" in saved.read_text()
     assert tw.count(tw.load(saved)) == 5
+    page.get_by_label("Cost").fill("2.5")
+    page.get_by_label("Group").fill("2")
+    assert {"cost = 2.5", "group = 2"} <= {
+        *downloaded(page, "Save", tmp_path).read_text().split("\n")
+    }
+
+
+def test_spheres_and_prisms(page, tmp_path):
+    open_text(page, 'board = "tetrahedron 2"\npieces = "dominoes"\ncount = 2')
+    expect_count(page, 3)
+    expect(page.locator("#board-size")).to_have_value("tetrahedron 2")
+    expect(page.locator("#solution figure")).to_have_count(2)
+    paint(page, "board", [(0, 0, 0), (0, 1, 0)])
+    page.get_by_label("Copies of each").fill("3")
+    expect_count(page, 6)
+    assert tw.count(tw.load(downloaded(page, "Save", tmp_path))) == 6
+
+    open_text(page, 'board = "1x1x2"\npieces = "diamonds"\ncount = 2')
+    expect_count(page, 1)
+    paint(page, "board", [(0, 0, 2, 0), (0, 0, 2, 1)])
+    expect(page.locator("#board-area")).to_have_text("6 cells")
+    page.get_by_label("Only those that come apart").check()
+    press(page, "Solve")
+    expect(page.locator("#solution")).to_contain_text("slide on the cube and square grids")

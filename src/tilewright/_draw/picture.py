@@ -5,13 +5,14 @@ from typing import Any
 
 from tilewright._draw.backend import svg_or_none
 from tilewright._draw.colors import Painter, read_color
+from tilewright._draw.layers import layer_panels
 from tilewright._draw.marks import PAPER, Page
 from tilewright._draw.picture_text import picture_lines
 from tilewright._draw.pieces import Look
 from tilewright._draw.sheet import Panel, check_sheet, sheet_pages
 from tilewright._errors import InputError, printable, quote
 from tilewright._grids.cell_input import cells_from_list, read_cell
-from tilewright._grids.grid import SQUARE, grid_named
+from tilewright._grids.grid import grid_named
 from tilewright._grids.symmetry import Cell
 
 _BLANK = Look(None, "")
@@ -20,7 +21,7 @@ _MOST_TOGETHER = 8  # panels of a solid that are kept in one row
 
 
 class Picture:
-    """A drawing on the square, hex, triangle or cube grid. A square cell is `(row, col)`.
+    """A drawing on any of the grids. A square cell is `(row, col)`.
 
     `print` shows it as text, a notebook as an image, and `save` writes it as .svg, .png or .pdf.
     """
@@ -92,10 +93,4 @@ def _panels(picture: Picture, heading: str) -> list[Panel]:
         return [Panel(grid, outlines, heading, "", looks=looks)] if looks else []
     solid = {cell: Look(look.color or PAPER, "") for cell, look in looks.items() if look != _BLANK}
     panels = [Panel(grid, [], heading, "", looks=solid)] if solid else []
-    # Each layer is drawn where it lies within the whole.
-    frame = tuple(tuple(map(end, zip(*looks, strict=True)))[:2] for end in (min, max))
-    for layer in sorted({cell[2] for cell in looks}):
-        flat = {cell[:2]: look for cell, look in looks.items() if cell[2] == layer}
-        parts = [[cell[:2] for cell in cells if cell[2] == layer] for cells in outlines]
-        panels.append(Panel(SQUARE, parts, "", f"layer {layer}", looks=flat, frame=frame))
-    return panels
+    return panels + [panel for _, panel in layer_panels(grid, outlines, looks)]

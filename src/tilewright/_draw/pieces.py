@@ -1,8 +1,10 @@
 """Pieces on any grid, as marks."""
 
 import math
+import operator
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tilewright._draw.fonts import Typeface
@@ -13,7 +15,11 @@ from tilewright._grids.symmetry import Cell
 
 Pieces = Sequence[Collection[Cell]]
 
-_FACE_BRIGHTNESS = (0.92, 0.72, 1.35)  # facing along each axis
+_BRIGHTNESS = (1.35, 0.72, 0.92, 1.08)  # of the top, and of the sides from right to left
+_BALL_NEARNESS = (0.83, 0.302, 0.898)  # what each coordinate adds, as the sphere grid is seen
+# From a ball's rim to its highlight: a disc's radius, its shift up and to the left, its brightness.
+_BALL_SHADES = ((0.5, 0, 0.78), (0.44, 0.035, 0.92), (0.33, 0.08, 1.06), (0.11, 0.17, 1.7))
+_CIRCLE = [(math.cos(k * math.tau / 36), math.sin(k * math.tau / 36)) for k in range(36)]
 
 
 class Look(NamedTuple):
@@ -35,8 +41,14 @@ class View:
         self._grid, self._pieces, self._looks = grid, pieces, looks or {}
         self._is_layer = bool(frame)  # Its pieces may hang together through other layers.
         parts = [*pieces, self._looks, frame]
-        corners = {corner for part in parts for cell in part for corner in grid.corners(*cell)}
-        xs, ys = zip(*map(self._project, corners), strict=True)
+        cells = {cell for part in parts for cell in part}
+        if grid.is_round:
+            middles = (_middle([*map(self._project, grid.corners(*cell))]) for cell in cells)
+            points = [(x + reach, y + reach) for x, y in middles for reach in (-0.5, 0.5)]
+        else:
+            points = [*map(self._project, {c for cell in cells for c in grid.corners(*cell)})]
+        xs, ys = zip(*points, strict=True)
+        self.overlaps = grid.is_round or grid.dimensions == 3
         self._left, self._top = min(xs), min(ys)
         self.width, self.height = max(xs) - self._left, max(ys) - self._top
 
@@ -48,21 +60,29 @@ class View:
             ]
 
         grid, pen = self._grid, min(1.2, scale / 14)
-        colored = {
-            c: color for piece, color in zip(self._pieces, colors, strict=False) for c in piece
-        }
-        colored |= {cell: look.color or PAPER for cell, look in self._looks.items()}
+        colored = {cell: look.color or PAPER for cell, look in self._looks.items()}
+        for piece, color in zip(self._pieces, colors, strict=False):
+            colored |= {cell: color for cell in piece if cell not in self._looks}
+        if grid.dimensions == 3 and grid.is_round:
+            nearest_last = sorted(colored, key=lambda c: sum(map(operator.mul, c, _BALL_NEARNESS)))
+            balls = ((_middle(place(grid.corners(*c))), colored[c]) for c in nearest_last)
+            return [disc for middle, color in balls for disc in _ball(middle, color, scale, pen)]
         if grid.dimensions == 3:
             return [
                 Polygon(_in_a_ring(place(corners)), color, INK, 0.7 * pen)
                 for corners, color in _visible_faces(grid, colored)
             ]
-        fills: list[Mark] = [
-            Polygon(place(grid.corners(*cell)), color, shaded(color, 0.8), 0.5 * pen)
-            for cell, color in colored.items()
-        ]
-        borders = (side for piece in self._pieces for side in border(grid, piece))
-        marks = fills + [Line(place(side), INK, pen) for side in borders]
+        marks, outlined = list[Mark](), {cell for piece in self._pieces for cell in piece}
+        for cell, color in colored.items():
+            ring, rim = place(grid.corners(*cell)), (shaded(color, 0.8), 0.5 * pen)
+            if grid.is_round:
+                ring, rim = (
+                    _circle(_middle(ring), scale / 2),
+                    (INK, pen) if cell in outlined else rim,
+                )
+            marks.append(Polygon(ring, color, *rim))
+        for piece in () if grid.is_round else self._pieces:
+            marks += [Line(place(side), INK, pen) for side in border(grid, piece)]
         for piece in () if self._is_layer else self._pieces:
             for corner, cells in _hinges(grid, piece):
                 color = colored[next(iter(piece))]
@@ -79,8 +99,12 @@ class View:
         return marks
 
     def _project(self, corner: Cell) -> Point:
-        terms = list(zip(corner, self._grid.projection, strict=True))
-        return sum(n * x for n, (x, _) in terms), sum(n * y for n, (_, y) in terms)
+        return _projected(self._grid, corner)
+
+
+def _projected(grid: Grid, corner: Cell) -> Point:
+    terms = list(zip(corner, grid.projection, strict=True))
+    return sum(n * x for n, (x, _) in terms), sum(n * y for n, (_, y) in terms)
 
 
 def border(grid: Grid, piece: Collection[Cell]) -> list[tuple[Cell, ...]]:
@@ -108,15 +132,50 @@ def _middle(points: list[Point]) -> Point:
     return x, y
 
 
-def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> list[tuple[list[Cell], str]]:
-    """List faces from the back to the front. The viewer is far out along all three axes."""
-    faces = []
-    for cell in sorted(colored, key=sum):
-        for axis, brightness in enumerate(_FACE_BRIGHTNESS):
-            if tuple(value + (k == axis) for k, value in enumerate(cell)) not in colored:
-                corners = [c for c in grid.corners(*cell) if c[axis] > cell[axis]]
-                faces.append((corners, shaded(colored[cell], brightness)))
-    return faces
+def _circle(middle: Point, radius: float) -> list[Point]:
+    return [(middle[0] + radius * x, middle[1] + radius * y) for x, y in _CIRCLE]
+
+
+def _ball(middle: Point, color: str, scale: float, pen: float) -> Iterator[Mark]:
+    for radius, shift, brightness in _BALL_SHADES:
+        ring = _circle((middle[0] - scale * shift, middle[1] - scale * shift), scale * radius)
+        paint = shaded(color, brightness)
+        yield Polygon(ring, paint, *((paint, 0) if shift else (INK, 0.7 * pen)))
+
+
+def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> Iterator[tuple[list[Cell], str]]:
+    """Yield faces from the back to the front. Seen from above, no layer hides a higher one."""
+    (_, first), (_, second), _ = grid.projection
+
+    def nearness(cell: Cell) -> tuple[int, float]:
+        return cell[2], sum(first * a + second * b for a, b, _ in grid.corners(*cell))
+
+    for cell in sorted(colored, key=nearness):
+        corners = grid.corners(*cell)
+        for step, own, brightness in _front_faces(grid)[grid.origin_of(cell)]:
+            if tuple(map(int.__add__, cell, step)) not in colored:
+                yield [corners[k] for k in own], shaded(colored[cell], brightness)
+
+
+@cache
+def _front_faces(grid: Grid) -> list[list[tuple[Cell, list[int], float]]]:
+    """For each origin and each face in sight: the step across it, its corners, its brightness."""
+    found = []
+    for origin, steps in zip(grid.origins, grid.steps[grid.sides], strict=True):
+        corners, faces = grid.corners(*origin), []
+        ground = [_projected(grid, (a, b, 0)) for a, b, _ in corners]
+        x, y = _middle(ground)
+        for step in steps:
+            beyond = grid.corners(*map(int.__add__, origin, step))
+            own = [k for k, corner in enumerate(corners) if corner in beyond]
+            (left, start), *_, (right, end) = sorted(ground[k] for k in own)
+            slope = round((end - start) / (right - left), 6)
+            if step[2] > 0 or (not step[2] and start + slope * (x - left) > y):
+                faces.append((step, own, None if step[2] else slope))
+        found.append(faces)
+    slopes = sorted({slope for faces in found for *_, slope in faces if slope is not None})
+    light = dict(zip([None, *slopes], _BRIGHTNESS, strict=False))
+    return [[(step, own, light[slope]) for step, own, slope in faces] for faces in found]
 
 
 def _in_a_ring(points: list[Point]) -> list[Point]:

@@ -34,6 +34,9 @@ class Panel(NamedTuple):
     looks: Mapping[Cell, Look] = MappingProxyType({})
     frame: tuple[Cell, ...] = ()  # cells that take room, but are not drawn
 
+    def view(self) -> View:
+        return View(self.grid, self.pieces, self.looks, self.frame)
+
     @property
     def short_caption(self) -> str:
         too_long = len(self.caption) > _LONGEST_CAPTION
@@ -57,7 +60,7 @@ def sheet_pages(
     if not panels:
         raise InputError("there is nothing to draw")
     check_sheet(len(panels), sum(len(p.looks) or sum(map(len, p.pieces)) for p in panels))
-    views = [View(panel.grid, panel.pieces, panel.looks, panel.frame) for panel in panels]
+    views = [panel.view() for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
     scale = min(cell, _LARGEST_PICTURE / max(widest, tallest))

@@ -9,7 +9,7 @@ import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from tilewright._draw.shelves import packed
-from tilewright._grids.grid import SQUARE, Grid
+from tilewright._grids.grid import Grid, in_layer
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 
@@ -17,6 +17,8 @@ from tilewright._grids.symmetry import Cell
 _HAIR = 1 / 4096
 _WALL, _FLOOR, _SPACE = 0.4, 0.2, 0.3
 FLAT_HEIGHT = 0.5
+_NECK = 0.2  # its radius
+_SEGMENTS = 40  # around a ball
 _MITER_LIMIT = 3  # so that a triangle's corner stays sharp
 
 
@@ -33,7 +35,7 @@ class Workshop:
 
     def __init__(self, grid: Grid, cell: float, gap: float) -> None:
         self._grid, self._cell, self._gap = grid, cell, gap
-        self._flat = SQUARE if grid.dimensions == 3 else grid
+        self._flat = grid.flat or grid
         axes = np.array(self._flat.projection) * (1, -1)
         ring = np.array(self._flat.corners(*self._flat.origins[0])) @ axes
         # A hexagon is measured across, from side to side, and the others along a side.
@@ -47,6 +49,8 @@ class Workshop:
     def solid(self, cells: Collection[Cell]) -> Any:
         if self._grid.dimensions == 2:
             return self._area(cells, -1).extrude(FLAT_HEIGHT * self._cell)
+        if self._grid.is_round:
+            return self._balls(cells)
         layers, inset = self._layers(cells), self._inset(cells, self._grid)
         # Each layer is shrunk on all sides, and joined to the next where both have a cell.
         slabs = [(layer, z, 1) for z, layer in enumerate(layers)]
@@ -86,12 +90,31 @@ class Workshop:
             laid.append(part._replace(body=part.body.translate(shift)))
         return laid
 
+    def _balls(self, cells: Collection[Cell]) -> Any:
+        """Balls that touch are joined by a neck, which is clear of all other balls and necks."""
+        (rows, cols), cell = self._axes, self._cell
+        axes = np.array([[*rows, 0], [*cols, 0], [*(rows + cols) / 2, cell / math.sqrt(2)]])
+        ball = Manifold.sphere((cell - self._gap) / 2, _SEGMENTS)
+        necks = {}
+        for step in (s for s in self._grid.steps[self._grid.sides][0] if s > (0, 0, 0)):
+            x, y, z = step @ axes
+            tilt, turn = math.degrees(math.acos(z / cell)), math.degrees(math.atan2(y, x))
+            neck = Manifold.cylinder(cell, _NECK * cell, _NECK * cell, _SEGMENTS // 2)
+            necks[step] = neck.rotate((0, tilt, turn))
+        filled, bodies = set(cells), []
+        for own in sorted(cells):
+            joined = (
+                n for step, n in necks.items() if tuple(map(int.__add__, own, step)) in filled
+            )
+            bodies += [body.translate(own @ axes) for body in (ball, *joined)]
+        return Manifold.batch_boolean(bodies, OpType.Add).as_original().simplify(cell * _HAIR)
+
     def _layers(self, cells: Collection[Cell]) -> list[set[Cell]]:
         if self._grid.dimensions == 2:
             return [set(cells)]
         layers = defaultdict[int, set[Cell]](set)
         for cell in cells:
-            layers[cell[2]].add(cell[:2])
+            layers[cell[2]].add(in_layer(cell))
         return [layers[z] for z in sorted(layers)]
 
     def _area(self, cells: Collection[Cell], outward: int) -> Any:

@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Collection, Sequence
 
+from tilewright._draw.layers import layer_panels, shape_view
 from tilewright._draw.marks import Line, Mark, Page, Polygon, Text
-from tilewright._draw.pieces import Pieces, View
+from tilewright._draw.pieces import Look, Pieces, View
 from tilewright._front.fields import Json
-from tilewright._grids.grid import SQUARE, Grid
+from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Cell
 
 _CELL, _SMALL_CELL = 36.0, 16.0
@@ -28,40 +29,31 @@ def page_drawing(page: Page, overlapping: bool = False) -> Json:
 
 def pieces_drawing(grid: Grid, pieces: Pieces, colors: Sequence[str]) -> Json:
     view = View(grid, pieces)
-    return _centered(grid, view, colors, view.width, view.height, _CELL)
+    return _centered(view, colors, view.width, view.height, _CELL)
 
 
-def layer_drawings(pieces: Pieces, colors: Sequence[str]) -> list[Json]:
+def layer_drawings(grid: Grid, pieces: Pieces, colors: Sequence[str]) -> list[Json]:
     """Draw a solid's layers from the bottom, each where it lies within the whole."""
-    rows, cols, layers = zip(*(cell for piece in pieces for cell in piece), strict=True)
-    width, height = (_CELL * (max(axis) - min(axis) + 1) + 2 * _MARGIN for axis in (cols, rows))
-    drawings = []
-    for layer in range(min(layers), max(layers) + 1):
-        flat = [[cell[:2] for cell in piece if cell[2] == layer] for piece in pieces]
-        page = Page(width, height)
-        frame = (min(rows), min(cols)), (max(rows), max(cols))
-        page.marks = View(SQUARE, flat, frame=frame).marks(colors, _MARGIN, _MARGIN, _CELL)
-        drawings.append(page_drawing(page) | {"layer": layer})
-    return drawings
+    looks = {c: Look(color, "") for piece, color in zip(pieces, colors, strict=True) for c in piece}
+    views = ((z, panel.view()) for z, panel in layer_panels(grid, pieces, looks))
+    return [_centered(v, [], v.width, v.height, _CELL) | {"layer": z} for z, v in views]
 
 
 def thumbnails(grid: Grid, shapes: Sequence[Collection[Cell]], colors: Sequence[str]) -> list[Json]:
     """Draw shapes in squares of one size, so that they show at one scale."""
-    views = [View(grid, [cells]) for cells in shapes]
+    views = [shape_view(grid, cells) for cells in shapes]
     side = max([_SMALLEST_BOX, *(max(view.width, view.height) for view in views)])
     return [
-        _centered(grid, view, [color], side, side, _SMALL_CELL)
+        _centered(view, [color], side, side, _SMALL_CELL)
         for view, color in zip(views, itertools.cycle(colors))
     ]
 
 
-def _centered(
-    grid: Grid, view: View, colors: Sequence[str], width: float, height: float, scale: float
-) -> Json:
+def _centered(view: View, colors: Sequence[str], width: float, height: float, scale: float) -> Json:
     page = Page(scale * width + 2 * _MARGIN, scale * height + 2 * _MARGIN)
     left, top = (page.width - scale * view.width) / 2, (page.height - scale * view.height) / 2
     page.marks = view.marks(colors, left, top, scale)
-    return page_drawing(page, overlapping=grid.dimensions == 3)
+    return page_drawing(page, overlapping=view.overlaps)
 
 
 def _style(mark: Mark) -> Json:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,11 @@ class Board:
         self.colors = np.array([colors.get(cell, 0) for cell in self.cells])
         self._numbers = np.full(box, OFF_BOARD, np.int32)
         self._numbers[tuple((self.points - self._low).T)] = np.arange(len(points))
+
+    @cached_property
+    def has_hands(self) -> bool:
+        """Balls that lie in one plane have none: turning them over does what a mirror does."""
+        return not self.grid.is_round or np.linalg.matrix_rank(self.points - self.points[0]) == 3
 
     def find(self, points: Ints) -> Ints:
         """Number the cells whose coordinates lie along the last axis."""

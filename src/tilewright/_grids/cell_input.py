@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from tilewright._errors import InputError, quote, whole_number
-from tilewright._grids.grid import Grid
+from tilewright._grids.grid import SPHERE, Grid
 from tilewright._grids.pictures import check_size, parse_picture
+from tilewright._grids.piles import read_pile
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell
 
@@ -17,9 +18,13 @@ MAX_COORDINATE = 10**18
 
 
 def read_cells(value: Any, grid: Grid, optional: set[Cell] | None = None) -> Collection[Cell]:
-    """Read a size, a picture, an array, rows of 0s and 1s, or a list of cells."""
+    """Read a size, a pile's name, a picture, an array, rows of 0s and 1s, or a list of cells."""
     if (sides := sides_of(value)) is not None:
         return box_cells(sides, grid)
+    if pile := read_pile(value):
+        if grid is not SPHERE:
+            raise InputError(f"a {pile.kind} is of the sphere grid, not of the {grid.name} grid")
+        return pile.cells()
     if isinstance(value, (list, tuple)) and value and all(isinstance(v, str) for v in value):
         value = "\n".join(value)
     if isinstance(value, str):
@@ -70,7 +75,7 @@ def may_be_rows(value: Any, grid: Grid) -> bool:
 
 
 def cells_of_rows(rows: Any, grid: Grid) -> list[Cell]:
-    """Rows may differ in length. Plain rows on the cube grid are its lowest layer."""
+    """Rows may differ in length. Plain rows of a solid are its lowest layer."""
     is_solid, layer = binary_depth(rows) == 3, (0,) * (grid.dimensions - 2)
     places = ((y, x, value) for y, row in enumerate(rows) for x, value in enumerate(row))
     if is_solid:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,11 @@ KINDS = ("free", "one-sided", "fixed")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grid:
-    """A cell's first `dimensions` coordinates place it. On the triangle grid a further one says
-    which of the two `origins` it is a translate of."""
+    """A cell's first `dimensions` coordinates place it. Among triangles and prisms a further
+    one says which of the two `origins` it is a translate of. A solid's third is its layer."""
 
     name: str
+    letter: str  # in labels
     coordinates: tuple[str, ...]
     dimensions: int
     origins: tuple[Cell, ...]
@@ -40,6 +41,12 @@ class Grid:
     cell_at: Callable[[int, int, int], Cell | None]
     glyphs: tuple[str, ...]  # one for each origin
 
+    flat: "Grid | None" = None  # of a solid: the grid of one layer
+    is_round: bool = False
+    # Half turns that are no symmetries of the grid, and yet carry some shapes back onto it. Each
+    # has a cell's height along its axis, as a factor for each coordinate, and the step of height 3.
+    half_turns: tuple[tuple[Cell, Cell], ...] = ()
+
     @cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
         return generate_group(self.turns, self.mirror, len(self.coordinates))
@@ -53,7 +60,7 @@ class Grid:
     @property
     def is_rectangular(self) -> bool:
         """Whether its cells stand in plain rows and columns, as in a table."""
-        return self is SQUARE or self is CUBE
+        return (self.flat or self) is SQUARE
 
     def origin_of(self, cell: Cell) -> int:
         return cell[-1] if len(self.origins) > 1 else 0
@@ -93,6 +100,23 @@ class Grid:
                 columns[axis] = [value - least for value in columns[axis]]
         return tuple(sorted(zip(*columns, strict=True)))
 
+    def poses(self, cells: Sequence[Cell]) -> list[Sequence[Cell]]:
+        """List cells as they are, and after each of the `half_turns` that keeps them on the grid.
+
+        The rotations of these are all the ways in which a piece can lie. Cells keep their order.
+        """
+        found = [cells]
+        for factors, step in self.half_turns:
+            heights = [sum(map(int.__mul__, factors, cell)) for cell in cells]
+            if len({height % 3 for height in heights}) == 1:
+                found.append(
+                    [
+                        tuple(2 * (height // 3) * s - c for s, c in zip(step, cell, strict=True))
+                        for height, cell in zip(heights, cells, strict=True)
+                    ]
+                )
+        return found
+
     def __reduce__(self) -> tuple[Any, ...]:
         return grid_named, (self.name,)
 
@@ -103,6 +127,7 @@ _HEX_SIDE = 0.62
 
 SQUARE = Grid(
     name="square",
+    letter="s",
     coordinates=("row", "col"),
     dimensions=2,
     origins=((0, 0),),
@@ -119,6 +144,7 @@ SQUARE = Grid(
 
 HEX = Grid(
     name="hex",
+    letter="h",
     coordinates=("q", "r"),
     dimensions=2,
     origins=((0, 0),),
@@ -137,6 +163,7 @@ HEX = Grid(
 
 TRIANGLE = Grid(
     name="triangle",
+    letter="t",
     coordinates=("q", "r", "h"),
     dimensions=2,
     origins=((0, 0, 0), (0, 0, 1)),
@@ -154,6 +181,7 @@ TRIANGLE = Grid(
 # Rows run toward the viewer, columns to the right, and layers upward.
 CUBE = Grid(
     name="cube",
+    letter="c",
     coordinates=("row", "col", "layer"),
     dimensions=3,
     origins=((0, 0, 0),),
@@ -166,9 +194,83 @@ CUBE = Grid(
     text_position=lambda row, col, layer: (layer, row, col),
     cell_at=lambda layer, line, column: (line, column, layer),
     glyphs=("██",),
+    flat=SQUARE,
 )
 
-GRIDS = {grid.name: grid for grid in (SQUARE, HEX, TRIANGLE, CUBE)}
+_TO_BALLS = [(1, 0, 0), (0, 1, 0), (0, 0, 1), (-1, 0, 1), (0, -1, 1), (-1, -1, 1)]
+
+# Square layers. Each lies in the hollows of the one below, half a row and half a column further on.
+SPHERE = Grid(
+    name="sphere",
+    letter="b",
+    coordinates=("row", "col", "layer"),
+    dimensions=3,
+    origins=((0, 0, 0),),
+    turns=(
+        lambda row, col, layer: (col, -row - layer, layer),
+        lambda row, col, layer: (-row - layer, -row, row + col + layer),
+    ),
+    mirror=lambda row, col, layer: (row, -col - layer, layer),
+    # These are the twelve points at which a ball touches others.
+    corners=lambda row, col, layer: tuple(
+        (2 * row + way * a, 2 * col + way * b, 2 * layer + way * c)
+        for a, b, c in _TO_BALLS
+        for way in (1, -1)
+    ),
+    projection=((-0.171, 0.2206), (0.4698, 0.0803), (0.1494, -0.1617)),
+    contacts=(("points", 1),),
+    reading_order=CUBE.reading_order,
+    text_position=CUBE.text_position,
+    cell_at=CUBE.cell_at,
+    glyphs=("● ",),
+    flat=SQUARE,
+    is_round=True,
+    half_turns=(
+        ((0, 1, 1), (-1, 1, 2)),
+        ((1, 0, 1), (1, -1, 2)),
+        ((0, 1, 0), (1, 3, -2)),
+        ((1, 0, 0), (3, 1, -2)),
+    ),
+)
+
+PRISM = Grid(
+    name="prism",
+    letter="p",
+    coordinates=("q", "r", "layer", "h"),
+    dimensions=3,
+    origins=((0, 0, 0, 0), (0, 0, 0, 1)),
+    turns=(
+        lambda q, r, layer, h: (-r - 1, q + r + h, layer, 1 - h),
+        lambda q, r, layer, h: (-q - r - h - 1, r, -layer, h),
+    ),
+    mirror=lambda q, r, layer, h: (-q - r - h - 1, r, layer, h),
+    corners=lambda q, r, layer, h: tuple(
+        (*corner, z) for z in (layer, layer + 1) for corner in TRIANGLE.corners(q, r, h)
+    ),
+    projection=((1.16, 0.16), (0.31, 0.6), (0, -1.03)),
+    contacts=(("faces", 3), *_FLAT_CONTACTS),
+    reading_order=(2, 1, 0, 3),
+    text_position=lambda q, r, layer, h: (layer, r, 2 * q + r + h),
+    cell_at=lambda layer, line, column: ((column - line) // 2, line, layer, (column - line) % 2),
+    glyphs=TRIANGLE.glyphs,
+    flat=TRIANGLE,
+)
+
+GRIDS = {grid.name: grid for grid in (SQUARE, HEX, TRIANGLE, CUBE, SPHERE, PRISM)}
+
+
+def in_layer(cell: Cell) -> Cell:
+    """Give a solid's cell as one of the `flat` grid."""
+    return cell[:2] + cell[3:]
+
+
+def on_grid(cells: Iterable[Cell], own: Grid, wanted: Grid) -> list[Cell] | None:
+    """Give cells as those of another grid, if they can be. Flat ones lie in its lowest layer."""
+    if own is HEX and wanted is SPHERE:
+        return [(0, *cell) for cell in cells]  # Its planes of hexagons slope.
+    if own is wanted.flat:
+        return [(*cell[:2], 0, *cell[2:]) for cell in cells]
+    return list(cells) if own is wanted else None
 
 
 def grid_named(name: str) -> Grid:

@@ -32,11 +32,11 @@ class Symmetry:
 
     def __repr__(self) -> str:
         def formula(row: tuple[int, ...]) -> str:
-            names = [*"abc"[: len(row) - 1], "1"]
+            names = [*"abcd"[: len(row) - 1], "1"]
             terms = (f"{'+-'[n < 0]}{name}" for n, name in zip(row, names, strict=True) if n)
             return "".join(terms).removeprefix("+")
 
-        cell, image = ", ".join("abc"[: len(self._rows)]), ", ".join(map(formula, self._rows))
+        cell, image = ", ".join("abcd"[: len(self._rows)]), ", ".join(map(formula, self._rows))
         return f"<Symmetry ({cell}) -> ({image})>"
 
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 from rich.console import Console
 
 import tilewright as tw
@@ -106,3 +107,11 @@ def test_the_terminal_gallery():
         ["●", "●"],
         ["h1x2-c"],
     ]
+
+
+def test_sheets_are_on_the_chosen_paper(cli, tmp_path):
+    cli("shapes", "polyominoes", 3, "-o", "a.pdf", "--paper", "letter")
+    cli("label", "##", "-o", "b.pdf", "--paper", "letter")
+    tw.save(tw.Shape("##"), tmp_path / "c.pdf", paper="letter")
+    for name in "abc":
+        assert PdfReader(tmp_path / f"{name}.pdf").pages[0].mediabox[2:] == [612, 792]

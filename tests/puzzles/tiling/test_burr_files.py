@@ -46,7 +46,7 @@ PLAIN = xml(["#", "#"], '<shape id="0"/>')
 @pytest.mark.parametrize(
     ("data", "flags", "message"),
     [
-        (xml([], "", head='<!--é--><gridType type="1"/>').encode("latin-1"), [], "prism"),
+        (xml([], "", head='<!--é--><gridType type="3"/>').encode("latin-1"), [], "rhombic"),
         (b"", [], "the file is empty"),
         (PLAIN.encode(), ["--problem", 2], "from 1 to 1"),
         (PLAIN.replace('shape id="0"', 'shape id="7"').encode(), [], "shape 7"),
@@ -165,6 +165,12 @@ def test_where_burrtools_agrees_and_differs(tmp_path, text, classes, assemblies)
         ("DemoMirrorParadox", 2, 1),
         ("DemoPieceGenerator", 1, 928),
         ("SolidSixPieceBurrs", 1, 588),
+        ("Prisgon", 1, 1),
+        ("Prisgon", 2, 1),
+        ("Bermuda", 1, 1),
+        ("BallRoom", 1, 2),
+        ("BallRoom", 2, 1),
+        ("BallRoom", 3, 3),
     ],
 )
 def test_the_counts_of_burrtools(name, problem, assemblies):

@@ -191,3 +191,25 @@ def test_bad_requests(cli, arguments, message):
     status, out, err = cli("challenges", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        'board = "3x7"\npieces = "tetrominoes"\ngaps = 1',
+        'board = "3x7"\npieces = "tetrominoes"\ngaps = "fewest"',
+        'board = "3x5"\npieces = "L, Y, T"\nwrap = "horizontal"',
+        'board = "pyramid 3"\npieces = ["L3", "I3", "O4", "L4"]',
+    ],
+    ids=["gaps", "fewest gaps", "wrap", "spheres"],
+)
+def test_other_rules_leave_one_solution_and_no_needless_piece(cli, tmp_path, rules):
+    (tmp_path / "p.toml").write_text(rules)
+    every = [set(tiling.pieces) for tiling in tw.solutions(tw.load(tmp_path / "p.toml"))]
+    status, printed, _ = cli("challenges", "p.toml", "--copies", 2, "--seed", 1, "--json")
+    assert (status, len(printed.splitlines())) == (0, 2)
+    for line in printed.splitlines():
+        given = json.loads(line)["placed"]
+        placed = {tw.PlacedPiece(p["name"], tuple(map(tuple, p["cells"]))) for p in given}
+        assert sum(placed <= pieces for pieces in every) == 1
+        assert all(sum(placed - {one} <= pieces for pieces in every) > 1 for one in placed)

@@ -160,7 +160,7 @@ def test_groups_are_written(tmp_path):
         ({"board": "1x5", "pieces": "dominoes", "count": "any", "gaps": 3}, "no such `gaps`"),
         ({"board": "1x1", "pieces": [{"shape": "#", "cost": 2}]}, "`cost` of piece '1'"),
         ({"board": "1x1", "pieces": [{"shape": "#", "color": "red"}]}, "`color` of piece '1'"),
-        ({"board": "7x4", "pieces": "tetrahexes"}, "not the hex grid"),
+        ({"board": "7x4", "pieces": "tetrahexes", "flip": False}, "may not flip"),
         ({"board": "1x2", "pieces": "dominoes", "count": 0}, "count is above 0"),
         (
             {

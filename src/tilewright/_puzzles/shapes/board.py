@@ -142,7 +142,7 @@ def canon(grid: Grid, size: int) -> state.Canon:
         lows=np.zeros(size * state.FORMS, np.int64),
         highs=np.zeros(size * state.FORMS, np.int64),
         bitmaps=np.zeros(2 * math.ceil(_most_places(grid, size) / 64), np.int64),
-        head=np.array([ord(grid.name[0]), grid.dimensions]),
+        head=np.array([ord(grid.letter), grid.dimensions]),
     )
 
 

@@ -34,8 +34,9 @@ _output = options.output("Draw a sheet (.svg, .png, .pdf), or write lines (.txt,
 @_kind
 @options.as_json
 @_output
+@options.paper
 def label(
-    sources: tuple[str, ...], grid: str, kind: str, as_json: bool, output: str | None
+    sources: tuple[str, ...], grid: str, kind: str, as_json: bool, output: str | None, paper: str
 ) -> None:
     """Print the label of each shape.
 
@@ -45,7 +46,7 @@ def label(
     as_json = _wants_json(output, sources) or as_json
     found = [shape for source in sources for shape in files.read_shapes(source, grid)]
     if output is not None and is_picture(output):
-        files.write_sheet(found, output, kind)
+        files.write_sheet(found, output, kind, paper=paper)
         output = None
     if watched := sys.stderr.isatty():
         _show_gallery(found, kind, on_stderr=True)
@@ -68,6 +69,7 @@ def label(
 @options.long_run
 @options.as_json
 @_output
+@options.paper
 def shapes(
     family: str,
     size: int,
@@ -78,6 +80,7 @@ def shapes(
     time_limit: float | None,
     as_json: bool,
     output: str | None,
+    paper: str,
     **long_run: Any,
 ) -> None:
     """List or count the shapes of N cells.
@@ -104,7 +107,7 @@ def shapes(
         title = describe(members, size, kind, not no_holes)
         if as_json:
             found = also_printed(found, lambda shape: [files.shape_json(shape, kind)])
-        files.write_sheet(files.tidied(found), output, kind, title)
+        files.write_sheet(files.tidied(found), output, kind, title, paper)
     elif output is None and sys.stdout.isatty() and not as_json:
         _show_gallery(files.tidied(found), kind, on_stderr=False)
     else:

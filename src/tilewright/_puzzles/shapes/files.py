@@ -11,6 +11,7 @@ from tilewright._files import writing
 from tilewright._files.reading import display_name, is_file, read_lines
 from tilewright._grids.grid import KINDS
 from tilewright._grids.pictures import MAX_PICTURE
+from tilewright._grids.piles import read_pile
 from tilewright._puzzles.shapes.label_format import looks_like_label
 from tilewright._puzzles.shapes.shape import Shape, panel_of, title_of
 
@@ -23,6 +24,8 @@ def read_shapes(source: str, grid: str) -> list[Shape]:
         name, lines = display_name(source), read_lines(source, MAX_PICTURE)
     elif looks_like_label(source):
         return [Shape.from_label(source)]
+    elif read_pile(source):
+        return [Shape(source, grid)]
     elif re.search(r"[^\W\dxX]{2}|\.[^\W\dxX]", source) and "#" not in source:
         raise InputError(f"{source}: there is no such file, and it is not a picture")
     else:
@@ -60,7 +63,9 @@ def tidied(shapes: Iterable[Shape]) -> Iterator[Shape]:
     return itertools.chain(first, rest)
 
 
-def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str = "") -> None:
+def write_sheet(
+    shapes: Iterable[Shape], path: str, kind: str | None, title: str = "", paper: str = "a4"
+) -> None:
     """Draw shapes with their labels: by default, of the loosest kind that tells them apart."""
     # One more than the limit is enough to be refused.
     drawn = list(itertools.islice(shapes, MAX_PANELS + 1))
@@ -68,8 +73,8 @@ def write_sheet(shapes: Iterable[Shape], path: str, kind: str | None, title: str
     kind = kind or _telling_kind(drawn)
     title = title and f"{title}: {len(drawn):,}"
     panels = [panel_of(shape, kind) for shape in drawn]
-    paged = writing.suffix_of(path) == ".pdf" and len(drawn) > 1
-    writing.write_picture(path, sheet_pages(panels, title, paged))
+    paged = writing.suffix_of(path) == ".pdf"
+    writing.write_picture(path, sheet_pages(panels, title, paged, paper=paper))
 
 
 def _telling_kind(shapes: list[Shape]) -> str:
@@ -79,7 +84,7 @@ def _telling_kind(shapes: list[Shape]) -> str:
 
 def save(shapes: Iterable[Shape], path: str, options: writing.Options) -> None:
     if writing.is_picture(path):
-        write_sheet(shapes, path, None)
+        write_sheet(shapes, path, None, paper=options.paper_of(path) or "a4")
     elif wants_json(path):
         writing.write_lines(path, (shape_json(shape, "fixed") for shape in shapes))
     else:

@@ -15,7 +15,7 @@ from tilewright._grids.symmetry import Cell, Symmetry, rows_of
 
 ALWAYS_BITMAP = 256  # places
 
-_GRID_OF_LETTER = {name[0]: grid for name, grid in GRIDS.items()}
+_GRID_OF_LETTER = {grid.letter: grid for grid in GRIDS.values()}
 _NUMBER = "[0-9]{1,60}"
 _LABEL = re.compile(rf"([a-z])({_NUMBER}(?:x{_NUMBER}){{1,2}})(?:-([0-9a-f]+)|((?:_{_NUMBER})+))")
 
@@ -54,7 +54,7 @@ def least_placing(cells: Sequence[Cell], grid: Grid, group: Iterable[Symmetry]) 
 
 def encode(placing: Placing, grid: Grid) -> str:
     box, places = placing
-    head = grid.name[0] + "x".join(map(str, box[: grid.dimensions]))
+    head = grid.letter + "x".join(map(str, box[: grid.dimensions]))
     volume = math.prod(box)
     digits = (volume + 3) // 4
     if volume > ALWAYS_BITMAP:
@@ -93,7 +93,8 @@ def decode(label: str) -> tuple[Grid, list[Cell]]:
         raise InputError(f"it should look like s2x3-e8, without {cause}")
     letter, extents, bitmap, runs = match.groups()
     if letter not in _GRID_OF_LETTER:
-        raise InputError("its first letter names the grid, and must be one of s, h, t and c")
+        letters = ", ".join(_GRID_OF_LETTER)
+        raise InputError(f"its first letter names the grid, and must be one of {letters}")
     grid = _GRID_OF_LETTER[letter]
     box = [int(extent) for extent in extents.split("x")]
     if len(box) != grid.dimensions:

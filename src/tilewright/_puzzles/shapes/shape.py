@@ -14,7 +14,7 @@ from tilewright._puzzles.shapes import label_format, names
 
 
 class Shape:
-    """Cells of the square, hex, triangle or cube grid. Immutable and hashable.
+    """Cells of the square, hex, triangle, cube, sphere or prism grid. Immutable and hashable.
 
     A shape has no position: its cells are slid up against 0. It does have an orientation, so two
     shapes are equal only if one is a translate of the other. `label` sees through orientation.
@@ -70,8 +70,9 @@ class Shape:
         only moved.
         """
         if not isinstance(kind, str) or kind not in self._labels:
-            placing = label_format.least_placing(self.cells, self._grid, self._grid.group(kind))
-            self._labels[kind] = label_format.encode(placing, self._grid)
+            grid, group = self._grid, self._grid.group(kind)
+            placing = min(label_format.least_placing(c, grid, group) for c in self._poses(kind))
+            self._labels[kind] = label_format.encode(placing, grid)
         return self._labels[kind]
 
     @property
@@ -97,9 +98,9 @@ class Shape:
 
     @property
     def connected_by(self) -> str | None:
-        """The closest contact that joins all cells: "faces" (cubes only), "edges" or "corners".
+        """The closest contact that joins all cells: "faces" (of solids), "edges" or "corners".
 
-        None if the shape is disconnected.
+        Balls touch at "points". None if the shape is disconnected.
         """
         contacts = self._grid.steps
         return next((c for c in contacts if regions.is_connected(self.cells, self._grid, c)), None)
@@ -116,7 +117,9 @@ class Shape:
 
     def orientations(self, kind: str = "free") -> tuple["Shape", ...]:
         """The different shapes that share this one's label of that kind, this one first."""
-        return tuple(dict.fromkeys(map(self._image, self._grid.group(kind))))
+        group, poses = self._grid.group(kind), self._poses(kind)
+        images = (Shape._of([*map(g, cells)], self._grid) for cells in poses for g in group)
+        return tuple(dict.fromkeys(images))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -141,6 +144,14 @@ class Shape:
 
     def _repr_svg_(self) -> str | None:
         return svg_or_none(lambda: sheet_pages([panel_of(self, "free")], "", paged=False)[0])
+
+    def _poses(self, kind: str) -> list[tuple[Cell, ...]]:
+        """Follow the grid's half turns as far as they lead, so that sameness is transitive."""
+        found = [self.cells]
+        for cells in found if self._grid.half_turns and kind != "fixed" else ():
+            turned = dict.fromkeys(map(self._grid.normalized, self._grid.poses(cells)))
+            found += [pose for pose in turned if pose not in found]
+        return found
 
     def _image(self, symmetry: Symmetry) -> "Shape":
         return Shape._of([symmetry(cell) for cell in self.cells], self._grid)

@@ -23,6 +23,7 @@ from tilewright._engine.search.stream import UNLIMITED
 from tilewright._engine.symmetry.placements import PAD
 from tilewright._engine.terms import Formula, Term
 from tilewright._errors import InputError, Stopped
+from tilewright._grids.grid import CUBE, SQUARE
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import MOST_PIECES
 from tilewright._puzzles.tiling.assembly import Assembly, Slide, assembly_of
@@ -60,7 +61,7 @@ class _ApartModel(Model[Assembly]):
 
     def __init__(self, model: TilingModel) -> None:
         self._model, design = model, model.design
-        if not design.grid.is_rectangular:
+        if design.grid not in (SQUARE, CUBE):
             raise InputError(f"pieces slide on the cube and square grids, not {design.grid.name}")
         if design.wrap:
             raise InputError("the pieces on a wrapped board cannot be taken apart")

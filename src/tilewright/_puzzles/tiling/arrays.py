@@ -3,7 +3,7 @@
 from typing import Any
 
 from tilewright._grids.cell_input import cells_from_array, may_be_rows
-from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.grid import SQUARE, Grid
 from tilewright._grids.regions import is_connected
 
 
@@ -37,7 +37,7 @@ def unpacked(value: Any, grid: Grid) -> Any:
         cells = set(map(tuple, rows))
         hangs_together = len(cells) == len(rows) > 0 and is_connected(cells, grid, grid.sides)
         is_list = len(cells) == len(rows) and not may_be_rows(rows, grid)
-        if grid is CUBE and (hangs_together or is_list):
+        if grid.dimensions == 3 and (hangs_together or is_list):
             return list(map(tuple, rows))
         if grid is SQUARE and not may_be_rows(rows, grid):
             return value

@@ -1,4 +1,4 @@
-"""Reading the .xmpuzzle files of BurrTools, on its cube grid."""
+"""Reading the .xmpuzzle files of BurrTools, on its grids of cubes, prisms and spheres."""
 
 import gzip
 import itertools
@@ -18,15 +18,18 @@ from tilewright._files.source import Source
 from tilewright._grids.grid import CUBE
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.tiling.design import MAX_CELLS, Design
+from tilewright._puzzles.tiling.burr_grids import BURR_GRIDS, BurrGrid
+from tilewright._puzzles.tiling.design import MAX_CELLS, Design, homeward
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, MAX_PIECES, DrawnPiece, Rules, read_count
 
 _MAX_BYTES = 64 << 20
 _SAMPLE_BYTES = 4096
 _COLORS = 64
-_GRIDS = ("cube", "triangular prism", "sphere", "rhombic", "tetrahedron-octahedron")
-NOT_TAKEN_APART = "assemblies are counted, with no check that they come apart (--apart)"
+_OTHER_GRIDS = {3: "rhombic", 4: "tetrahedron-octahedron"}
+_UNCHECKED = "assemblies are counted, with no check that they come apart"
+NOT_TAKEN_APART = f"{_UNCHECKED} (--apart)"
 _UNREADABLE = (OSError, EOFError, zlib.error, ValueError)
+_Mark = tuple[str, int]  # `#` or `+`, and a color
 
 _START = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<puzzle[\s>/]", re.DOTALL)
 # BurrTools writes and reads these, raw or as references, though XML forbids them.
@@ -50,14 +53,16 @@ def is_xmpuzzle(path: str) -> bool:
 def read_xmpuzzle(source: Source) -> Design:
     try:
         root = _root(source.path)
-        for node in root.iterfind("gridType"):
-            if kind := _number(node, "type", 0):
-                name = _GRIDS[kind] if kind < len(_GRIDS) else f"type {kind}"
-                raise InputError(f"it is on the {name} grid, and only the cube grid can be read")
+        kind = max((_number(node, "type", 0) for node in root.iterfind("gridType")), default=0)
+        if kind >= len(BURR_GRIDS):
+            name = _OTHER_GRIDS.get(kind, f"type {kind}")
+            raise InputError(
+                f"it is on the {name} grid, and only the cube, prism and sphere grids can be read"
+            )
         problems = root.findall("problems/problem")
         if not problems:
             raise InputError("it has no problem to solve")
-        design = _design(problems[source.choose(len(problems)) or 0], root)
+        design = _design(problems[source.choose(len(problems)) or 0], root, BURR_GRIDS[kind])
     except _UNREADABLE as error:
         raise InputError(f"{source.name}: {getattr(error, 'strerror', None) or error}") from None
     others = f"this is problem 1 of {len(problems)}; --problem chooses another"
@@ -91,7 +96,7 @@ def _number(node: Any, key: str, default: int | None = None) -> int:
     return int(text)
 
 
-def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
+def _cells(voxels: list[Any], node: Any, on: BurrGrid) -> dict[Cell, _Mark]:
     """Read the shape that a node refers to: the mark and color of each cell that is not empty."""
     number = _number(node, "id")
     if number >= len(voxels):
@@ -107,21 +112,32 @@ def _cells(voxels: list[Any], node: Any) -> dict[Cell, tuple[str, int]]:
     if not is_sound or any(int(color or 0) >= _COLORS for _, color in marks):
         raise InputError(f"shape {number} should be {volume} of _ # +, with colors below 64")
     cells = zip(itertools.product(*map(range, box)) if marks else (), marks, strict=True)
-    return {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
+    found = {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
+    return found if on.grid is CUBE or not found else _as_cells(found, on, number)
 
 
-def _design(problem: Any, root: Any) -> Design:
+def _as_cells(voxels: dict[Cell, _Mark], on: BurrGrid, number: int) -> dict[Cell, _Mark]:
+    """Our coordinates run another way, so the shape is moved to where a picture of it starts."""
+    cells = {}
+    for voxel, mark in voxels.items():
+        if (cell := on.cell(*voxel)) is None:
+            raise InputError(f"shape {number} fills {list(voxel)}, which lies between the spheres")
+        cells[cell] = mark
+    return dict(zip(map(homeward(set(cells), on.grid), cells), cells.values(), strict=True))
+
+
+def _design(problem: Any, root: Any, on: BurrGrid) -> Design:
     voxels, results = root.findall("shapes/voxel"), problem.findall("result")
     if results[1:]:
         raise InputError("the problem has more than one <result>")
     has_result = results and _number(results[0], "id") < len(voxels)
-    if not has_result or not (space := _cells(voxels, results[0])):
+    if not has_result or not (space := _cells(voxels, results[0], on)):
         raise InputError("the problem has no result shape")
     optional = {cell for cell, (mark, _) in space.items() if mark == "+"}
     colors = {cell: color for cell, (_, color) in space.items()}
 
-    remarks = [NOT_TAKEN_APART]
-    pieces = _pieces(problem.findall("shapes/shape"), voxels, remarks)
+    remarks = [NOT_TAKEN_APART if on.grid is CUBE else _UNCHECKED]
+    pieces = _pieces(problem.findall("shapes/shape"), voxels, on, remarks)
     pairs = problem.findall("bitmap/pair")
     has_colors = bool(pairs) or root.find("colors/color") is not None
     if not has_colors and any(colors.values()):
@@ -130,13 +146,15 @@ def _design(problem: Any, root: Any) -> Design:
     volume_varies = any(len(set(piece.rules.count or ())) > 1 for piece in pieces)
     most_holes = _number(problem, "maxHoles") if volume_varies and problem.get("maxHoles") else None
     burr: dict[str, Any] = {"colors": colors, "fits": fits, "most_holes": most_holes}
-    return Design(CUBE, set(space), optional, drawn=pieces, remarks=tuple(remarks), **burr)
+    return Design(on.grid, set(space), optional, drawn=pieces, remarks=tuple(remarks), **burr)
 
 
-def _pieces(parts: list[Any], voxels: list[Any], remarks: list[str]) -> list[DrawnPiece]:
+def _pieces(
+    parts: list[Any], voxels: list[Any], on: BurrGrid, remarks: list[str]
+) -> list[DrawnPiece]:
     pieces: dict[str, DrawnPiece] = {}
     for part in parts[: whole_number(len(parts), "the number of pieces", 1, MAX_PIECES)]:
-        cells, number = _cells(voxels, part), _number(part, "id")
+        cells, number = _cells(voxels, part, on), _number(part, "id")
         name = "".join(filter(str.isprintable, voxels[number].get("name", ""))).strip()[:60]
         name = name or f"S{number + 1}"
         while name in pieces:

@@ -12,8 +12,9 @@ import numpy as np
 from tilewright._draw.marks import PALETTE
 from tilewright._errors import InputError, quote
 from tilewright._grids.board import transformed
-from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.grid import Grid, on_grid
 from tilewright._grids.symmetry import Cell
+from tilewright._puzzles.tiling.burr_grids import BURR_GRIDS, BurrGrid
 from tilewright._puzzles.tiling.design import MAX_CELLS, Design
 from tilewright._puzzles.tiling.pieces import Piece
 
@@ -22,7 +23,7 @@ _MOST_PADDING = 64  # empty cells before a shape, which keep its coordinates as 
 
 
 def xmpuzzle(design: Design) -> bytes:
-    """A flat puzzle becomes one layer of cubes."""
+    """A flat puzzle becomes one layer of cubes, prisms or spheres."""
     _check(design)
     # BurrTools would use a piece of count 0 once, so it is a shape that the problem leaves out.
     every = [_bounded(piece, design) for piece in design.pieces()]
@@ -31,11 +32,12 @@ def xmpuzzle(design: Design) -> bytes:
         raise InputError("BurrTools needs a piece whose count is above 0")
     optional, most_holes = _variable_cells(design, used.values())
     root = Element("puzzle", version="2")
-    SubElement(root, "gridType", type="0")
+    on = next(on for on in BURR_GRIDS if on_grid((), design.grid, on.grid) is not None)
+    _add(root, "gridType", type=BURR_GRIDS.index(on))
     colors, shapes = SubElement(root, "colors"), SubElement(root, "shapes")
     for piece in every:
-        _add_shape(shapes, piece.name, piece.cells, (), piece.colors)
-    _add_shape(shapes, "Board", design.board, optional, design.colors)
+        _add_shape(shapes, piece.name, _marks(piece.cells, (), piece.colors), design.grid, on)
+    _add_shape(shapes, "Board", _marks(design.board, optional, design.colors), design.grid, on)
 
     problem = SubElement(SubElement(root, "problems"), "problem", state="0")
     if most_holes is not None:
@@ -64,10 +66,6 @@ def xmpuzzle(design: Design) -> bytes:
 
 def _check(design: Design) -> None:
     grid = design.grid
-    if grid not in (SQUARE, CUBE):
-        raise InputError(
-            f"only the square and cube grids go to BurrTools, not the {grid.name} grid"
-        )
     for what, given in (
         ("board that wraps", design.wrap),
         ("pieces placed in advance", design.placed),
@@ -75,7 +73,7 @@ def _check(design: Design) -> None:
         if given:
             raise InputError(f"BurrTools has no {what}")
     for piece in design.pieces():
-        name, usual = quote(piece.name), replace(piece, rotate=True, flip=grid is SQUARE)
+        name, usual = quote(piece.name), replace(piece, rotate=True, flip=grid.dimensions == 2)
         for key, value in (("cost", piece.cost), ("color", piece.paint)):
             if value is not None:
                 raise InputError(f"BurrTools has no place for the `{key}` of piece {name}")
@@ -90,7 +88,8 @@ def _check(design: Design) -> None:
 
 
 def _orientations(piece: Piece, grid: Grid) -> set[tuple[Cell, ...]]:
-    images = (transformed(np.array(piece.cells), move).tolist() for move in piece.moves(grid))
+    ways = itertools.product(np.array(piece.poses(grid)), piece.moves(grid))
+    images = (transformed(pose, move).tolist() for pose, move in ways)
     return {grid.normalized(map(tuple, image)) for image in images}
 
 
@@ -122,18 +121,18 @@ def _add(parent: Element, tag: str, **numbers: int) -> Element:
     return SubElement(parent, tag, {key: str(number) for key, number in numbers.items()})
 
 
-def _add_shape(
-    shapes: Element,
-    name: str,
-    cells: Collection[Cell],
-    variable: Collection[Cell],
-    colors: Mapping[Cell, int],
-) -> None:
-    marks = {(*c, 0)[:3]: "#+"[c in variable] + f"{colors.get(c) or ''}" for c in cells}
-    x, y, z = box = [
-        range(0 if 0 <= min(axis) <= _MOST_PADDING else min(axis), max(axis) + 1)
-        for axis in zip(*marks, strict=True)
-    ]
+def _marks(
+    cells: Collection[Cell], variable: Collection[Cell], colors: Mapping[Cell, int]
+) -> dict[Cell, str]:
+    return {cell: "#+"[cell in variable] + f"{colors.get(cell) or ''}" for cell in cells}
+
+
+def _add_shape(shapes: Element, name: str, own: dict[Cell, str], grid: Grid, on: BurrGrid) -> None:
+    voxels = [on.voxel(*cell) for cell in on_grid(own, grid, on.grid) or ()]
+    marks, axes = dict(zip(voxels, own.values(), strict=True)), [*zip(*voxels, strict=True)]
+    low = [0 if 0 <= min(axis) <= _MOST_PADDING else min(axis) for axis in axes]
+    low[0] -= sum(low[k] for k in on.even_axes) % 2
+    x, y, z = box = [range(start, max(axis) + 1) for start, axis in zip(low, axes, strict=True)]
     if math.prod(side.stop - side.start for side in box) > 10 * MAX_CELLS:
         raise InputError(
             f"the box around {quote(name)} passes the limit of {10 * MAX_CELLS:,} cells"

@@ -12,6 +12,7 @@ from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
 from tilewright._errors import InputError, Stopped, plural, quote
 from tilewright._grids.pictures import parse_picture
+from tilewright._grids.piles import read_pile
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell
 from tilewright._model.problem import Problem
@@ -52,7 +53,7 @@ def _corner(design: Design, board: Any) -> Place:
     layer, line, column = map(
         min, zip(*(grid.text_position(*c) for c in design.board), strict=True)
     )
-    if isinstance(board, str) and not sides_of(board):
+    if isinstance(board, str) and not sides_of(board) and not read_pile(board):
         bare = parse_picture("\n".join(rows_of(board)), grid, set())
         return 0, 0, column - min((grid.text_position(*cell)[2] for cell in bare), default=0)
     return layer, line, column - grid.origin_of(grid.cell_at(layer, line, column) or ())

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tilewright._draw.colors import Painter
 from tilewright._draw.fonts import Typeface
+from tilewright._draw.layers import layer_panels, shape_view
 from tilewright._draw.marks import FAINT_INK, PAPER, Mark, Page, Polygon, Text
 from tilewright._draw.pieces import Look, View
 from tilewright._draw.sheet import PAPERS, check_sheet
 from tilewright._errors import InputError, plural
-from tilewright._grids.grid import SQUARE
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.challenges import Challenge
@@ -160,7 +160,7 @@ class _Box(NamedTuple):
 def _card(number: int, challenge: Challenge, design: Design, box: _Box) -> list[Mark]:
     grid, paints = design.grid, piece_paints(design.pieces())
     left = [
-        _Figure(View(grid, [piece.cells]), [paints[piece.name]], _caption(piece))
+        _Figure(shape_view(grid, piece.cells), [paints[piece.name]], _caption(piece))
         for piece in _left(challenge, design)
     ]
     marks = box.frame(f"Challenge {number}", _grade(challenge))
@@ -196,15 +196,8 @@ def _board(shown: Sequence[PlacedPiece], design: Design) -> list[_Figure]:
     parts = [*(piece.cells for piece in shown), sorted(design.board)]
     if grid.dimensions == 2:
         return [_Figure(View(grid, parts, looks), [PAPER] * len(parts), "")]
-    figures = []
-    # Each layer is drawn on the whole floor, so that they line up. Dark cells are off the board.
-    floor = {cell[:2] for cell in sorted(design.board)}
-    for layer in sorted({cell[2] for cell in design.board}):
-        flat = dict.fromkeys(sorted(floor), Look(FAINT_INK, ""))
-        flat |= {cell[:2]: look for cell, look in looks.items() if cell[2] == layer}
-        cuts = [[cell[:2] for cell in cells if cell[2] == layer] for cells in parts]
-        figures.append(_Figure(View(SQUARE, cuts, flat), [PAPER] * len(cuts), f"layer {layer}"))
-    return figures
+    layers = layer_panels(grid, parts, looks, FAINT_INK)  # Dark cells are off the board.
+    return [_Figure(panel.view(), [], panel.caption) for _, panel in layers]
 
 
 def _arranged(figures: list[_Figure], box: _Box, scale: float) -> list[Mark]:

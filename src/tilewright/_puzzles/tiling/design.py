@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -40,25 +40,26 @@ class Design:
 
     def slid_home(self) -> "Design":
         """Move the board to the top left, where a size or a picture can state it."""
-        grid = self.grid
-        low = [min(axis) for axis in zip(*self.board, strict=True)]
-        if not fills_its_box(self.board):
-            places = [grid.text_position(*cell) for cell in self.board]
-            layer, line, column = map(min, zip(*places, strict=True))
-            # On the hex grid, only every other column holds a cell.
-            corner = grid.cell_at(layer, line, column) or grid.cell_at(layer, line, column - 1)
-            low = list(corner or low)
-        shift = [-value if axis < grid.dimensions else 0 for axis, value in enumerate(low)]
-
-        def slid(cell: Cell) -> Cell:
-            return tuple(map(int.__add__, cell, shift))
-
+        slid = homeward(self.board, self.grid)
         return replace(
             self,
             board=set(map(slid, self.board)),
             optional=set(map(slid, self.optional)),
             placed=[PlacedPiece(p.name, tuple(map(slid, p.cells))) for p in self.placed],
         )
+
+
+def homeward(cells: set[Cell], grid: Grid) -> Callable[[Cell], Cell]:
+    """Give the slide that takes cells to the top left."""
+    low = [min(axis) for axis in zip(*cells, strict=True)]
+    if not fills_its_box(cells):
+        places = [grid.text_position(*cell) for cell in cells]
+        layer, line, column = map(min, zip(*places, strict=True))
+        # On the hex grid, only every other column holds a cell.
+        corner = grid.cell_at(layer, line, column) or grid.cell_at(layer, line, column - 1)
+        low = list(corner or low)
+    shift = [-value if axis < grid.dimensions else 0 for axis, value in enumerate(low)]
+    return lambda cell: tuple(map(int.__add__, cell, shift))
 
 
 def fills_its_box(cells: set[Cell]) -> bool:

@@ -28,6 +28,19 @@ _BEDLAM = """
 """
 
 
+def _pyramid() -> Iterator[str]:
+    yield "# Twelve flat pieces of balls. A piece may also stand upright."
+    yield 'board = "pyramid 5"'
+    for name, picture in zip("ABCDEFGHIJKL", _BALL_PIECES.split(), strict=True):
+        yield from ("", "[[piece]]", f'name = "{name}"', f'shape = "{picture}"')
+
+
+_BALL_PIECES = """
+###/#.. ###/##. ####/#... ####/.#.. ###./..## ##/#. ###/#../#.. ##./.##/..# ###/#.# #### ##/##
+.#./###/.#.
+"""
+
+
 def _burr() -> Iterator[str]:
     yield "# Six notched sticks cross in pairs. The cells inside may stay empty."
     layers = _BURR_LAYERS.split()
@@ -61,6 +74,7 @@ EXAMPLES = {
     "hexiamonds": _named_set("The 12 hexiamonds in a rhombus", "6x6", "hexiamonds", "triangle"),
     "tetrahexes": _named_set("The 7 tetrahexes in a parallelogram", "7x4", "tetrahexes", "hex"),
     "bedlam": Example("The Bedlam cube", _bedlam),
+    "pyramid": Example("Twelve pieces of balls in a pyramid", _pyramid),
     "burr": Example("A six-piece burr that comes apart in one way (see --apart)", _burr),
     "hinged": _named_set(
         "The 22 hinged tetrominoes in a rectangle", "8x11", "hinged tetrominoes", "square"

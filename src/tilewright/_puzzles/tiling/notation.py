@@ -8,8 +8,9 @@ from typing import Any, Literal, cast
 
 from tilewright._errors import InputError, blaming, check_keys, choice, quote, whole_number
 from tilewright._grids import cell_input
-from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._grids.grid import CUBE, PRISM, SPHERE, SQUARE, TRIANGLE, Grid, grid_named
 from tilewright._grids.pictures import parse_picture, write_picture
+from tilewright._grids.piles import read_pile
 from tilewright._grids.regions import is_connected
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell
@@ -89,7 +90,7 @@ def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Ce
     if arrays.is_array(optional) and optional.dtype == bool:
         optional = cell_input.cells_from_array(optional, grid)
     may_be_empty = cell_input.cells_from_list(optional, grid)
-    _check_size(math.prod(sides_of(board) or ()))
+    _check_size(pile.volume if (pile := read_pile(board)) else math.prod(sides_of(board) or ()))
     cells = set(cell_input.read_cells(board, grid, may_be_empty))
     _check_size(len(cells := cells | may_be_empty))
     if not cells:
@@ -150,6 +151,9 @@ def _shapes(pieces: list[Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
+    with blaming("the board"):
+        if read_pile(board):
+            return SPHERE
     first = next(iter(board), ()) if isinstance(board, (list, tuple)) else ()
     axes = len(sides_of(board) or (first if isinstance(first, (list, tuple)) else ()))
     is_solid = cell_input.binary_depth(board) == 3 or axes == 3
@@ -157,7 +161,8 @@ def _likely_grid(board: Any, pieces: list[Any]) -> Grid:
     shapes = (p["shape"] if _is_table(p) and isinstance(p["shape"], Shape) else p for p in pieces)
     named = (p for p in shapes if isinstance(p, (str, Shape)))
     grids = (set_grid(p) if isinstance(p, str) else grid_named(p.grid) for p in named)
-    return next((grid for grid in grids if grid is not SQUARE), CUBE if is_solid else SQUARE)
+    grid = next((grid for grid in grids if grid is not SQUARE), CUBE if is_solid else SQUARE)
+    return PRISM if grid is TRIANGLE and axes == (3 if sides_of(board) else 4) else grid
 
 
 def _doubt(what: str, value: Any, grid: Grid) -> str | None:
@@ -173,7 +178,7 @@ def _doubt(what: str, value: Any, grid: Grid) -> str | None:
         if sides_of(value):
             return None
         spaced = parse_picture(value, grid, set()) if re.search(r"\S \S", value) else []
-        if spaced and not is_connected(spaced, grid, "corners"):
+        if spaced and not is_connected(spaced, grid, [*grid.steps][-1]):
             return (
                 f"in {what} each space is an empty cell, which makes {_inline(spaced, grid)}; "
                 "if the spaces only separate the cells, leave them out"

@@ -88,7 +88,7 @@ def _parity(placements: Placements) -> str | None:
     sides = board.grid.steps[board.grid.sides][0]
     weights = np.ones(len(board.grid.coordinates), int)
     if len(board.grid.origins) > 1:
-        weights[: board.grid.dimensions] = 0
+        weights[:2] = 0
     if any(np.dot(step, weights) % 2 == 0 for step in sides):
         return None  # The grid has no checkerboard.
     dark = board.points @ weights % 2

@@ -2,7 +2,8 @@
 
 import itertools
 import numbers
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,14 @@ import numpy as np
 from tilewright._draw.solids import FLAT_HEIGHT, Part, Workshop
 from tilewright._errors import InputError, plural, quote
 from tilewright._grids.board import transformed
-from tilewright._grids.grid import CUBE, Grid
+from tilewright._grids.grid import Grid, in_layer
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.pieces import Piece
 
 MAX_COPIES = 5000
-MAX_CELLS = 100_000
+MAX_CELLS, MAX_BALLS = 100_000, 2000
 _USUAL_CELL, _USUAL_GAP = 15.0, 0.2
 _TRAY_COLOR = "#d9d4c7"
 
@@ -27,21 +28,24 @@ def make_parts(
 ) -> tuple[list[Part], list[str]]:
     """Give the parts, laid out, and notes on what a user might not expect of them."""
     grid, notes = design.grid, list[str]()
+    if is_cut and grid.is_round:
+        raise InputError("balls cannot be cut from a sheet; save them as .stl or .3mf, to print")
     cell = _length(_USUAL_CELL if cell is None else cell, "the cell", 1, 1000)
     gap = _length(_USUAL_GAP if gap is None else gap, "the gap", 0, cell / 5)
     shop, parts = Workshop(grid, cell, gap), list[Part]()
     pieces = [(piece, _copies(piece, design)) for piece in design.pieces() if piece.most]
     if sum(copies for _, copies in pieces) > MAX_COPIES:
         raise InputError(f"the limit is {MAX_COPIES:,} pieces to make, copies included")
-    if sum(copies * len(piece.cells) for piece, copies in pieces) > MAX_CELLS:
-        raise InputError(f"the limit is {MAX_CELLS:,} cells in the pieces to make")
+    most = MAX_BALLS if grid.is_round else MAX_CELLS
+    if sum(copies * len(piece.cells) for piece, copies in pieces) > most:
+        raise InputError(f"the limit is {most:,} cells in the pieces to make")
     for piece, copies in pieces:
         _check_whole(piece, grid)
         if copies != piece.least:
             times = plural(copies, "time")
             notes.append(f"{quote(piece.name)} is made {times}, the most that could be needed")
         for name, cells in _hands(piece, grid, notes):
-            lying = _lying(cells, is_cut) if grid is CUBE else grid.normalized(cells)
+            lying = _lying(cells, grid, is_cut) if grid.flat else grid.normalized(cells)
             bodies = shop.outlines(lying) if is_cut else [shop.solid(lying)]
             for copy, (z, body) in itertools.product(range(1, copies + 1), enumerate(bodies)):
                 title = name + f", copy {copy}" * (copies > 1) + f", layer {z}" * (len(bodies) > 1)
@@ -70,7 +74,7 @@ def _check_whole(piece: Piece, grid: Grid) -> None:
     if is_connected(piece.cells, grid, grid.sides):
         return
     is_hinged = is_connected(piece.cells, grid, [*grid.steps][-1])
-    joints = "edges or corners" if grid is CUBE else "corners"
+    joints = "edges or corners" if grid.flat else "corners"
     cause = f"hang together only at {joints}" if is_hinged else "do not touch"
     raise InputError(
         f"piece {quote(piece.name)} would fall apart, since some of its cells {cause}; "
@@ -78,47 +82,57 @@ def _check_whole(piece: Piece, grid: Grid) -> None:
     )
 
 
-def _turned(cells: tuple[Cell, ...], kind: str) -> list[tuple[Cell, ...]]:
-    images = (transformed(np.array(cells), move).tolist() for move in CUBE.group(kind))
-    return [CUBE.normalized(map(tuple, image)) for image in images]
+def _turned(cells: tuple[Cell, ...], grid: Grid) -> list[tuple[Cell, ...]]:
+    ways = itertools.product(np.array(grid.poses(cells)), grid.group("one-sided"))
+    return [grid.normalized(map(tuple, transformed(pose, move).tolist())) for pose, move in ways]
 
 
 def _hands(piece: Piece, grid: Grid, notes: list[str]) -> Iterator[tuple[str, tuple[Cell, ...]]]:
     """A solid cannot be turned into its mirror image, so that has to be made too."""
     yield piece.name, piece.cells
-    if grid is CUBE and piece.flip:
-        mirrored = CUBE.normalized(CUBE.mirror(*cell) for cell in piece.cells)
-        if mirrored not in _turned(piece.cells, "one-sided"):
+    if grid.flat and piece.flip:
+        mirrored = grid.normalized(grid.mirror(*cell) for cell in piece.cells)
+        if mirrored not in _turned(piece.cells, grid):
             notes.append(f"{quote(piece.name)} may flip, so its mirror image is made too")
             yield f"{piece.name}, mirrored", mirrored
 
 
-def _lying(cells: tuple[Cell, ...], is_cut: bool) -> tuple[Cell, ...]:
+def _in_air(cells: Collection[Cell], grid: Grid) -> int:
+    """Count the cells above the lowest layer that lack any of the cells that would bear them."""
+    filled, down = set(cells), [[s for s in steps if s[2] < 0] for steps in grid.steps[grid.sides]]
+    return sum(
+        any(tuple(map(int.__add__, cell, s)) not in filled for s in down[grid.origin_of(cell)])
+        for cell in cells
+        if cell[2] > 0
+    )
+
+
+def _lying(cells: tuple[Cell, ...], grid: Grid, is_cut: bool) -> tuple[Cell, ...]:
     """Turn a piece to have the fewest layers to cut, or the fewest cells to print in the air."""
 
     def trouble(image: tuple[Cell, ...]) -> tuple[int, int]:
-        filled = set(image)
-        in_air = sum(z > 0 and (x, y, z - 1) not in filled for x, y, z in image)
-        height = max(z for *_, z in image)
+        in_air, height = _in_air(image, grid), max(cell[2] for cell in image)
         return (height, in_air) if is_cut else (in_air, height)
 
-    return min(_turned(cells, "one-sided"), key=trouble)
+    return min(_turned(cells, grid), key=trouble)
 
 
 def _tray(design: Design, shop: Workshop, is_cut: bool, notes: list[str]) -> list[Part]:
-    floor, layers = set(design.grid.normalized(design.board)), 1
+    grid, layers = design.grid, 1
+    board = floor = set(grid.normalized(design.board))
     if design.wrap:
         notes.append("there is no tray, since the board wraps around")
         return []
-    if design.grid is CUBE:
-        board, floor = floor, {cell[:2] for cell in floor if cell[2] == 0}
-        if any(cell[:2] not in floor for cell in board):
+    if grid.flat:
+        heights = Counter(cell[2] for cell in board)
+        floor = {in_layer(cell) for cell in board if cell[2] == 0}
+        if _in_air(board, grid) if grid.is_round else not floor.issuperset(map(in_layer, board)):
             notes.append("there is no tray, since the board is wider above than at its bottom")
             return []
-        while all((*cell, layers) in board for cell in floor):
+        while heights[layers] == len(floor):
             layers += 1
     if not is_cut:
-        depth = layers if design.grid is CUBE else FLAT_HEIGHT
+        depth = layers if grid.flat and not grid.is_round else FLAT_HEIGHT
         return [Part("tray", _TRAY_COLOR, shop.tray(floor, depth))]
     base, frame = shop.tray_outlines(floor)
     return [

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, blaming, check_keys, quote, suggestion, whole_number
 from tilewright._grids.cell_input import binary_depth
-from tilewright._grids.grid import CUBE, SQUARE, Grid, grid_named
+from tilewright._grids.grid import CUBE, Grid, grid_named, on_grid
 from tilewright._grids.sizes import sides_of
 from tilewright._grids.symmetry import Cell, Symmetry
 from tilewright._model.storage import read_cost
@@ -72,6 +72,10 @@ class Piece:
     groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
     alias: str | None = None  # a polycube with a usual name also answers to its label
 
+    def poses(self, grid: Grid) -> list[Sequence[Cell]]:
+        """Each way in which it may lie is one of these after one of its `moves`."""
+        return grid.poses(self.cells) if self.rotate else [self.cells]
+
     def moves(self, grid: Grid) -> tuple[Symmetry, ...]:
         if self.rotate:
             return grid.group("free" if self.flip else "one-sided")
@@ -103,7 +107,9 @@ class DrawnPiece:
     groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
 
     def under(self, usual: Rules, grid: Grid) -> Piece:
-        rules = Rules((1, 1), True, grid is not CUBE).given() | usual.given() | self.rules.given()
+        rules = (
+            Rules((1, 1), True, grid.dimensions == 2).given() | usual.given() | self.rules.given()
+        )
         least, most = rules.pop("count")
         own = self.colors, self.cost, self.paint, self.groups
         return Piece(self.name, self.cells, least, most, rules["rotate"], rules["flip"], *own)
@@ -233,26 +239,26 @@ def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
 def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:
     if not isinstance(shape, Shape):
         shape = Shape(shape, grid_of_shape(shape, grid).name)
-    if shape.grid == SQUARE.name and grid is CUBE:
-        return tuple((*cell, 0) for cell in shape.cells)
-    if shape.grid != grid.name:
+    if (cells := on_grid(shape.cells, grid_named(shape.grid), grid)) is None:
         raise InputError(
             f"it is of the {shape.grid} grid, but the board is of the {grid.name} grid"
         )
-    return tuple(shape.cells)
+    return tuple(cells)
 
 
 def grid_of_shape(shape: Any, grid: Grid) -> Grid:
-    """A piece for a box may be given flat."""
+    """A piece for a solid may be given flat."""
+    if (flat := grid.flat) is None:
+        return grid
     if sides := sides_of(shape):
-        is_flat = len(sides) == 2
-    else:
-        is_flat = isinstance(shape, (list, tuple)) and all(_is_pair(cell) for cell in shape)
-    return SQUARE if grid is CUBE and is_flat else grid
+        return flat if len(sides) == 2 else grid
+    is_flat = isinstance(shape, (list, tuple)) and all(_is_cell(cell, flat) for cell in shape)
+    return flat if is_flat else grid
 
 
-def _is_pair(cell: Any) -> bool:
-    return isinstance(cell, (list, tuple)) and len(cell) == 2 and not binary_depth(cell)
+def _is_cell(cell: Any, grid: Grid) -> bool:
+    is_list = isinstance(cell, (list, tuple))
+    return is_list and len(cell) == len(grid.coordinates) and not binary_depth(cell)
 
 
 def is_set(name: str) -> bool:

@@ -177,11 +177,11 @@ class Placements(BoardPlacements):
         board, sliding = self.board, slice(self.board.grid.dimensions)
         if not piece.most or len(piece.cells) > len(board.cells):
             return
-        points = np.array(piece.cells)
+        poses = np.array(piece.poses(board.grid))
         colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
         seen, spots = set(), set[bytes]()
         _check_entries(len(board.cells) * len(colors) * bool(board.wraps))
-        for move in piece.moves(board.grid):
+        for points, move in itertools.product(poses, piece.moves(board.grid)):
             moved = transformed(points, move)
             order = np.lexsort(moved.T[::-1])
             moved[:, sliding] -= moved[order[0], sliding].copy()

@@ -22,10 +22,11 @@ class TilingPuzzle(Puzzle[Tiling]):
     pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
         with a "shape" and perhaps its own "name", "count", "rotate", "flip", "cost", "color" and
         "group". Also pieces' names, as ["U", "X", "U"], or a picture with a letter for each piece.
-    grid: "square", "hex", "triangle" or "cube". By default, that of the size or the named set.
+    grid: "square", "hex", "triangle", "cube", "sphere" or "prism". By default, that of the size or
+        the named set. A board of spheres may also be "pyramid N" or "tetrahedron N".
     optional: cells that may stay empty.
     count: a number, `(least, most)` or "any", for each piece that gives none.
-    rotate, flip: the same. By default pieces flip in the plane, but not on the cube grid.
+    rotate, flip: the same. By default pieces flip in the plane, but not in space.
     placed: dicts with the "name" and "cells" of pieces that are placed in advance.
     card: such pieces as a picture of their letters, laid on the board from its top left.
     gaps: how many cells stay empty, anywhere: a number, `(least, most)` or "fewest".

@@ -39,7 +39,7 @@ def moves(
             image = _places(spots, keys(np.sort(np.where(is_padding, PAD, moved), axis=1)))
             wholes += [(np.argsort(cell), image)] * bool((image >= 0).all())
         known[cell.tobytes()] = image
-        images.append((symmetry.mirror, cell, image[spot].astype(np.int32)))
+        images.append((symmetry.mirror and board.has_hands, cell, image[spot].astype(np.int32)))
     orbit = reduce(np.minimum, (np.where(image < 0, spot, image) for *_, image in images))
     family = _families(placements, real, spot, orbit)[placements.piece] * len(spots)
     by_key = np.argsort(family + spot)

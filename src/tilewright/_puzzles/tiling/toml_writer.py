@@ -4,7 +4,9 @@ import json
 import math
 from collections.abc import Iterator
 
+from tilewright._grids.grid import SPHERE
 from tilewright._grids.pictures import write_picture
+from tilewright._grids.piles import pile_of
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Rules
 
@@ -58,7 +60,14 @@ def _board(design: Design) -> Iterator[str]:
 
 
 def board_size(design: Design) -> str | None:
-    """Give a size such as "6x10", if that says all about the board."""
+    """Give a size such as "6x10" or "pyramid 5", if that says all about the board."""
+    if (
+        design.grid is SPHERE
+        and design.board
+        and not design.optional
+        and (pile := pile_of(design.board))
+    ):
+        return str(pile)
     axes = list(zip(*design.board, strict=True))[: design.grid.dimensions]
     if not axes or design.optional or any(min(axis) != 0 for axis in axes):
         return None

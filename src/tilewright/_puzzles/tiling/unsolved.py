@@ -4,16 +4,16 @@ import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tilewright._draw.chart import Figure, chart_pages
+from tilewright._draw.layers import is_plainer_flat, layer_panels
 from tilewright._draw.marks import PAPER, Page
 from tilewright._draw.pieces import Look, View
 from tilewright._draw.sheet import check_sheet
-from tilewright._grids.grid import SQUARE, Grid
+from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece
 
 _OPEN = "#dfe5ea"
-_BLANK = Look(PAPER, "")
 
 
 def unsolved_pages(
@@ -33,12 +33,15 @@ def unsolved_pages(
     figures = []
     for piece in pieces:
         looks = {c: Look(colors[piece.name], f"{piece.colors.get(c) or ''}") for c in piece.cells}
-        figures.append(Figure(list(_views(grid, looks, [piece.cells])), _caption(piece, grid)))
+        own = list(_views(grid, looks, [piece.cells]))
+        if is_plainer_flat(grid, piece.cells):
+            own = [panel.view() for _, panel in layer_panels(grid, [piece.cells], looks)]
+        figures.append(Figure(own, _caption(piece, grid)))
     return chart_pages([boards, figures], paper, font)
 
 
 def _layers(cells: Collection[Cell]) -> list[int]:
-    return sorted({cell[-1] for cell in cells})
+    return sorted({cell[2] for cell in cells if cell[2:]})
 
 
 def _views(
@@ -46,16 +49,8 @@ def _views(
 ) -> Iterator[View]:
     """Perspective hides cells, so a solid is also shown in layers, each over its whole shadow."""
     yield View(grid, outlines, looks)
-    if grid.dimensions == 2 or not (
-        _layers(looks)[1:] or any(look.text for look in looks.values())
-    ):
-        return
-    shadow = dict.fromkeys((cell[:2] for cell in looks), _BLANK)
-    check_sheet(1, len(shadow) * len(_layers(looks)))
-    for z in _layers(looks):
-        flat = {cell[:2]: look for cell, look in looks.items() if cell[2] == z}
-        parts = [[cell[:2] for cell in cells if cell[2] == z] for cells in outlines]
-        yield View(SQUARE, parts, shadow | flat)
+    if grid.dimensions == 3 and (_layers(looks)[1:] or any(look.text for look in looks.values())):
+        yield from (panel.view() for _, panel in layer_panels(grid, outlines, looks, PAPER))
 
 
 def _between(least: int, most: int) -> str:

@@ -12,6 +12,7 @@ from tilewright._front.drawings import thumbnails
 from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._front.jobs import Action, Job
 from tilewright._grids.grid import CUBE, grid_named
+from tilewright._grids.piles import read_pile
 from tilewright._grids.sizes import sides_of
 from tilewright._puzzles import kinds
 from tilewright._puzzles.shapes.view import MOST_SHAPES, family_members
@@ -35,6 +36,7 @@ _OFFERED_SETS = {
     "triangle": [f"{prefix}iamonds" for prefix in ("d", "tr", "tetr", "pent", "hex", "hept")],
     "cube": ["soma", "tricubes", "tetracubes", "pentacubes", *_SQUARE_SETS],
 }
+_OFFERED_SETS |= {"sphere": _SQUARE_SETS + _OFFERED_SETS["hex"], "prism": _OFFERED_SETS["triangle"]}
 _ONLY_TILINGS = "this is not a tiling puzzle; “tilewright solve” reads the other kinds"
 _EXPORTS = ("stl", "3mf", "dxf", "svg", "pdf", "xmpuzzle")
 _LONGEST_NAME = 100
@@ -95,6 +97,8 @@ def _check_before_laying(table: Json) -> None:
     )
     if sides := sides_of(table.get("board")):
         cells = math.prod(sides)
+    elif pile := read_pile(table.get("board")):
+        cells = pile.volume
     else:
         cells = sum(len(_MARK.findall(part)) if isinstance(part, str) else 1 for part in board)
     check_at_most(max(cells, len(optional)), limits.CELLS, "cells")
@@ -144,8 +148,9 @@ def _export(job: Job) -> Json:
 def _board(job: Job) -> Json:
     grid, size = fields.get_grid(job.request), get(job.request, "size", str)
     with about("size"):
-        if not sides_of(size):
+        if not sides_of(size) and not read_pile(size):
             example = "3x4x5" if grid.dimensions == 3 else "6x10"
+            example = "pyramid 5 or tetrahedron 4" if grid.is_round else example
             raise InputError(f"a size is like {example}, not {quote(size)}")
         cells, _ = read_board(size, (), grid)
         fields.check_cells(cells, grid)

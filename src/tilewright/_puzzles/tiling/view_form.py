@@ -19,7 +19,7 @@ from tilewright._errors import InputError, quote, whole_number
 from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.cell_input import cells_from_list
-from tilewright._grids.grid import Grid
+from tilewright._grids.grid import CUBE, SQUARE, Grid
 from tilewright._model.storage import read_cost
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling import pieces
@@ -69,7 +69,7 @@ def _read_piece(form: Json, grid: Grid) -> DrawnPiece:
     shape, cost, paint = read_named_cells(form, grid), form.get("cost"), form.get("paint")
     cost = None if cost is None else read_cost(cost)
     groups = {
-        whole_number(get(each, "group", int), "a group", 0, pieces.ANY_NUMBER): whole_number(
+        whole_number(get(each, "group", object), "a group", 1, pieces.ANY_NUMBER): whole_number(
             each.get("copies"), "the copies in a group", 0, pieces.ANY_NUMBER
         )
         for each in fields.get_or_none(form, "groups", list) or ()
@@ -130,7 +130,7 @@ def _is_too_much_laying(design: Design, laid: list[Piece]) -> bool:
     """A piece has no more places than the board has cells, and a long one, as in a burr, few."""
     grid, area = design.grid, len(design.board)
     laying = area * sum(len(piece.cells) * len(piece.moves(grid)) for piece in laid)
-    if laying <= _MOST_LAYING and grid.is_rectangular and not design.wrap:
+    if laying <= _MOST_LAYING and grid in (SQUARE, CUBE) and not design.wrap:
         room, laying = np.ptp([*design.board], axis=0) + 1, 0
         for piece in laid:
             sides = np.ptp(piece.cells, axis=0).tolist()

@@ -11,12 +11,14 @@ from tilewright._draw.colors import read_color
 from tilewright._draw.marks import PAPER
 from tilewright._engine.questions.asking import hints
 from tilewright._errors import InputError, whole_number
-from tilewright._front import transfer
+from tilewright._front import limits, transfer
 from tilewright._front.drawings import layer_drawings, pieces_drawing
 from tilewright._front.fields import Json, check_cells, get, get_cells, get_grid, get_or_none
 from tilewright._front.jobs import Action, Job, exact
-from tilewright._grids.grid import Grid
+from tilewright._grids.cell_input import read_cell
+from tilewright._grids.grid import CUBE, SQUARE, Grid
 from tilewright._puzzles.tiling import view_form
+from tilewright._puzzles.tiling.assembly import Assembly, Move
 from tilewright._puzzles.tiling.picture import paints
 from tilewright._puzzles.tiling.pieces import PlacedPiece, Style, style_of, styled
 
@@ -123,14 +125,33 @@ def _draw(job: Job) -> Json:
     colors = paints(tiling.pieces, grid) + [PAPER] * len(tiling.empty)
     if grid.dimensions == 2:
         return {"whole": pieces_drawing(grid, parts, colors), "colors": colors, "layers": []}
-    # The page draws solid pieces itself, so that they can turn.
-    whole = None if solid else pieces_drawing(grid, parts, colors)
-    return {"whole": whole, "colors": colors, "layers": layer_drawings(parts, colors)}
+    # The page draws pieces of cubes itself, so that they can turn.
+    whole = None if solid and grid is CUBE else pieces_drawing(grid, parts, colors)
+    return {"whole": whole, "colors": colors, "layers": layer_drawings(grid, parts, colors)}
 
 
 def _picture(job: Job) -> Json:
-    tiling = _read_tiling(job.request)
-    return transfer.written(transfer.get_format(job.request), lambda path: tw.save(tiling, path))
+    """An assembly with its moves makes a PDF of instructions."""
+    tiling, form = _read_tiling(job.request), job.request["tiling"]
+    suffix, paper = transfer.get_format(job.request), get_or_none(job.request, "paper", str) or "a4"
+    if suffix == "pdf" and (moves := get_or_none(form, "moves", list)):
+        level = [whole_number(n, "a level", 1, len(moves)) for n in get(form, "level", list)]
+        own = tuple(_read_move(move, tiling) for move in moves)
+        tiling = Assembly(**vars(tiling), level=tuple(level), moves=own)
+    return transfer.written(suffix, lambda path: tw.save(tiling, path, paper=paper))
+
+
+def _read_move(form: Json, tiling: tw.Tiling) -> Move:
+    grid, last = get_grid(vars(tiling)), len(tiling.pieces) - 1
+    pieces, among = (
+        tuple(whole_number(k, "a piece's place", 0, last) for k in get(form, key, list))
+        for key in ("pieces", "among")
+    )
+    by = read_cell(get(form, "by", list), grid, "a move")
+    is_slide = grid in (SQUARE, CUBE) and sum(map(bool, by)) == 1
+    if not is_slide or max(map(abs, by)) > limits.COORDINATE or not set() < {*pieces} < {*among}:
+        raise InputError("a move slides some of the pieces that hang together along one axis")
+    return Move(pieces, by, among, get(form, "separates", bool))
 
 
 ACTIONS = {

@@ -4,6 +4,7 @@ import { Task } from "../js/api.js";
 import { byId, capitalized, html, onSubmit, plural, sentence, setError, setRadio } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { familyCard } from "./family.js";
+import { GRIDS } from "../js/grids.js";
 import { Painter } from "../js/painter.js";
 import { Store } from "../js/store.js";
 
@@ -20,6 +21,8 @@ const FIRST = {
     hex: [],
     triangle: [],
     cube: [],
+    sphere: [],
+    prism: [],
   },
   edition: 0, // changes when a shape is chosen rather than painted
   family: "hinged",
@@ -37,7 +40,7 @@ function facts(shape, grid) {
   const { labels, cells, connectedBy, holes, rotations, mirrors } = shape;
   const joint = connectedBy ? `joined at ${connectedBy}` : "not connected";
   const symmetries =
-    grid === "cube"
+    GRIDS[grid].layered
       ? [
           rotations > 1 && plural(rotations - 1, "rotation"),
           mirrors && plural(mirrors, "reflection"),
@@ -68,7 +71,7 @@ function facts(shape, grid) {
 
 export default function shapesView(goTo) {
   const store = new Store("shapes", FIRST, render, ({ grid, painted }) =>
-    plural(painted[grid].length, `${grid} cell`),
+    plural(painted[grid]?.length ?? 0, `${grid} cell`),
   );
   const [describing, reading] = [new Task(), new Task()];
   const withCells = (grid, cells) => ({ grid, painted: { ...store.state.painted, [grid]: cells } });
@@ -91,7 +94,7 @@ export default function shapesView(goTo) {
 
   function render(before) {
     const { grid, painted, edition } = store.state;
-    const cells = painted[grid];
+    const cells = painted[grid] ?? FIRST.painted[grid]; // Stored work may lack a grid.
     family.render(before);
     if (grid === before?.grid && cells === before.painted[grid]) return;
     setRadio(byId("shape-grid"), grid);

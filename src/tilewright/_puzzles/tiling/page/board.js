@@ -2,6 +2,7 @@
 
 import { Task } from "../js/api.js";
 import { byId, onSubmit, plural, sentence, setError, setValue } from "../js/dom.js";
+import { GRIDS } from "../js/grids.js";
 import { Painter } from "../js/painter.js";
 import { positionBar } from "./position.js";
 
@@ -54,7 +55,7 @@ export function boardCard(view) {
       const { grid, board, optional, gaps = "", wrap = false } = puzzle();
       setValue(byId("gaps"), gaps);
       byId("wrap").value = wrap;
-      byId("wrap-field").hidden = grid === "cube";
+      byId("wrap-field").hidden = Boolean(GRIDS[grid].layered);
       sizing.drop();
       isSizeTyped = false;
       paint(isNew);
@@ -64,7 +65,8 @@ export function boardCard(view) {
         mark([]);
       }
       showSizeError("");
-      byId("board-size").placeholder = grid === "cube" ? "e.g. 3x4x5" : "e.g. 6x10";
+      const size = GRIDS[grid].layered ? "e.g. 3x4x5" : "e.g. 6x10";
+      byId("board-size").placeholder = grid === "sphere" ? "pyramid 5" : size;
       byId("board-area").textContent = plural(board.length + optional.length, "cell");
     },
     showCheck({ problem, obstacle, size, placed }) {

@@ -8,6 +8,14 @@ const RULE_CHOICES = [
   [true, "Yes"],
   [false, "No"],
 ];
+const ALL_COPIES = 1e18;
+
+const numberIn = (input) => (Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : null);
+
+/** A number that is being typed, such as "1.", is left as it is. */
+function setNumber(input, number = null) {
+  if (numberIn(input) !== number) input.value = number ?? "";
+}
 
 /** `onChoose` is called when another piece, or none, is being edited. */
 export function pieceEditor(view, onChoose) {
@@ -41,6 +49,8 @@ export function pieceEditor(view, onChoose) {
     }
     painter.show(puzzle().grid, { on: piece.cells }, { refit });
     setValue(byId("piece-name"), piece.name);
+    setNumber(byId("piece-cost"), piece.cost);
+    setNumber(byId("piece-group"), piece.groups?.[0]?.group);
     showPaint();
     for (const rule of ["rotate", "flip"]) byId(`piece-${rule}`).value = String(piece[rule]);
   }
@@ -65,6 +75,13 @@ export function pieceEditor(view, onChoose) {
     select.append(...RULE_CHOICES.map(([value, text]) => html("option", { value }, text)));
     select.addEventListener("change", () => change(chosen, { [rule]: JSON.parse(select.value) }));
   }
+  byId("piece-cost").addEventListener("input", ({ target }) => {
+    change(chosen, { cost: numberIn(target) }, "cost");
+  });
+  byId("piece-group").addEventListener("input", ({ target }) => {
+    const group = numberIn(target);
+    change(chosen, { groups: group === null ? [] : [{ group, copies: ALL_COPIES }] }, "group");
+  });
   byId("piece-paint").addEventListener("change", ({ target }) => {
     change(chosen, { paint: target.value });
   });

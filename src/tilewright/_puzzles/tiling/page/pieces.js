@@ -2,6 +2,7 @@
 
 import { byId, capitalized, html, plural, sentence, setError, setValue } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
+import { GRIDS } from "../js/grids.js";
 import { pieceEditor } from "./piece-editor.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -136,7 +137,7 @@ export function piecesCard(view) {
       showTiles();
       setValue(byId("all-count"), count);
       byId("all-rotate").checked = rotate ?? true;
-      byId("all-flip").checked = flip ?? grid !== "cube";
+      byId("all-flip").checked = flip ?? !GRIDS[grid].layered;
     },
     showCheck({ sets, drawn, paints, problem }) {
       showProblem(problem);

@@ -46,8 +46,7 @@ export function solutionCard({ store }) {
     const { number, tiling } = store.state.shown;
     const drawn = ({ whole, colors, layers }) => {
       const description = `Solution ${number}, with ${plural(tiling.pieces.length, "piece")}`;
-      const canTurn = tiling.pieces.length > 0 && (layers.length > 0 || tiling.moves);
-      if (canTurn) stage.replaceChildren(...player(tiling, colors, description));
+      if (!whole || tiling.moves) stage.replaceChildren(...player(tiling, colors, description));
       else stage.replaceChildren(drawing(whole, description));
       if (layers.length) stage.append(html("div", { class: "layers" }, layers.map(layerFigure)));
     };
@@ -129,7 +128,7 @@ export function solutionCard({ store }) {
     const { name, shown } = store.state;
     const isItsEnd = shown?.number === Math.min(awaited?.number, total());
     if (!shown || (awaited && !isItsEnd)) return null;
-    return { title: `${name} ${shown.number}`, tiling: shown.tiling };
+    return { title: `${name} ${shown.number}`, tiling: shown.tiling, paper: byId("make-paper").value };
   }
   const place = byId("picture-downloads");
   downloadButtons(

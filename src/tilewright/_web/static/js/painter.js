@@ -13,6 +13,7 @@ const MOVES = {
   PageUp: [1, 0, 0],
   PageDown: [-1, 0, 0],
 };
+const HINT = "Drag to paint or erase, or use arrows and Space.";
 const SPOKEN = { on: "painted", optional: "may stay empty", later: "stranded later" };
 
 const cellOf = (key) => key.split(",").map(Number);
@@ -31,6 +32,7 @@ export class Painter {
   #stroke = null;
   #surface;
   #outline = svg("polygon", { class: "cursor" });
+  #hint = html("span", { class: "hint" }, HINT);
   #voice = html("span", { class: "unseen", role: "status" });
 
   /**
@@ -54,14 +56,10 @@ export class Painter {
       const onclick = () => this.#reframe(resized(this.#grid, this.#frame, this.#places(), rings));
       return html("button", { class: "quiet square", title, "aria-label": title, onclick }, sign);
     };
-    const hint = html(
-      "span",
-      { class: "hint" },
-      "Drag to paint or erase, or use arrows and Space.",
-    );
     const buttons = settings.fixed ? [] : [room(-1, "−", "Less room"), room(1, "+", "More room")];
     place.classList.add("painter");
-    place.replaceChildren(this.#surface, html("div", { class: "row" }, hint, buttons), this.#voice);
+    const row = html("div", { class: "row" }, this.#hint, buttons);
+    place.replaceChildren(this.#surface, row, this.#voice);
   }
 
   /** Show cells, given by kind. The frame stays still while they fit, unless told to `refit`. */
@@ -69,6 +67,7 @@ export class Painter {
     const grid = GRIDS[gridName];
     const isOtherGrid = grid !== this.#grid;
     this.#grid = grid;
+    this.#hint.textContent = [HINT, grid.hint].filter(Boolean).join(" ");
     this.#paint = keyed(cellsByKind);
     const places = this.#places();
     if (this.#settings.fixed) {
