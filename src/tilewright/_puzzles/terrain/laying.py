@@ -6,192 +6,130 @@ what is already laid, at last to the whole map, so the search is complete.
 """
 
 import itertools
-from collections import deque
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from tilewright._engine.running.chance import SeededRandom
-from tilewright._engine.running.run import Run
 from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
-from tilewright._grids.seams import Position
 from tilewright._kernels.layout import Ints
-from tilewright._model.tables import Tables, make_tables
-from tilewright._puzzles.terrain.tileset import SLOTS
+from tilewright._model.tables import make_tables
+from tilewright._puzzles.terrain.narrowing import Narrowing
 
 UNLAID = -1
-OUTSIDE = -2  # among the pins, a square that is no cell of the map
 
 _BLOCK, _MARGIN = 10, 3
 _UNIT = 1000  # the price of halving the odds of a pattern
 _MOST_ENTRIES = 60_000_000
 _WORK_PER_ENTRY = 600
-_REGION = 9  # cells between the random points of a terrain's preference
-_REGION_PULL = 11.0  # halvings of the odds, from where a terrain is most wanted to where least
 
-Window = tuple[slice, slice]
+Check = Callable[[], object]
 
 
-class Terrain:
-    """`patterns` has a row of colors for each; those of weight 0 are laid only where pinned.
+class Preference(Protocol):
+    """Which patterns are wanted where. Prices are in halvings of the odds."""
 
-    `pins` has for each square its pattern, or `UNLAID`, or `OUTSIDE`.
-    """
+    noise: int  # how much chance is added to the prices after each failure
+
+    def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
+        """Price options, each a pattern for `cells[cell]`."""
+
+
+class NoRoom(Exception):  # noqa: N818
+    """The cells cannot all be filled, however the rest of the map is."""
+
+    def __init__(self, cells: Ints) -> None:
+        self.cells = cells
+
+
+class Laying:
+    """One try at the empty cells, which `narrowing` has been run on."""
 
     def __init__(
-        self, patterns: Ints, weights: Ints, slots: range, pins: Ints, chance: SeededRandom
+        self, narrowing: Narrowing, is_empty: Ints, preference: Preference, chance: SeededRandom
     ) -> None:
-        self._patterns, self._pins, self._chance = patterns, pins, chance
-        self._usable = weights > 0
-        self._price = -_halvings(np.where(self._usable, weights, 1))
-        self._offsets = np.array([SLOTS[slot] for slot in slots])
-        self.laid: Ints = np.full(pins.shape, UNLAID)
-        # Chance alone scatters the terrains. Each terrain is also favored in regions of its own.
-        coarse = (int(patterns.max()) + 1, *(side // _REGION + 2 for side in pins.shape))
-        self._favor = chance.fractions(int(np.prod(coarse))).reshape(coarse)
+        self._narrowing, self._lattice, self._is_empty = narrowing, narrowing.lattice, is_empty
+        self._preference, self._chance = preference, chance
+        self._laid = np.full(len(is_empty) + 1, UNLAID)  # The last is for `NO_CELL`.
+        self._color = np.zeros(len(self._lattice.cells_at), np.int16)  # by point, once laid
 
-    def lay(self, run: Run) -> bool:
-        """Fill `laid`, or return False if that is impossible."""
-        rows, cols = self.laid.shape
-        given = self._patterns, self._usable, self._offsets, self._pins
-        if (possible := _possible_patterns(*given, run.check)) is None:
-            return False
-        self._possible = possible
-        for top, left in itertools.product(range(0, rows, _BLOCK), range(0, cols, _BLOCK)):
-            if (self._pins[top : top + _BLOCK, left : left + _BLOCK] == OUTSIDE).all():
-                continue
-            done = (top * cols + left * _BLOCK) / self.laid.size
-            if not self._lay_block(top, left, lambda: run.check(0, lambda: done)):  # noqa: B023
-                return False
-        return True
+    def lay(self, check: Callable[[float], object]) -> Ints:
+        """Give the pattern of each empty cell, or raise `NoRoom`."""
+        blocks = list(self._lattice.blocks(_BLOCK, self._is_empty))
+        for done, (top, left) in enumerate(blocks):
+            self._lay_block(top, left, lambda: check(done / len(blocks)))  # noqa: B023
+        return self._laid[:-1][self._is_empty]
 
-    def _lay_block(self, top: int, left: int, check: Callable[[], None]) -> bool:
-        rows, cols = self.laid.shape
+    def _lay_block(self, top: int, left: int, check: Check) -> None:
+        lattice, laid = self._lattice, self._laid
         for attempt in itertools.count():
             grown = (1 << min(attempt, 20)) - 1
-            reach = _BLOCK + _MARGIN + grown
-            window = (
-                slice(max(0, top - grown), min(rows, top + reach)),
-                slice(max(0, left - grown), min(cols, left + reach)),
-            )
-            found, impossible, constrained = self._solve(window, attempt, check)
-            if found is not None:
-                kept = np.zeros(self.laid.shape, dtype=bool)
-                kept[top : top + _BLOCK, left : left + _BLOCK] = True
-                kept = kept[window] | (self.laid[window] != UNLAID)
-                self.laid[window] = np.where(kept, found, UNLAID)
-                return True
-            if impossible and not constrained:
-                return False
-        raise AssertionError
+            cells = lattice.window(top - grown, left - grown, _BLOCK + _MARGIN + 2 * grown)
+            cells = cells[self._is_empty[cells]]
+            before, laid[cells] = laid[cells], UNLAID
+            if (found := self._solve(cells, attempt, check)) is not None:
+                down, right = lattice.squares[0][cells] - top, lattice.squares[1][cells] - left
+                is_kept = (down // _BLOCK == 0) & (right // _BLOCK == 0) | (before != UNLAID)
+                cells, found = cells[is_kept], found[is_kept]
+                laid[cells] = found
+                self._color[lattice.points[cells]] = self._narrowing.patterns[found]
+                return
+            laid[cells] = before
 
-    def _solve(
-        self, window: Window, attempt: int, check: Callable[[], None]
-    ) -> tuple[Ints | None, bool, bool]:
-        """Return the window's patterns; or else whether there are none, and whether cells that
-        were laid around it had a say in that."""
-        inside = self._pins[window] != OUTSIDE
-        shape, inner = inside.shape, np.argwhere(inside)
-        if len(inner) * self._patterns.size > _MOST_ENTRIES:
-            raise Stopped(f"stopped: a part of {shape[0]}x{shape[1]} cells is too large to settle")
-        # The lattice has a point for each cell, edge and corner, and a ring of cells around.
-        width = 2 * shape[1] + 5
-        steps = self._offsets @ (width, 1)
-        points = ((2 * inner + 3) @ (width, 1))[:, None] + steps
-
-        ring_laid, ring_pins = (_with_ring(values, window) for values in (self.laid, self._pins))
-        ring_laid[1:-1, 1:-1] = UNLAID
-        fixed = np.where(ring_laid != UNLAID, ring_laid, np.maximum(ring_pins, UNLAID))
-        fixed[1:-1, 1:-1] = UNLAID
-        known = np.full((2 * shape[0] + 5) * width, UNLAID)
-        outer = np.argwhere(fixed != UNLAID)
-        around = ((2 * outer + 1) @ (width, 1))[:, None] + steps
-        known[around] = self._patterns[fixed[fixed != UNLAID]]
-
-        corner = np.array([window[0].start, window[1].start])
-        places = map(tuple, (inner + corner).tolist())
-        fits = np.array([self._possible.get(place, self._usable) for place in places])
-        for slot in range(len(steps)):
-            there = known[points[:, slot, None]]
-            fits &= (there == UNLAID) | (there == self._patterns[:, slot])
+    def _solve(self, cells: Ints, attempt: int, check: Check) -> Ints | None:
+        """Find patterns for a window that suit the cells laid around it."""
+        patterns, points = self._narrowing.patterns, self._lattice.points[cells]
+        if len(cells) * patterns.size > _MOST_ENTRIES:
+            raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
+        is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
+        fits, rim = self._narrowing.fits(cells), np.flatnonzero(is_known.any(axis=1))
+        agrees = self._color[points[rim], None] == patterns.T
+        fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
         cell, pattern = np.nonzero(fits)
 
-        tables = _tables(cell, len(inner), points[cell], self._patterns[pattern], len(known))
-        restarts = Restarts(tables, self._bias(inner + corner, cell, pattern), self._chance)
-        work = (_WORK_PER_ENTRY * len(tables.entry_item) + 10**6) * (1 + attempt)
-        restarts.search(Prices(noise=_UNIT * min(attempt, 8)), work, check)
-        found = None
+        # The cheapest option is a draw by weight: a race of exponential clocks.
+        clock = halvings(-halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
+        bias = _UNIT * (self._preference.prices(cells, cell, pattern) + clock)
+        restarts, work = _search(points, cell, patterns[pattern], bias, self._chance)
+        prices = Prices(noise=_UNIT * self._preference.noise * min(attempt, 8))
+        restarts.search(prices, work * (1 + attempt), check)
         if restarts.options is not None:
-            found = np.full(shape, UNLAID)
-            found[inside] = pattern[restarts.options]
-        return found, restarts.impossible, bool((ring_laid != UNLAID).any())
-
-    def _bias(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
-        """Price options so that the cheapest is a draw by weight: a race of exponential clocks."""
-        (top, left), (down, right) = (part.T for part in np.divmod(cells, _REGION))
-        down, right = down / _REGION, right / _REGION
-        favor = sum(
-            self._favor[:, top + a, left + b]
-            * (down if a else 1 - down)
-            * (right if b else 1 - right)
-            for a, b in itertools.product((0, 1), repeat=2)
-        )
-        pull = np.asarray(favor)[self._patterns[pattern], cell[:, None]].mean(axis=1)
-        clock = _halvings(-_halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
-        return np.asarray(_UNIT * (self._price[pattern] + clock - _REGION_PULL * pull), np.int32)
+            return np.asarray(pattern[restarts.options])
+        if restarts.impossible and not len(rim):
+            raise NoRoom(cells)
+        # Without this, a small cause would show only once the window held the whole map.
+        if attempt and is_refuted(self._narrowing, cells, check, attempt):
+            raise NoRoom(cells)
+        return None
 
 
-def _halvings(values: Ints) -> Ints:
+def is_refuted(narrowing: Narrowing, cells: Ints, check: Check, effort: int = 1) -> bool:
+    """Tell whether a bounded search proves that the cells cannot all be filled."""
+    if len(cells) * narrowing.patterns.size > _MOST_ENTRIES:
+        return False
+    cell, pattern = np.nonzero(narrowing.fits(cells))
+    points, chance = narrowing.lattice.points[cells], SeededRandom(effort, "refute")
+    restarts, work = _search(points, cell, narrowing.patterns[pattern], 0 * cell, chance)
+    restarts.learn([Prices(noise=_UNIT)], work * effort, check)
+    narrowing.work += restarts.work // _WORK_PER_ENTRY
+    return restarts.impossible
+
+
+def halvings(values: Ints) -> Ints:
     """The base-2 logarithm, rounded so that no machine's last digits can matter."""
     return np.asarray(np.log2(values), dtype=np.float32).astype(np.float64)
 
 
-def _with_ring(values: Ints, window: Window) -> Ints:
-    rows, cols = window
-    ring = np.full((rows.stop - rows.start + 2, cols.stop - cols.start + 2), UNLAID)
-    top, left = max(0, rows.start - 1), max(0, cols.start - 1)
-    part = values[top : rows.stop + 1, left : cols.stop + 1]
-    y, x = top - rows.start + 1, left - cols.start + 1
-    ring[y : y + part.shape[0], x : x + part.shape[1]] = part
-    return ring
-
-
-def _tables(cell: Ints, cells: int, points: Ints, colors: Ints, lattice: int) -> Tables:
-    once, lengths = np.ones(cells), np.full(len(cell), 1 + points.shape[1])
-    items, shades = np.column_stack([cell, cells + points]), np.column_stack([0 * cell, 1 + colors])
-    return make_tables(cells + lattice, once, once, lengths, items.ravel(), shades.ravel())
-
-
-def _possible_patterns(
-    patterns: Ints, usable: Ints, offsets: Ints, pins: Ints, check: Callable[[], None]
-) -> dict[Position, Ints] | None:
-    """Mark the patterns that are left for each cell that the pins restrict, by arc consistency.
-
-    Return None if some cell has none. `offsets` lead from a cell's center to its slots, in halves.
-    """
-    steps, (rows, cols) = offsets.tolist(), pins.shape
-    shows = patterns[..., None] == np.arange(patterns.max() + 1)  # [pattern, slot, color]
-    sharing = [
-        ((y - v) // 2, (x - u) // 2, slot, their_slot)
-        for (slot, (y, x)), (their_slot, (v, u)) in itertools.permutations(enumerate(steps), 2)
-        if (y - v) % 2 == (x - u) % 2 == 0
-    ]
-    pinned = np.argwhere(pins >= 0).tolist()
-    left = {(y, x): np.arange(len(patterns)) == pins[y, x] for y, x in pinned}
-    changed = deque(left)
-    while changed:
-        check()
-        y, x = changed.popleft()
-        colors = shows[left[y, x]].any(axis=0)
-        for down, right, slot, their_slot in sharing:
-            near = y + down, x + right
-            if 0 <= near[0] < rows and 0 <= near[1] < cols and pins[near] != OUTSIDE:
-                before = left.get(near, usable)
-                after = before & colors[slot, patterns[:, their_slot]]
-                if not after.any():
-                    return None
-                if (after != before).any():
-                    left[near] = after
-                    changed.append(near)
-    return left
+def _search(
+    points: Ints, cell: Ints, colors: Ints, bias: Ints, chance: SeededRandom
+) -> tuple[Restarts, int]:
+    """Set up the search over options, each some colors for a cell. Give its share of work too."""
+    distinct, numbers = np.unique(points.ravel(), return_inverse=True)
+    cells, slots = points.shape
+    once, lengths = np.ones(cells), np.full(len(cell), 1 + slots)
+    items = np.column_stack([cell, cells + numbers.reshape(cells, slots)[cell]])
+    shades = np.column_stack([0 * cell, 1 + colors])
+    tables = make_tables(cells + len(distinct), once, once, lengths, items.ravel(), shades.ravel())
+    return Restarts(tables, bias.astype(np.int32), chance), _WORK_PER_ENTRY * items.size + 10**6

@@ -1,6 +1,6 @@
 """How Tiled arranges the cells of a map: which are neighbors, and where they are drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,12 @@ class MapLayout:
         """Whether the side that a wangid calls the top faces up and to the right."""
         return self.is_staggered or self.orientation == "isometric"
 
+    def starting_at(self, top: int, left: int) -> "MapLayout":
+        """Give the layout of a part of the map, with its first cell as row 0 and column 0."""
+        if (top if self.stagger_axis == "y" else left) % 2 == 0:
+            return self
+        return replace(self, stagger_index="even" if self.stagger_index == "odd" else "odd")
+
     def squares(self, size: tuple[int, int]) -> tuple[Ints, Ints]:
         """Give each cell's row and column in a square grid where it has the same neighbors.
 
@@ -36,7 +42,7 @@ class MapLayout:
         """
         rows, cols = np.indices(size)
         if self.is_staggered:
-            down, right = self._half_steps(size)
+            down, right = self.half_steps(size)
             rows, cols = (down - right) // 2, (down + right) // 2
         return rows - rows.min(), cols - cols.min()
 
@@ -51,14 +57,14 @@ class MapLayout:
             flat_x, flat_y = (side, 0) if self.stagger_axis == "x" else (0, side)
             slope_x, slope_y = (width - flat_x) // 2, (height - flat_y) // 2
             width, height = 2 * slope_x + flat_x, 2 * slope_y + flat_y
-            down, right = self._half_steps(size)
+            down, right = self.half_steps(size)
             left, bottom = right * (slope_x + flat_x), down * (slope_y + flat_y) + height
         else:
             left, bottom = cols * width, (rows + 1) * height
         left, bottom = left - left.min(), bottom - bottom.min() + height
         return left, bottom, (int(left.max()) + width, int(bottom.max()))
 
-    def _half_steps(self, size: tuple[int, int]) -> tuple[Ints, Ints]:
+    def half_steps(self, size: tuple[int, int]) -> tuple[Ints, Ints]:
         rows, cols = np.indices(size)
         even = self.stagger_index == "even"
         if self.stagger_axis == "x":

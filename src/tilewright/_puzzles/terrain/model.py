@@ -1,98 +1,229 @@
 """A map to be laid, for the verbs."""
 
-import itertools
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilewright._engine.model import Listing, Model
+from tilewright._engine.model import Check, Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, plural, quote, suggestion, whole_number
 from tilewright._grids.seams import describe_missing, missing_pattern
-from tilewright._grids.sizes import read_position, read_size
+from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.answer import TileMap
-from tilewright._puzzles.terrain.laying import OUTSIDE, UNLAID, Terrain
-from tilewright._puzzles.terrain.tileset import SLOTS, Pattern, Tileset, Variant, tiles_of
+from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
+from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
+from tilewright._puzzles.terrain.laying import Laying, NoRoom, Preference
+from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.painting import MAX_SIDE, Cell, Painting
+from tilewright._puzzles.terrain.patches import Steering
+from tilewright._puzzles.terrain.regions import Regions
+from tilewright._puzzles.terrain.seams import BadSeams
+from tilewright._puzzles.terrain.tileset import (
+    USED_SLOTS,
+    Pattern,
+    Tileset,
+    Variant,
+    WangSet,
+    called,
+)
 
-MAX_SIDE = 1000
+_SHARE_TOLERANCE = 0.03  # A share that is further off gets a note.
+_MOST_NAMED = 8  # cells in a message
 
-_EXPLAINED_REACH = 3  # cells around each pin, and from the corner, in which causes are sought
+
+class Conflict(NamedTuple):
+    """The empty cells cannot all be filled so as to fit the painted ones."""
+
+    painted: list[Cell]
+    empty: list[Cell]
+    text: str
 
 
 class MapModel(Model[TileMap]):
-    """The arguments are those of `TileFill`."""
+    """The settings are those of `TileFill`. Once `solve` finds no map, `conflicts` tell why."""
 
     noun = "map"
 
-    def __init__(self, tileset: Tileset, size: Any, wangset: str | None, pins: Any) -> None:
-        if not isinstance(tileset, Tileset):
-            raise InputError(f"expected a Tileset, which `load` reads, not {quote(tileset)}")
-        if pins is not None and not isinstance(pins, Mapping):
-            raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
-        first = tiles_of(tileset)
-        self._tiles, self._terrain = first.owner(wangset), first.set_named(wangset)
-        self._shown = tileset if self._tiles is first else Tileset(self._tiles.name, self._tiles)
-        self._size = read_size(size, MAX_SIDE)
-        self._squares = self._tiles.layout.squares(self._size)
-        self._pins = {
-            read_position(cell, *self._size): self._tiles.pinned(self._terrain, gid)
-            for cell, gid in (pins or {}).items()
-        }
+    def __init__(self, painting: Painting, shares: Any, patch: Any, wrap: Any) -> None:
+        self.painting, self._terrain = painting, painting.terrain
+        self._shares = _read_shares(shares or {}, painting.terrain)
+        self._patch = None if patch is None else whole_number(patch, "the patch size", 1, MAX_SIDE)
+        self._lattice = Lattice(
+            painting.layout, painting.box[2:], self._terrain.slots, read_wrap(wrap)
+        )
+        self._labels, self._is_painted = painting.labels()
+        self._is_empty = painting.gids.ravel() == 0
         self._variants: dict[Pattern, list[Variant]] = {}
-        for variant in self._tiles.variants(self._terrain):
+        for variant in painting.tiles.variants(self._terrain):
             self._variants.setdefault(variant.pattern, []).append(variant)
+        self._patterns = np.array(list(self._variants), int).reshape(-1, len(self._terrain.slots))
+        self.conflicts: list[Conflict] | None = None  # None until it is known whether there are any
 
     @property
     def notes(self) -> list[str]:
-        """A plain reason why there is no map, if one shows."""
-        if not self._variants and len(self._pins) < self._size[0] * self._size[1]:
-            return [f"{quote(self._terrain.name)} has no tile with a probability above 0"]
-        reach = range(-_EXPLAINED_REACH, _EXPLAINED_REACH + 1)
-        centers = [*self._pins, (_EXPLAINED_REACH, _EXPLAINED_REACH)]
-        near = {(y + a, x + b) for y, x in centers for a, b in itertools.product(reach, reach)}
-        steps = [SLOTS[slot] for slot in self._terrain.slots]
-        rows, cols = self._squares
-        seams = {
-            (y, x): [(2 * rows.item(y, x) + a, 2 * cols.item(y, x) + b) for a, b in steps]
-            for y, x in sorted(near)
-            if 0 <= y < self._size[0] and 0 <= x < self._size[1]
-        }
-        pinned = {cell: variant.pattern for cell, variant in self._pins.items()}
-        if not (missing := missing_pattern(seams, list(self._variants), pinned, {})):
-            return []
-        cell, needs = missing
-        return [describe_missing(cell, self._terrain.named(needs), cell in self._pins)]
+        """The reasons why there is no map, as far as they show without a search."""
+        if self.conflicts is None:
+            self._narrow(int)
+        return [conflict.text for conflict in self.conflicts or []]
 
     def solve(self, run: Run) -> list[TileMap]:
         if run.settings.method == "cpsat":
             raise InputError("maps are not laid with the method cpsat")
-        if self.notes:
+        if (narrowing := self._narrow(run.check)) is None:
             return []
         seed = choose_seed() if run.settings.seed is None else run.settings.seed
-        chance = SeededRandom(seed, "fill")
-        patterns = list(dict.fromkeys([*self._variants, *(v.pattern for v in self._pins.values())]))
-        weights = [sum(v.weight for v in self._variants.get(pattern, ())) for pattern in patterns]
-        pins = np.full(self._size, UNLAID)
-        for cell, variant in self._pins.items():
-            pins[cell] = patterns.index(variant.pattern)
-        grid = np.full([each.max() + 1 for each in self._squares], OUTSIDE)
-        grid[self._squares] = pins
-        terrain = Terrain(np.array(patterns), np.array(weights), self._terrain.slots, grid, chance)
-        if not terrain.lay(run):
-            return []
-
-        # Tiles of one pattern are interchangeable, so each cell draws its own.
-        laid, gids = terrain.laid[self._squares], np.zeros(self._size, np.int64)
-        for number, variants in enumerate(self._variants.values()):
-            here, running = laid == number, np.cumsum([v.weight for v in variants])
-            draws = chance.fractions(here.sum()) * running[-1]
-            drawn = np.searchsorted(running[:-1], draws, "right")
-            gids[here] = np.array([variant.gid for variant in variants])[drawn]
-        for cell, variant in self._pins.items():
-            gids[cell] = variant.gid
-        return [TileMap(tuple(map(tuple, gids.tolist())), seed, self._shown)]
+        chance, gids = SeededRandom(seed, "fill"), self.painting.gids.ravel().copy()
+        labels = self._labels.copy()
+        if self._is_empty.any():
+            try:
+                laid = self._lay(narrowing, seed, chance, run)
+            except NoRoom as failure:
+                finder = CoreFinder(narrowing, self._is_empty, self._is_painted, run.check)
+                self._explain(finder.within(failure.cells))
+                return []
+            gids[self._is_empty] = self._drawn(laid, chance)
+            labels[self._is_empty] = self._patterns[laid]
+        rows = tuple(map(tuple, gids.reshape(self._lattice.size).tolist()))
+        notes = self._painting_notes() + self._share_notes(
+            labels[self._is_empty | self._is_painted]
+        )
+        tiles = self.painting.tiles
+        return [TileMap(rows, seed, Tileset(tiles.name, tiles), tuple(notes), self.painting)]
 
     def listing(self, run: Run, limit: int) -> Listing[TileMap]:
         raise InputError("maps are not listed or counted: `solve` lays another for each seed")
+
+    @cached_property
+    def _old_seams(self) -> BadSeams:
+        return BadSeams(self.painting, self._lattice, self._labels, self._is_painted)
+
+    def _narrow(self, check: Check) -> Narrowing | None:
+        """Draw what follows from the painting. Return None if that is a conflict."""
+        if not self._variants and self._is_empty.any():
+            lack = f"{quote(self._terrain.name)} has no tile with a probability above 0"
+            self.conflicts = [Conflict([], [], lack)]
+            return None
+        # Pins must fit one another. In a map, a seam between painted tiles is the artist's own.
+        if self.painting.layer is None and len(self._old_seams):
+            self._explain([Core(pair, pair[:0]) for pair in self._old_seams.pairs[:MOST_CONFLICTS]])
+            return None
+        narrowing = Narrowing(self._lattice, self._patterns, self._labels)
+        empty, painted = np.flatnonzero(self._is_empty), np.flatnonzero(self._is_painted)
+        if len(dead := narrowing.narrow(empty, painted, check)):
+            finder = CoreFinder(narrowing, self._is_empty, self._is_painted, check)
+            self._explain(finder.around_dead(dead))
+            return None
+        self.conflicts = self.conflicts or []
+        return narrowing
+
+    def _lay(self, narrowing: Narrowing, seed: int, chance: SeededRandom, run: Run) -> Ints:
+        def lay(preference: Preference) -> Ints:
+            laying = Laying(narrowing, self._is_empty, preference, chance)
+            return laying.lay(lambda done: run.check(0, lambda: done))
+
+        weights = np.array([sum(v.weight for v in each) for each in self._variants.values()])
+        # Painted ground comes in patches. Edge sets are roads and walls, which do not.
+        is_ground = self.painting.layer is not None and self._terrain.slots != USED_SLOTS["edge"]
+        if not (self._shares or self._patch or is_ground):
+            return lay(Regions(narrowing, weights, chance))
+        odds = np.array([probability for _, probability in self._terrain.colors])
+        weights /= odds[self._patterns].prod(axis=1)
+        given = self._is_empty, self._is_painted, weights, odds, self._shares, seed
+        return Steering(narrowing, *given).best(lay, self._patch, run.check)
+
+    def _drawn(self, laid: Ints, chance: SeededRandom) -> Ints:
+        """Tiles of one pattern are interchangeable, so each cell draws its own."""
+        gids, order = np.zeros(len(laid), np.int64), np.argsort(laid, kind="stable")
+        groups = np.split(order, np.cumsum(np.bincount(laid, minlength=len(self._variants)))[:-1])
+        for cells, variants in zip(groups, self._variants.values(), strict=True):
+            running = np.cumsum([variant.weight for variant in variants])
+            drawn = np.searchsorted(
+                running[:-1], chance.fractions(len(cells)) * running[-1], "right"
+            )
+            gids[cells] = np.array([variant.gid for variant in variants])[drawn]
+        return gids + self.painting.first_gid - 1
+
+    def _painting_notes(self) -> list[str]:
+        notes, name = [], quote(self._terrain.name)
+        if self.painting.layer and not self._is_empty.any():
+            notes.append(f"the layer {quote(self.painting.layer.path)} has no empty cell")
+        elif others := int((~self._is_empty & ~self._is_painted).sum()):
+            notes.append(
+                f"kept {plural(others, 'tile')} without labels in {name}, which fit anything"
+            )
+        for seam in self._old_seams:
+            count = plural(len(self._old_seams), "bad seam")
+            notes.append(f"kept {count} between painted tiles: {seam.describe(self.painting)}")
+            notes[-1] += "; `tilewright seams` lists the rest" * (len(self._old_seams) > 1)
+            break
+        return notes
+
+    def _share_notes(self, labels: Ints) -> list[str]:
+        counts = np.bincount(labels.ravel(), minlength=len(self._terrain.colors))
+        got = counts / max(1, counts.sum())
+        causes = ["these tiles", *["the painting"] * bool(self._is_painted.any())]
+        causes += ["this patch size"] * (self._patch is not None)
+        return [
+            f"the share of {quote(self._terrain.colors[color][0])} is {got[color]:.2f}, "
+            f"the nearest to {share:g} that was found with {_listed(causes)}"
+            for color, share in self._shares.items()
+            if abs(got[color] - share) > _SHARE_TOLERANCE
+        ]
+
+    def _explain(self, cores: list[Core]) -> None:
+        self.conflicts = []
+        for core in cores:
+            painted, empty = ([self.painting.cell(number) for number in part] for part in core)
+            self.conflicts.append(Conflict(painted, empty, self._describe(core, painted, empty)))
+
+    def _describe(self, core: Core, painted: list[Cell], empty: list[Cell]) -> str:
+        seams = {
+            cell: self._lattice.points[number].tolist()
+            for cell, number in zip([*painted, *empty], np.concatenate(core), strict=True)
+        }
+        fixed = dict(zip(painted, self._labels[core.painted].tolist(), strict=True))
+        why = f"no tiles fit {_cells(empty)} together"
+        if missing := missing_pattern(seams, list(self._variants), fixed, {}):
+            cell, needs = missing
+            why = describe_missing(cell, self._terrain.named(needs), cell in fixed)
+        if not painted:
+            return why
+        is_pinned = self.painting.layer is None
+        cause = f"{'pinned' if is_pinned else 'painted'} at {_cells(painted)}"
+        return f"with what is {cause}, {why if is_pinned else why.replace('pinned', 'painted')}"
+
+
+def _cells(cells: list[Cell]) -> str:
+    names = [str(list(cell)) for cell in cells[:_MOST_NAMED]]
+    more = len(cells) - _MOST_NAMED
+    return _listed(names + [plural(more, "other cell")] * (more > 0))
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _read_shares(shares: Any, terrain: WangSet) -> dict[int, float]:
+    if not isinstance(shares, Mapping):
+        raise InputError(f"shares are a dict of terrain -> share, not {quote(shares)}")
+    names = [name for name, _ in terrain.colors]
+    found: dict[int, float] = {}
+    for name, share in shares.items():
+        colors = called(name, [(each, color) for color, each in enumerate(names)])
+        if not colors:
+            hint = suggestion(name, names) or f"; it has {', '.join(map(quote, names[1:]))}"
+            raise InputError(f"{quote(terrain.name)} has no terrain {quote(name)}{hint}")
+        if len(colors := [color for color in colors if color] or colors) > 1:
+            raise InputError(f"{quote(terrain.name)} has several terrains called {quote(name)}")
+        if not isinstance(share, Real) or not 0 <= float(share) <= 1:
+            raise InputError(f"the share of {quote(name)} must be from 0 to 1, not {quote(share)}")
+        if colors[0] in found:
+            raise InputError(f"the share of {quote(name)} is given twice")
+        found[colors[0]] = float(share)
+    if (total := sum(found.values())) > 1.02:  # Thirds and sixths may be rounded up.
+        raise InputError(f"the shares add up to {total:g}, which is more than 1")
+    return dict(sorted(found.items()))

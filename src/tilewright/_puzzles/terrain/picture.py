@@ -3,17 +3,21 @@
 import base64
 import io
 import math
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from tilewright._errors import InputError
 from tilewright._files.images import open_image
+from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain import tileset
-from tilewright._puzzles.terrain.answer import TileMap
+from tilewright._puzzles.terrain.map_layout import MapLayout
+from tilewright._puzzles.terrain.painting import Painting
+from tilewright._puzzles.terrain.tiled_layers import tile_layers
 
 MAX_PIXELS = 1 << 28
 
@@ -24,22 +28,74 @@ _FLIPS = (
 )
 
 
-def draw_map(laid: TileMap) -> Image.Image:
-    layout, gids = tileset.tiles_of(laid.tileset).layout, np.array(laid.tiles)
+class Stamp(NamedTuple):
+    """A tile's image, and its top left corner from its cell's bottom left."""
+
+    image: Any
+    right: int
+    down: int
+    is_opaque: bool
+
+
+def draw_map(painting: Painting) -> Image.Image:
+    """Draw the painting, among the other tile layers of its map."""
+    layout, stamp = painting.layout, cache(stamps_of(painting))
     if layout.orientation == "oblique":
         raise InputError("an oblique map is not drawn: save it as .tmx or .tmj")
-    left, bottom, size = layout.pixels(gids.shape)
-    _check_size("the picture", size)
+    if (own := painting.layer) is None:
+        return draw_cells(layout, painting.gids, stamp)
+    canvas = draw_cells(layout, 0 * painting.gids, stamp)
+    for layer in tile_layers(own.file):
+        opacity, *offset = layer.look()
+        if opacity > 0:
+            gids = painting.gids if layer.content == own.content else layer.cells(painting.box)
+            image = draw_cells(layout, gids, stamp, offset)
+            if opacity < 1:
+                image.putalpha(
+                    image.getchannel("A").point([round(a * opacity) for a in range(256)])
+                )
+            canvas.alpha_composite(image)
+    return canvas
+
+
+def draw_cells(
+    layout: MapLayout,
+    gids: Ints,
+    stamp: Callable[[int], Stamp],
+    offset: Sequence[int] = (0, 0),
+    scale: float = 1,
+) -> Image.Image:
+    """`scale` applies to the places of the cells. The stamps must have it already."""
+    left, bottom, (width, height) = layout.pixels((len(gids), len(gids[0])))
+    _check_size("the picture", size := (math.ceil(width * scale), math.ceil(height * scale)))
 
     # Where tiles overlap, the later one shows. Only upright maps have a choice of order.
     order = "right-down" if layout.is_slanted else layout.render_order
     across, down = -left if "left" in order else left, -bottom if "up" in order else bottom
     turns = np.lexsort((across.ravel(), down.ravel()))
-    stamp, canvas = cache(_Stamps(tileset.tiles_of(laid.tileset)).make), Image.new("RGBA", size)
-    for gid, x, y in zip(*(a.ravel()[turns].tolist() for a in (gids, left, bottom)), strict=True):
+    turns, canvas = turns[gids.ravel()[turns] != 0], Image.new("RGBA", size)
+    places = [
+        (scale * a).astype(int) + shift for a, shift in zip((left, bottom), offset, strict=True)
+    ]
+    for gid, x, y in zip(*(a.ravel()[turns].tolist() for a in (gids, *places)), strict=True):
         image, shift_x, shift_y, is_opaque = stamp(gid)
         (canvas.paste if is_opaque else canvas.alpha_composite)(image, (x + shift_x, y + shift_y))
     return canvas
+
+
+def stamps_of(painting: Painting) -> Callable[[int], Stamp]:
+    """Give the function that draws a GID of the painting, or of any layer of its map."""
+    if painting.layer is None:
+        return Stamps(painting.tiles).make
+    file, stamps = painting.layer.file, cache(Stamps)
+
+    def make(gid: int) -> Stamp:
+        if (tiles := file.owner(gid)) is None:
+            cause = "".join(f": {reason}" for reason in painting.tiles.unread[:1])
+            raise InputError(f"tile {gid & tileset.ID_BITS} has no tileset to be drawn from{cause}")
+        return stamps(tiles).make(gid - tiles.first_gid + 1)
+
+    return make
 
 
 def _check_size(what: str, size: tuple[int, int]) -> None:
@@ -47,13 +103,13 @@ def _check_size(what: str, size: tuple[int, int]) -> None:
         raise InputError(f"{what} would be {size[0]}x{size[1]}; the limit is {MAX_PIXELS:,} pixels")
 
 
-class _Stamps:
+class Stamps:
     def __init__(self, tiles: tileset.Tiles) -> None:
         self._tiles, self._look = tiles, tiles.look
         self._picture = cache(self._open)
 
-    def make(self, gid: int) -> tuple[Any, int, int, bool]:
-        """Give a tile's image, its corner from its cell's bottom left, and whether it is opaque."""
+    def make(self, gid: int) -> Stamp:
+        """Draw a GID, the tileset's first tile being 1."""
         look, tile = self._look, (gid & tileset.ID_BITS) - 1
         image = self._art(look.first_frames.get(tile, tile))
         width, height = self._tiles.layout.cell_size if look.fits_cell else self._art(tile).size
@@ -70,7 +126,7 @@ class _Stamps:
         x = (width - image.width) / 2 + look.offset[0] * scale_x
         y = -(height + image.height) / 2 + look.offset[1] * scale_y
         is_opaque = image.getchannel("A").getextrema()[0] == 255
-        return image, math.floor(x + 0.5), math.floor(y + 0.5), is_opaque
+        return Stamp(image, math.floor(x + 0.5), math.floor(y + 0.5), is_opaque)
 
     def _art(self, tile: int) -> Any:
         look, (width, height) = self._look, self._tiles.tile_size

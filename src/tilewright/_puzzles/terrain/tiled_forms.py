@@ -83,6 +83,12 @@ def _number(text: str) -> int | float | str:
     return float(text) if _REAL.fullmatch(text) else text
 
 
+def whole(value: Any) -> Any:
+    """Some exporters write 16 as "16" or 16.0, and Tiled takes both."""
+    spelled = re.fullmatch(r"\s*(-?[0-9]{1,20})(\.0*)?\s*", str(value))
+    return int(spelled[1]) if spelled else value
+
+
 def _image_json(image: Element) -> dict[str, Any]:
     data = {key: _typed(name, text) for key, name in _IMAGE.items() if (text := image.get(name))}
     if color := image.get("trans"):

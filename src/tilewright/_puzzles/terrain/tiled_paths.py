@@ -6,11 +6,15 @@ relative path can lead to two places.
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
+
+_XML_PATHS = {"image": "source", "object": "template", "tileset": "source", "export": "target"}
+_JSON_PATHS = ("image", "template", "source", "target")
 
 
 def follow(folder: Path, reference: str) -> Path:
@@ -46,32 +50,44 @@ def reference(target: Path, output: str, its_files: Iterable[Path] = ()) -> str:
     return target.as_posix()
 
 
+def moved(path: str, folder: Path, output: str) -> str:
+    """Change a path of a file in `folder`, so that it holds in `output`."""
+    # An absolute path, a URL and a resource of Tiled's own hold anywhere.
+    if not path or os.path.isabs(path) or re.match(r"\w+:/|:/|ext:", path):
+        return path
+    return reference(follow(folder, path), output)
+
+
 def move_references(node: Any, folder: Path, output: str) -> None:
     """Change the paths in a part of a file in `folder`, so that they hold in `output`."""
-
-    def moved(path: str) -> str:
-        # An absolute path, a URL and a resource of Tiled's own hold anywhere.
-        if not path or os.path.isabs(path) or re.match(r"\w+:/|:/|ext:", path):
-            return path
-        return reference(follow(folder, path), output)
-
+    change = partial(moved, folder=folder, output=output)
     if isinstance(node, Element):
         for element in node.iter():
-            key = {"image": "source", "object": "template"}.get(element.tag, "value")
-            if key in element.attrib and (key != "value" or element.get("type") == "file"):
-                element.set(key, moved(element.attrib[key]))
+            if key := xml_path_key(element.tag, element.attrib):
+                element.set(key, change(element.attrib[key]))
     else:
-        _move_in_json(node, moved)
+        _move_in_json(node, change)
 
 
-def _move_in_json(node: Any, moved: Callable[[str], str]) -> None:
+def xml_path_key(tag: str, attributes: Mapping[str, str]) -> str | None:
+    """Name the attribute that holds a path, if an element has one."""
+    key = "value" if attributes.get("type") == "file" else None
+    key = _XML_PATHS.get(tag, key)
+    return key if key in attributes else None
+
+
+def json_path_keys(node: dict[str, Any]) -> list[str] | None:
+    """Name the keys that hold paths. None is for a class, whose members have no known types."""
+    if node.get("type") == "class" and "value" in node:
+        return None
+    keys = [*_JSON_PATHS, *["value"] * (node.get("type") == "file")]
+    return [key for key in keys if isinstance(node.get(key), str)]
+
+
+def _move_in_json(node: Any, change: Callable[[str], str]) -> None:
     if isinstance(node, list):
         for entry in node:
-            _move_in_json(entry, moved)
-    elif isinstance(node, dict) and not (node.get("type") == "class" and "value" in node):
-        paths = ("image", "template", "value" if node.get("type") == "file" else None)
-        for key, value in node.items():
-            if key in paths and isinstance(value, str):
-                node[key] = moved(value)
-            else:
-                _move_in_json(value, moved)
+            _move_in_json(entry, change)
+    elif isinstance(node, dict) and (keys := json_path_keys(node)) is not None:
+        node.update({key: change(node[key]) for key in keys})
+        _move_in_json(list(node.values()), change)

@@ -1,8 +1,9 @@
 """Reading Tiled's tilesets. XML is first put in the shape of Tiled's JSON."""
 
 import itertools
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +12,27 @@ from xml.etree.ElementTree import Element
 
 from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._files.documents import parse_json, parse_xml
-from tilewright._files.reading import display_name, read_lines
+from tilewright._files.reading import STANDARD_INPUT, display_name, read_lines, split_lines
 from tilewright._puzzles.terrain import tiled_paths
 from tilewright._puzzles.terrain.map_layout import ORIENTATIONS, RENDER_ORDERS, MapLayout
-from tilewright._puzzles.terrain.tiled_forms import INLINE_IMAGE, to_json
-from tilewright._puzzles.terrain.tileset import USED_SLOTS, Art, Look, Node, Source, Tiles, WangSet
+from tilewright._puzzles.terrain.tiled_forms import INLINE_IMAGE, to_json, whole
+from tilewright._puzzles.terrain.tiled_text import without_tile_elements
+from tilewright._puzzles.terrain.tileset import (
+    ID_BITS,
+    USED_SLOTS,
+    Art,
+    Look,
+    MapFile,
+    Node,
+    Source,
+    Tiles,
+    WangSet,
+)
 
+# Gives a file's text by its name, as another file spells that. With one, the disk is not touched.
+Given = Callable[[str], str]
+
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _MAX_BYTES = 256 << 20
 _MAX_WANG_TILES = 20_000
 _MAX_NUMBER = 1 << 24
@@ -34,15 +50,40 @@ def is_tiled(lines: list[str]) -> bool:
     return _XML_ROOT.match(start) is not None
 
 
-def read_tileset(path: str, lines: list[str] | None = None) -> Tiles:
+def read_tileset(path: str, lines: list[str] | None = None, given: Given | None = None) -> Tiles:
     """Read a tileset, or those of a map that have terrain sets. `lines` are the file's, if read."""
+    tilesets = _read(path, lines, given, needs_terrain=True)
+    return replace(tilesets[0], others=tuple(tilesets[1:]))
+
+
+def read_tilesets(path: str, given: Given | None = None) -> list[Tiles]:
+    """Read a tileset, or all of a map's, with terrain sets or without."""
+    return _read(path, None, given, needs_terrain=False)
+
+
+def with_text(file: MapFile, text: str) -> MapFile:
+    """Take a map again after a change that leaves its tilesets as they are."""
+    return file._replace(text=text, document=_parse(file.name, split_lines(text)))
+
+
+def _read(
+    path: str, lines: list[str] | None, given: Given | None, needs_terrain: bool
+) -> list[Tiles]:
+    lines = _lines(path, given) if lines is None else lines
     document = _parse(path, lines)
     with _blaming(display_name(path)):
-        if (members := _members(document)) is not None:
-            return _tilesets_of_map(path, document, members)
-        if tileset := _tileset_of_file(path, document, {}, Path.cwd()):
-            return tileset
-        raise InputError("the tileset has no terrain set")
+        if (members := _members(document)) is None:
+            tileset = _tileset_of_file(path, document, {}, Path.cwd(), given, needs_terrain)
+            if needs_terrain and not tileset.sets:
+                raise InputError("the tileset has no terrain set")
+            return [tileset]
+        text, encoding = _exact_text(path, lines, given)
+        file = MapFile(display_name(path), text, encoding, document, Path(), {})
+        tilesets, failures = _tilesets_of_map(path, file, members, given, needs_terrain)
+        if usable := [tileset for tileset in tilesets if tileset.sets or not needs_terrain]:
+            return usable
+        lack = "no tileset of the map has a terrain set" if members else "the map has no tileset"
+        raise InputError(failures[0] if failures else lack)
 
 
 @contextmanager
@@ -55,8 +96,25 @@ def _blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _parse(path: str, lines: list[str] | None = None) -> Node:
-    text = "\n".join(read_lines(path, _MAX_BYTES) if lines is None else lines)
+def _lines(path: str, given: Given | None) -> list[str]:
+    return read_lines(path, _MAX_BYTES) if given is None else split_lines(given(path))
+
+
+def _exact_text(path: str, lines: list[str], given: Given | None) -> tuple[str, str]:
+    """Give a file's text with its own line endings and byte-order mark, and its encoding."""
+    if given is not None:
+        return given(path), "utf-8"
+    if path != STANDARD_INPUT and os.path.isfile(path):  # A pipe cannot be read twice.
+        data = Path(path).read_bytes()
+        for encoding in _ENCODINGS:
+            with suppress(UnicodeDecodeError):
+                if split_lines(text := data.decode(encoding)) == lines:
+                    return text, encoding
+    return "\n".join(lines), "utf-8"
+
+
+def _parse(path: str, lines: list[str]) -> Node:
+    text = "\n".join(lines)
     bare = text.lstrip()
     with _blaming(display_name(path)):
         if bare.startswith("{"):
@@ -64,7 +122,7 @@ def _parse(path: str, lines: list[str] | None = None) -> Node:
         if not bare.startswith("<"):
             start = f"begins with {quote(bare.splitlines()[0])}" if bare else "is empty"
             raise InputError(f"a file of Tiled is XML or JSON, but this one {start}")
-        root = parse_xml(bare)
+        root = parse_xml(without_tile_elements(bare))
         if root.tag not in ("map", "tileset"):
             raise InputError(f"expected Tiled's <map> or <tileset>, not {quote(f'<{root.tag}>')}")
         return root
@@ -81,37 +139,46 @@ def _data(node: Node) -> dict[str, Any]:
     return to_json(node) if isinstance(node, Element) else node
 
 
-def _tilesets_of_map(path: str, document: Node, members: list[Node]) -> Tiles:
+def _tilesets_of_map(
+    path: str, file: MapFile, members: list[Node], given: Given | None, needs_terrain: bool
+) -> tuple[list[Tiles], list[str]]:
+    """Give those that can be read, and the reasons for the others."""
     entries = [_data(member) for member in members]
     references = [to for data in entries for to in [data.get("source"), *_images(data)] if to]
-    folder = tiled_paths.home(path, references).parent
-    tilesets, failures = [], []
+    folder = Path() if given else tiled_paths.home(path, references).parent
+    file, failures = file._replace(folder=folder), []
+    tilesets = []
     for member, data in zip(members, entries, strict=True):
+        first_gid = whole_number(whole(data.get("firstgid", 1)), "firstgid", 1, ID_BITS)
+        file.tilesets.setdefault(first_gid)
         try:
             if "source" in data:
-                file = str(tiled_paths.follow(folder, data["source"]))
-                own = _parse(file)
-                with _blaming(file):
-                    tilesets.append(_tileset_of_file(file, own, document, folder))
+                name = data["source"] if given else str(tiled_paths.follow(folder, data["source"]))
+                own = _parse(name, _lines(name, given))
+                with _blaming(name):
+                    tiles = _tileset_of_file(name, own, file.document, folder, given, needs_terrain)
             else:
                 with _blaming(f"tileset {quote(data.get('name', ''))}"):
-                    tilesets.append(_tileset(data, folder, Source(document, folder, member)))
+                    source = Source(file.document, folder, member)
+                    tiles = _tileset(data, folder, source, needs_terrain)
+            tilesets.append(replace(tiles, first_gid=first_gid, map=file))
         except InputError as error:
             failures.append(str(error))
-    if not (usable := [tileset for tileset in tilesets if tileset]):
-        lack = "no tileset of the map has a terrain set" if members else "the map has no tileset"
-        raise InputError(failures[0] if failures else lack)
-    files = (Path(path).absolute(), *(tiled_paths.follow(folder, to) for to in references))
-    usable = [replace(tileset, map_files=files) for tileset in usable]
-    return replace(usable[0], others=tuple(usable[1:]), unread=tuple(failures))
+    files = [Path(path).absolute(), *(tiled_paths.follow(folder, to) for to in references)]
+    files += [each for tiles in tilesets for each in tiles.files]
+    tilesets = [replace(each, map_files=tuple(files), unread=tuple(failures)) for each in tilesets]
+    file.tilesets.update({each.first_gid: each for each in tilesets})
+    return tilesets, failures
 
 
-def _tileset_of_file(path: str, own: Node, model: Node, model_folder: Path) -> Tiles | None:
+def _tileset_of_file(
+    path: str, own: Node, model: Node, model_folder: Path, given: Given | None, needs_terrain: bool
+) -> Tiles:
     data = _data(own)
-    file = tiled_paths.home(path, _images(data))
+    file = Path(path) if given else tiled_paths.home(path, _images(data))
     # Standard input and pipes cannot be referred to.
-    source = Source(model, model_folder, file if file.is_file() else own)
-    return _tileset(data, file.parent, source)
+    source = Source(model, model_folder, file if given or file.is_file() else own)
+    return _tileset(data, file.parent, source, needs_terrain)
 
 
 def _images(data: dict[str, Any]) -> list[str]:
@@ -120,11 +187,9 @@ def _images(data: dict[str, Any]) -> list[str]:
     return [image for image in images if image and not image.startswith(INLINE_IMAGE)]
 
 
-def _tileset(data: dict[str, Any], folder: Path, source: Source) -> Tiles | None:
-    if not data.get("wangsets"):
-        if data.get("terrains"):
-            raise InputError(_TOO_OLD)
-        return None
+def _tileset(data: dict[str, Any], folder: Path, source: Source, needs_terrain: bool) -> Tiles:
+    if needs_terrain and data.get("terrains") and not data.get("wangsets"):
+        raise InputError(_TOO_OLD)
     tiles = {_number(tile, "id"): tile for tile in data.get("tiles", [])}
     size = _number(data, "tilewidth"), _number(data, "tileheight")
     allowed = data.get("transformations", {})
@@ -135,7 +200,7 @@ def _tileset(data: dict[str, Any], folder: Path, source: Source) -> Tiles | None
         tile_size=size,
         look=_look(data, tiles, folder),
         probabilities={number: _probability(tile) for number, tile in tiles.items()},
-        sets=[_wang_set(each) for each in data["wangsets"]],
+        sets=[_wang_set(each) for each in data.get("wangsets") or []],
         transformations=frozenset(name for name in _TRANSFORMATIONS if allowed.get(name)),
     )
 
@@ -202,7 +267,7 @@ def _wang_set(data: dict[str, Any]) -> WangSet:
     colors += [(str(c.get("name") or k), _probability(c)) for k, c in enumerate(data["colors"], 1)]
     wangids = {}
     for tile in data.get("wangtiles", []):
-        number, wangid = _number(tile, "tileid"), list(map(_whole, tile["wangid"]))
+        number, wangid = _number(tile, "tileid"), list(map(whole, tile["wangid"]))
         if len(wangid) != 8 or not all(color in range(len(colors)) for color in wangid):
             raise InputError(
                 f"tile {number} of {quote(name)}: a wangid is eight colors from 0 to "
@@ -211,18 +276,13 @@ def _wang_set(data: dict[str, Any]) -> WangSet:
         wangids[number] = tuple(wangid)
     if len(wangids) > _MAX_WANG_TILES or len(colors) > 255:
         raise InputError(f"the limit for a terrain set is {_MAX_WANG_TILES:,} tiles and 254 colors")
-    return WangSet(name, slots, colors, wangids)
+    swatches = ["", *(str(color.get("color", "")) for color in data["colors"])]
+    return WangSet(name, slots, colors, wangids, swatches)
 
 
 def _number(fields: dict[str, Any], key: str, default: int | None = None, least: int = 0) -> int:
     value = fields[key] if default is None else fields.get(key, default)
-    return whole_number(_whole(value), key, least, _MAX_NUMBER)
-
-
-def _whole(value: Any) -> Any:
-    """Some exporters write 16 as "16" or 16.0, and Tiled takes both."""
-    spelled = re.fullmatch(r"\s*(-?[0-9]{1,20})(\.0*)?\s*", str(value))
-    return int(spelled[1]) if spelled else value
+    return whole_number(whole(value), key, least, _MAX_NUMBER)
 
 
 def _probability(fields: dict[str, Any]) -> float:

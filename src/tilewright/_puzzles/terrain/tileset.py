@@ -1,12 +1,13 @@
 """A Tiled tileset, as far as filling a map needs it."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from xml.etree.ElementTree import Element
 
-from tilewright._errors import InputError, quote, suggestion, whole_number
+from tilewright._errors import InputError, quote, suggestion
 from tilewright._puzzles.terrain.map_layout import MapLayout
 
 FLIP_ACROSS, FLIP_DOWN, FLIP_DIAGONAL = 0x80000000, 0x40000000, 0x20000000
@@ -20,6 +21,7 @@ USED_SLOTS = {"corner": range(1, 8, 2), "edge": range(0, 8, 2), "mixed": range(8
 
 Pattern = tuple[int, ...]
 Node = Element | dict[str, Any]  # a part of a Tiled file, as XML or as JSON
+_Thing = TypeVar("_Thing")
 
 
 class Source(NamedTuple):
@@ -28,6 +30,21 @@ class Source(NamedTuple):
     map: Node  # empty for a tileset that came on its own
     folder: Path  # where the map's paths start
     tileset: Path | Node  # its file, or itself if it is embedded
+
+
+class MapFile(NamedTuple):
+    """A map as it was read, to the last byte."""
+
+    name: str  # for messages
+    text: str
+    encoding: str
+    document: Node  # without the `<tile>` elements of its layers
+    folder: Path  # where its paths start
+    tilesets: dict[int, "Tiles | None"]  # by first GID; None for one that could not be read
+
+    def owner(self, gid: int) -> "Tiles | None":
+        first = max((first for first in self.tilesets if first <= gid & ID_BITS), default=0)
+        return self.tilesets.get(first)
 
 
 class Art(NamedTuple):
@@ -67,6 +84,12 @@ class WangSet:
     slots: range
     colors: list[tuple[str, float]]  # name and probability; the first is "unset"
     wangids: dict[int, Pattern]
+    swatches: list[str]  # how Tiled shows each color, such as "#00ff00"
+
+    def wangid(self, pattern: Pattern) -> Pattern:
+        """Put a pattern's colors in their places among all eight slots."""
+        colors = dict(zip(self.slots, pattern, strict=True))
+        return tuple(colors.get(slot, 0) for slot in range(8))
 
     def named(self, colors: dict[int, set[int]]) -> dict[str, list[str]]:
         """Put names to the colors that some of the used slots need."""
@@ -89,6 +112,8 @@ class Tiles:
     others: tuple["Tiles", ...] = ()  # the later ones of its map that have terrain sets
     unread: tuple[str, ...] = ()  # for each of its map's that could not be read, the reason
     map_files: tuple[Path, ...] = ()  # its map's own, and those that the map refers to
+    map: MapFile | None = None  # the one that it came in
+    first_gid: int = 1  # in that map
 
     @property
     def files(self) -> list[Path]:
@@ -107,17 +132,15 @@ class Tiles:
 
     def set_named(self, name: str | None) -> WangSet:
         sets = [each for tileset in (self, *self.others) for each in tileset.sets]
-        exact = [each for each in sets if name in (None, each.name)]
-        alike = [each for each in sets if _folded(each.name) == _folded(str(name))]
-        if not (found := exact or alike):
+        if not (found := sets if name is None else called(name, [(s.name, s) for s in sets])):
             names = self.wangsets
             hint = suggestion(name, names) or f"; it has {', '.join(map(quote, names))}"
             hint += "".join(f"; not read: {reason}" for reason in self.unread[:1])
             raise InputError(f"the tileset has no terrain set {quote(name)}{hint}")
         return found[0]
 
-    def variants(self, terrain: WangSet) -> list[Variant]:
-        """List every way to lay a tile that may be chosen."""
+    def flips(self) -> list[int]:
+        """List the flip bits of each way in which a tile may be laid."""
         allowed, flips = self.transformations, [0]
         if "rotate" in allowed:
             flips += [FLIP_ACROSS | FLIP_DOWN]
@@ -126,10 +149,13 @@ class Tiles:
         for name, bit in (("hflip", FLIP_ACROSS), ("vflip", FLIP_DOWN)):
             if name in allowed:
                 flips = list(dict.fromkeys(flips + [flip ^ bit for flip in flips]))
+        return flips
 
+    def variants(self, terrain: WangSet) -> list[Variant]:
+        """List every way to lay a tile that may be chosen."""
         variants: list[Variant] = []
         present: set[Pattern] = set()
-        for flip in flips:
+        for flip in self.flips():
             fresh = []
             for tile, wangid in terrain.wangids.items():
                 weight = self.probabilities.get(tile, 1.0)
@@ -139,22 +165,19 @@ class Tiles:
                 if weight > 0 and pattern not in present:
                     fresh.append(Variant(tile + 1 | flip, pattern, weight))
             variants += fresh
-            if "preferuntransformed" in allowed:
+            if "preferuntransformed" in self.transformations:
                 present.update(variant.pattern for variant in fresh)
         return variants
 
-    def pinned(self, terrain: WangSet, gid: Any) -> Variant:
-        """Check a GID that the user has fixed in a cell."""
-        gid = whole_number(gid, "a pinned GID", 1, 2**32 - 1)
-        if self.layout.orientation == "hexagonal" and gid & (FLIP_DIAGONAL | TURN_HEXAGON):
-            raise InputError(f"the pinned GID {gid} is a turned hexagon, whose labels fit no cell")
-        gid &= ~TURN_HEXAGON
-        tile = (gid & ID_BITS) - 1
-        if tile not in terrain.wangids:
-            name = quote(terrain.name)
-            raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
-        wangid = terrain.wangids[tile]
-        return Variant(gid, laid_pattern(wangid, gid, terrain.slots, self.layout.is_slanted), 0)
+    def pattern_of(self, terrain: WangSet, gid: int, first_gid: int = 1) -> Pattern | None:
+        """Give the labels of a laid tile. Those of a turned hexagon would fit no cell."""
+        wangid = terrain.wangids.get((gid & ID_BITS) - first_gid)
+        if wangid is None or self.is_turned_hexagon(gid):
+            return None
+        return laid_pattern(wangid, gid, terrain.slots, self.layout.is_slanted)
+
+    def is_turned_hexagon(self, gid: int) -> bool:
+        return self.layout.orientation == "hexagonal" and gid & (FLIP_DIAGONAL | TURN_HEXAGON) > 0
 
     def _takes_quarter_turns(self) -> bool:
         """Only a square fits its place again. For a hexagon, the same bit means 60 degrees."""
@@ -181,8 +204,14 @@ def tiles_of(tileset: Tileset) -> Tiles:
     return tileset._tiles
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()
+def called(name: object, things: Sequence[tuple[str, _Thing]]) -> list[_Thing]:
+    """Find things by their exact name, or failing that, whatever its case and accents' form."""
+
+    def folded(text: object) -> str:
+        return unicodedata.normalize("NFD", str(text)).casefold().strip()
+
+    exact = [thing for its, thing in things if its == name]
+    return exact or [thing for its, thing in things if folded(its) == folded(name)]
 
 
 def laid_pattern(wangid: Pattern, flip: int, slots: range, is_slanted: bool) -> Pattern:

@@ -1,0 +1,95 @@
+"""Finding the few cells that keep a map from being completed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._errors import Stopped
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.laying import Check, is_refuted
+from tilewright._puzzles.terrain.narrowing import Narrowing
+
+MOST_CONFLICTS = 10
+
+_SHRINKING_WORK = 3_000_000  # for each of the two kinds of cell
+_EFFORT = 4
+
+
+class Core(NamedTuple):
+    """The empty cells cannot all be filled so as to fit the painted ones."""
+
+    painted: Ints
+    empty: Ints
+
+
+class CoreFinder:
+    def __init__(
+        self, narrowing: Narrowing, is_empty: Ints, is_painted: Ints, check: Check
+    ) -> None:
+        self._narrowing, self._lattice, self._check = narrowing, narrowing.lattice, check
+        self._is_empty, self._is_painted = is_empty, is_painted
+        self._searches = False
+
+    def around_dead(self, dead: Ints) -> list[Core]:
+        """Explain the cells that narrowing left no pattern, each place once."""
+        cores: list[Core] = []
+        seen = np.zeros(self._lattice.cells, bool)
+        with suppress(Stopped):  # That there is no map is known, whatever time is left.
+            for _ in range(3 * MOST_CONFLICTS):
+                if not len(dead := dead[~seen[dead]]) or len(cores) == MOST_CONFLICTS:
+                    break
+                core, window = self._core(int(dead[0]), 0)
+                if not seen[core.empty].any():
+                    cores.append(core)
+                if not len(core.painted):  # The tileset is the cause, and so it is everywhere.
+                    break
+                seen[window] = True
+                seen[self._lattice.touching(self._lattice.points[core.painted])] = True
+        return cores
+
+    def within(self, cells: Ints) -> list[Core]:
+        """Explain cells for which a search found no patterns."""
+        self._searches = True
+        with suppress(Stopped):
+            return [self._core(int(cells[len(cells) // 2]), int(len(cells) ** 0.5) // 2)[0]]
+        return []
+
+    def _core(self, center: int, reach: int) -> tuple[Core, Ints]:
+        lattice = self._lattice
+        while True:
+            window = lattice.around(center, reach)
+            empty = window[self._is_empty[window]]
+            painted = lattice.touching(lattice.points[empty])
+            painted = painted[self._is_painted[painted]]
+            if len(window) == lattice.cells or self._fails(empty, painted):
+                break
+            reach = 2 * reach + 1
+
+        def farthest_first(cells: Ints) -> Ints:
+            away = sum(abs(each[cells] - each[center]) for each in lattice.squares)
+            return cells[np.argsort(-np.asarray(away), kind="stable")]
+
+        painted = self._needed(farthest_first(painted), lambda some: self._fails(empty, some))
+        empty = self._needed(farthest_first(empty), lambda some: self._fails(some, painted))
+        return Core(np.sort(painted), np.sort(empty)), window
+
+    def _fails(self, empty: Ints, painted: Ints) -> bool:
+        if len(self._narrowing.narrow(empty, painted, self._check)):
+            return True
+        can_search = self._searches and len(empty) > 0
+        return can_search and is_refuted(self._narrowing, empty, self._check, _EFFORT)
+
+    def _needed(self, cells: Ints, fails: Callable[[Ints], bool]) -> Ints:
+        """Leave out ever shorter runs of cells, as long as the rest still fail."""
+        is_kept, runs = np.ones(len(cells), bool), [(0, len(cells))]
+        deadline = self._narrowing.work + _SHRINKING_WORK + 100 * len(cells)
+        while runs and self._narrowing.work < deadline:
+            start, end = runs.pop()
+            is_kept[start:end] = False
+            if not fails(cells[is_kept]):
+                is_kept[start:end] = True
+                middle = (start + end) // 2
+                runs += [(middle, end), (start, middle)] * (end - start > 1)
+        return np.asarray(cells[is_kept])

@@ -1,0 +1,98 @@
+"""Which cells of a map share which corners and edges.
+
+Cells are numbered row by row. A **point** is a corner or an edge, and has one terrain.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilewright._errors import InputError, choice
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.map_layout import MapLayout
+from tilewright._puzzles.terrain.tileset import SLOTS
+
+NO_CELL = -1
+
+Wrap = tuple[bool, bool]  # whether the last row meets the first, and the last column the first
+
+
+def read_wrap(wrap: object) -> Wrap:
+    axis = wrap if isinstance(wrap, bool) else choice(wrap, "wrap", ("horizontal", "vertical"))
+    return axis in (True, "vertical"), axis in (True, "horizontal")
+
+
+class Lattice:
+    """`points[cell, slot]` is a point. `cells_at[point]` has its four cells, or `NO_CELL`s.
+
+    `squares` gives each cell's row and column in a square grid with the same neighbors, and
+    `extent` is the size of that grid.
+    """
+
+    def __init__(self, layout: MapLayout, size: tuple[int, int], slots: range, wrap: Wrap) -> None:
+        self.layout, self.size, self.slots, self.wrap = layout, size, slots, wrap
+        self.cells = size[0] * size[1]
+        self._check_wrap()
+        self.squares = tuple(each.ravel() for each in layout.squares(size))
+        self.extent = int(self.squares[0].max()) + 1, int(self.squares[1].max()) + 1
+
+        places, steps, periods = np.indices(size), np.array(SLOTS)[slots].T, list(size)
+        if layout.is_staggered:
+            places, steps = np.array(layout.half_steps(size)), [[1, 1], [-1, 1]] @ steps
+            periods[layout.stagger_axis == "y"] *= 2
+        self._first = places[:, 0, 0]
+        height, width = (2 * n + 4 * (not wraps) for n, wraps in zip(periods, wrap, strict=True))
+        down, right = (2 * places.reshape(2, -1) + 2).astype(np.int32)
+        spots = [(down + a) % height * width + (right + b) % width for a, b in steps.T.tolist()]
+        is_used = np.zeros(height * width, bool)
+        for each in spots:
+            is_used[each] = True
+        number = np.cumsum(is_used, dtype=np.int32) - 1
+        self.points: Ints = np.column_stack([number[each] for each in spots])
+        self.cells_at: Ints = np.full((number[-1] + 1, 4), NO_CELL, np.int32)
+        for column, slot in enumerate(slots):
+            self.cells_at[self.points[:, column], slot // 2] = np.arange(self.cells)
+
+    def _check_wrap(self) -> None:
+        """No cell may meet itself, and shifted rows must go on alternating."""
+        for axis, noun, side, wraps in zip(
+            "yx", ("rows", "columns"), self.size, self.wrap, strict=True
+        ):
+            alternates = self.layout.is_staggered and self.layout.stagger_axis == axis
+            if wraps and (side < 4 or side % 2 if alternates else side < 2):
+                need = f"an even number of {noun}, from 4" if alternates else f"at least 2 {noun}"
+                raise InputError(f"to wrap, this map needs {need}, but it has {side}")
+
+    def blocks(self, side: int, is_wanted: Ints) -> Iterator[tuple[int, int]]:
+        """Give the top and left of each block of squares that has a wanted cell, row by row."""
+        has_any = np.zeros([-(-length // side) for length in self.extent], bool)
+        has_any[self.squares[0][is_wanted] // side, self.squares[1][is_wanted] // side] = True
+        return ((top, left) for top, left in (side * np.argwhere(has_any)).tolist())
+
+    def window(self, top: int, left: int, side: int) -> Ints:
+        """List the cells in a square of squares, which goes on where the map wraps."""
+        wraps, ranges = any(self.wrap), []
+        for start, length in zip((top, left), self.extent, strict=True):
+            if not wraps:
+                ranges.append(np.arange(max(0, start), min(length, start + side)))
+            else:
+                ranges.append(
+                    np.arange(start, start + side) if side < length else np.arange(length)
+                )
+        rows, cols = np.meshgrid(*ranges, indexing="ij")
+        if self.layout.is_staggered:
+            rows, cols = rows - self.squares[0][0], cols - self.squares[1][0]
+            rows, cols = self._first[0] + cols + rows, self._first[1] + cols - rows
+            rows, cols = (rows, cols // 2) if self.layout.stagger_axis == "y" else (rows // 2, cols)
+        height, width = self.size
+        rows, cols = rows % height if self.wrap[0] else rows, cols % width if self.wrap[1] else cols
+        cells = (rows * width + cols)[(rows >= 0) & (rows < height) & (cols >= 0) & (cols < width)]
+        return np.asarray(np.unique(cells) if wraps else cells)
+
+    def around(self, cell: int, reach: int) -> Ints:
+        top, left = (int(each[cell]) - reach for each in self.squares)
+        return self.window(top, left, 2 * reach + 1)
+
+    def touching(self, points: Ints) -> Ints:
+        cells = np.unique(self.cells_at[points])
+        return np.asarray(cells[cells != NO_CELL])

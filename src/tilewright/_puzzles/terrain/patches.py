@@ -1,0 +1,156 @@
+"""Steering how much there is of each terrain, and how large its patches are.
+
+A **sketch** gives every point the terrain that is wanted there, and the patterns that come closest
+to it are the cheapest. The tiles may not be able to follow it, as when two terrains need a third
+between them. So the map is measured, the sketch is corrected, and the map is laid again.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from tilewright._engine.running.chance import SeededRandom
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.laying import Check, Preference, halvings
+from tilewright._puzzles.terrain.narrowing import Narrowing
+
+USUAL_PATCH = 12
+
+_CLOSE_ENOUGH = 0.015
+_PULL = 20.0  # halvings of the odds, for each step by which a slot is off the sketch
+_MOST_WEIGHT = 4.0  # halvings that the probabilities of tiles may count for
+_FEWEST_TRIES, _MOST_TRIES, _MOST_CELLS_TRIED = 6, 24, 1_000_000
+_PAINTED_PULL = 1.5  # how far the painting reaches into the sketch, in the noise's deviations
+
+
+class Steering:
+    """`shares` maps colors to their part of all labels. The other colors divide the rest by `odds`.
+
+    `weights` are those of the patterns, without the odds of their colors.
+    """
+
+    noise = 6
+
+    def __init__(
+        self,
+        narrowing: Narrowing,
+        is_empty: Ints,
+        is_painted: Ints,
+        weights: Ints,
+        odds: Ints,
+        shares: dict[int, float],
+        seed: int,
+    ) -> None:
+        self._lattice, self._patterns = narrowing.lattice, narrowing.patterns
+        self._labels, self._is_empty, self._is_painted = narrowing.labels, is_empty, is_painted
+        self._seed, self._named = seed, np.array(list(shares), int)
+        self._is_laid = np.isin(np.arange(len(odds)), self._patterns)
+        self._odds = odds * self._is_laid
+        self._odds[self._named] = 0
+        self._price = -np.clip(halvings(weights / np.median(weights)), -_MOST_WEIGHT, _MOST_WEIGHT)
+
+        painted = np.bincount(self._labels[is_painted & ~is_empty].ravel(), minlength=len(odds))
+        slots = int(is_empty.sum()) * self._patterns.shape[1]
+        lacking = np.array(list(shares.values())) * (slots + painted.sum()) - painted[self._named]
+        self._needed = self._feasible(lacking / slots)  # of the labels that are to be laid
+
+        steps = _steps_between(self._patterns, len(odds))
+        self._order = np.argsort((steps == 1).sum(axis=1), kind="stable")
+        # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
+        extra = np.zeros(len(odds))
+        extra[self._named] = np.where(self._needed > 0, 0.25, 2)
+        self._cost = _PULL * (steps + extra * (steps > 0))
+        self._sketch = np.zeros(len(self._lattice.cells_at), np.uint8)
+
+    def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
+        wanted = self._sketch[self._lattice.points[cells]][cell]
+        return np.asarray(self._price[pattern] + self._cost[wanted, self._patterns[pattern]].sum(1))
+
+    def best(self, lay: Callable[[Preference], Ints], patch: int | None, check: Check) -> Ints:
+        """Lay the map until the shares are met. Unless `patch` is given, the patches may grow."""
+        size, largest = patch or USUAL_PATCH, max(self._lattice.size)
+        tries = np.clip(_MOST_CELLS_TRIED // self._is_empty.sum(), _FEWEST_TRIES, _MOST_TRIES)
+        aim, gain = self._needed, np.ones(len(self._needed))
+        best, least, last = np.zeros(0, int), math.inf, 0 * aim
+        for _ in range(tries):
+            self._draw(aim, min(size, largest), check)
+            laid = lay(self)
+            counts = np.bincount(self._patterns[laid].ravel(), minlength=len(self._odds))
+            off = self._needed - counts[self._named] / counts.sum()
+            error, before = abs(off).max(initial=0), least
+            if error < least:
+                best, least = laid, error
+            if least <= _CLOSE_ENOUGH:
+                break
+            # Correct more where the last correction did little, and less where it overshot.
+            is_slow = (off * last > 0) & (abs(off) > abs(last) / 2)
+            gain = np.clip(gain * np.where(off * last < 0, 0.6, 1 + 0.6 * is_slow), 0.2, 4)
+            wished, last = aim + gain * off, off
+            old, aim = aim, self._feasible(wished)
+            is_stuck = abs(aim - wished).max() > _CLOSE_ENOUGH and error > 0.7 * before
+            if is_stuck and patch is None and size < largest:
+                size, gain = 2 * size, np.ones(len(aim))
+            elif np.array_equal(aim, old):
+                break
+        return best
+
+    def _feasible(self, aim: Ints) -> Ints:
+        aim = np.maximum(aim, 0) * self._is_laid[self._named]
+        return np.asarray(aim / max(1, aim.sum()))
+
+    def _draw(self, aim: Ints, patch: int, check: Check) -> None:
+        """Give each terrain the highest places of a random landscape of its own.
+
+        The one that borders on the most others comes last, and so lies between them.
+        """
+        areas = self._odds * max(0, 1 - aim.sum()) / (self._odds.sum() or 1)
+        areas[self._named] = aim
+        areas = areas if areas.any() else 1.0 * self._is_laid
+        order = self._order[areas[self._order] > 0]
+        wanted, free = np.full(self._lattice.cells, order[-1]), np.flatnonzero(self._is_empty)
+        counts = np.rint(areas / areas.sum() * len(free)).astype(int)
+        for color in order[:-1].tolist():
+            check()
+            height = self._landscape(color, patch)[free]
+            highest = np.argsort(-height, kind="stable")[: counts[color]]
+            wanted[free[highest]] = color
+            free = np.delete(free, highest)
+        for points in self._lattice.points[self._is_empty].T:
+            self._sketch[points] = wanted[self._is_empty]
+
+    def _landscape(self, color: int, patch: int) -> Ints:
+        """Blur noise, so that its hills are about `patch` across. Painted patches go on in it."""
+        lattice, (rows, cols) = self._lattice, self._lattice.size
+        # Blurred noise crosses its mean once in so many deviations of the blur.
+        blurs = [patch / (math.pi * math.sqrt(2))] * 2
+        if lattice.layout.is_staggered:
+            blurs = [blurs[0] * math.sqrt(2), blurs[0] / math.sqrt(2)]
+            blurs = blurs if lattice.layout.stagger_axis == "y" else blurs[::-1]
+        # The blur wraps. A margin hides that where the map does not.
+        axes = zip(lattice.size, blurs, lattice.wrap, strict=True)
+        shape = [side + (0 if wraps else min(side, int(4 * blur))) for side, blur, wraps in axes]
+        down, right = np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])
+        blur = np.exp(-2 * math.pi**2 * ((blurs[0] * down) ** 2 + (blurs[1] * right) ** 2))
+
+        def blurred(values: Ints) -> Ints:
+            return np.fft.irfft2(np.fft.rfft2(values, shape, (0, 1)) * blur, shape, (0, 1))
+
+        noise = SeededRandom(self._seed, f"terrain {color}").fractions(shape[0] * shape[1])
+        height = blurred(noise.reshape(shape) - noise.mean())
+        height /= height.std() or 1
+        if self._is_painted.any():
+            pull = (2 * (self._labels == color).mean(axis=1) - 1) * self._is_painted
+            height += 2 * _PAINTED_PULL * blurred(pull.reshape(rows, cols))
+        # Rounded, so that no machine's last digits can matter.
+        return np.asarray(height[:rows, :cols].ravel().astype(np.float32))
+
+
+def _steps_between(patterns: Ints, colors: int) -> Ints:
+    """Count the borders to cross from each terrain to each other."""
+    steps = np.full((colors, colors), colors)
+    steps[patterns[:, :, None], patterns[:, None, :]] = 1
+    np.fill_diagonal(steps, 0)
+    for via in range(colors):
+        steps = np.minimum(steps, steps[:, via, None] + steps[via])
+    return steps

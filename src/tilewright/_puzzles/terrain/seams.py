@@ -1,0 +1,76 @@
+"""The places where two painted tiles do not fit."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.lattice import Lattice
+from tilewright._puzzles.terrain.painting import Cell, Painting
+from tilewright._puzzles.terrain.tileset import SLOT_NAMES, SLOTS
+
+
+class Seam(NamedTuple):
+    """Two cells, and for each point where they differ, its slot and color in either."""
+
+    cells: tuple[Cell, Cell]
+    slots: list[tuple[int, int]]
+    colors: list[tuple[int, int]]
+
+    def describe(self, painting: Painting) -> str:
+        sides = []
+        for k, cell in enumerate(self.cells):
+            places: dict[str, list[str]] = {}
+            for slot, color in zip(self.slots, self.colors, strict=True):
+                name = painting.terrain.colors[color[k]][0]
+                places.setdefault(name, []).append(SLOT_NAMES[slot[k]])
+            has = (f"{name} at its {' and '.join(its)}" for name, its in places.items())
+            sides.append(f"{list(cell)} has {' and '.join(has)}")
+        return ", but ".join(sides)
+
+
+class BadSeams:
+    """Cells that touch only at a corner count unless a cell beside both already shows the fault."""
+
+    def __init__(
+        self, painting: Painting, lattice: Lattice, labels: Ints, has_labels: Ints
+    ) -> None:
+        self._painting, self._labels, self._slots = painting, labels, lattice.slots
+        cells, is_known = np.flatnonzero(has_labels), np.append(has_labels, False)  # for NO_CELL
+        found = [np.zeros((5, 0), int)]
+        for (mine, slot), (theirs, other) in itertools.permutations(enumerate(self._slots), 2):
+            down, right = np.subtract(SLOTS[slot], SLOTS[other]).tolist()
+            if down % 2 or right % 2 or (down, right) < (0, 0):
+                continue
+            near = lattice.cells_at[lattice.points[cells, mine], other // 2]
+            is_bad = is_known[near] & (labels[cells, mine] != labels[near, theirs])
+            first, second = cells[is_bad], near[is_bad]
+            if down and right:
+                is_alone = is_known[lattice.cells_at[lattice.points[first, mine]]].sum(axis=1) == 2
+                first, second = first[is_alone], second[is_alone]
+            found.append(
+                np.stack(np.broadcast_arrays(first, 3 * down + right, second, mine, theirs))
+            )
+        points = np.hstack(found)
+        self._points = points[:, np.lexsort(points[::-1])].T
+        self._starts = np.flatnonzero(np.diff(self._points[:, :2], axis=0, prepend=-1).any(axis=1))
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __iter__(self) -> Iterator[Seam]:
+        for start, end in itertools.pairwise([*self._starts.tolist(), len(self._points)]):
+            rows = self._points[start:end].tolist()
+            first, _, second = rows[0][:3]
+            yield Seam(
+                (self._painting.cell(first), self._painting.cell(second)),
+                [(self._slots[a], self._slots[b]) for *_, a, b in rows],
+                [(self._labels.item(first, a), self._labels.item(second, b)) for *_, a, b in rows],
+            )
+
+    @property
+    def pairs(self) -> Ints:
+        """The numbers of the two cells of each."""
+        return np.asarray(self._points[self._starts][:, [0, 2]])

@@ -1,0 +1,173 @@
+"""Conflicts, bad seams and missing tiles."""
+
+import itertools
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import maps
+from support.maps import GRASS, STONE, WANGIDS, WATER, grid_of, island, tileset_xml
+
+import tilewright as tw
+from bench.tiles import broken_seams, laid_wangid
+
+RED = (0xE0, 0, 0x2A)
+STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+
+
+@pytest.fixture(autouse=True)
+def scratch(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    maps.write_samples()
+
+
+def has_red(path):
+    with Image.open(path) as image:
+        return (np.array(image.convert("RGB")) == RED).all(axis=-1).any()
+
+
+def can_fill(wangids, slots, painted, empty):
+    """By plain backtracking. Painted cells need not fit one another."""
+
+    def labels(cell, gid):
+        places = ((2 * cell[0] + STEPS[k][0], 2 * cell[1] + STEPS[k][1]) for k in slots)
+        return list(zip(places, (wangids[gid - 1][k] for k in slots), strict=True))
+
+    def go(known, cells):
+        return not cells or any(
+            go(known + its, cells[1:])
+            for its in (labels(cells[0], tile + 1) for tile in wangids)
+            if not any(p == q and a != b for p, a in its for q, b in known)
+        )
+
+    return go([label for cell, gid in painted.items() for label in labels(cell, gid)], empty)
+
+
+@pytest.mark.parametrize(("kind", "slots"), [("corner", range(1, 8, 2)), ("edge", range(0, 8, 2))])
+def test_conflicts_are_real_and_minimal(cli, kind, slots):
+    outcomes = []
+    for seed in range(60):
+        rng = random.Random(seed)
+        wangids = {t: [rng.choice((1, 2)) * (k in slots) for k in range(8)] for t in range(9)}
+        Path("coast.tsx").write_text(tileset_xml(wangids, kind))
+        gids = np.array([rng.randint(1, 9) * (rng.random() < 0.2) for _ in range(12)]).reshape(
+            3, 4
+        )
+        maps.write_map(gids)
+        painted = {cell: gid for cell, gid in np.ndenumerate(gids) if gid}
+        empty = [cell for cell, gid in np.ndenumerate(gids) if not gid]
+        status, out, _ = cli("fill", "map.tmx", "--json", "--seed", seed)
+        outcomes.append(status)
+        assert status == 1 - can_fill(wangids, slots, painted, empty)
+        assert status == 0 or json.loads(out)["conflicts"]
+        for conflict in json.loads(out).get("conflicts", []):
+            cells = [tuple(cell) for cell in conflict["painted"] + conflict["empty"]]
+            for spared in (None, *cells):
+                some = {c: painted[c] for c in cells if c in painted and c != spared}
+                holes = [c for c in cells if c in empty and c != spared]
+                assert can_fill(wangids, slots, some, holes) == (spared is not None)
+    assert min(map(outcomes.count, (0, 1))) >= 8
+
+
+def test_a_conflict_that_only_a_search_finds(cli):
+    """Every tile has an even number of path ends, so a closed yard cannot have one way in."""
+    even = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) % 2 == 0]
+    wangids = {tile: [k for color in e for k in (color, 0)] for tile, e in enumerate(even)}
+    Path("coast.tsx").write_text(tileset_xml(wangids, "edge"))
+    gids = np.ones((60, 60), int)
+    gids[:20] = gids[40:42, 40:42] = 0
+    gids[39, 40] = 1 + even.index((2, 1, 2, 1))
+    maps.write_map(gids)
+    status, out, _ = cli("fill", "map.tmx", "--json", "--time-limit", 60)
+    (conflict,) = json.loads(out)["conflicts"]
+    assert (status, len(conflict["painted"]), len(conflict["empty"])) == (1, 8, 4)
+
+
+def test_each_conflict_is_named_and_drawn(cli):
+    gids = np.zeros((90, 90), int)
+    gids[[5, 5, 70, 72, 40], [5, 7, 60, 60, 40]] = WATER, GRASS, STONE, WATER, GRASS
+    maps.write_map(gids)
+    before = Path("map.tmx").read_bytes()
+    status, out, err = cli("fill", "map.tmx", "-o", "map.tmx")
+    assert (status, out, Path("map.tmx").read_bytes()) == (1, "", before)
+    assert "[5, 5] and [5, 7]" in err and "[70, 60] and [72, 60]" in err and "[40, 40]" not in err
+    assert err.count(" X") == 4 + 1
+    assert cli("fill", "map.tmx", "-o", "why.png")[0] == 1 and has_red("why.png")
+    Path("coast.png").unlink()
+    assert cli("fill", "map.tmx", "-o", "no-art.png")[0] == 1 and has_red("no-art.png")
+    assert "[5, 5] and [5, 7]" in tw.TileFill(tw.load("map.tmx")).notes[0]
+
+
+def test_a_bad_seam_of_the_painting_is_kept_with_a_note(cli):
+    gids = grid_of("finished.tmx")
+    gids[:, :6] = 0
+    maps.write_map(gids)
+    status, _, err = cli("fill", "map.tmx", "-o", "map.tmx")
+    assert (status, "kept 8 bad seams" in err) == (0, True)
+    assert broken_seams(grid_of("map.tmx"), WANGIDS) == 8
+
+
+def test_bad_seams_are_listed_and_drawn(cli):
+    rng = np.random.default_rng(1)
+    gids = np.where(rng.random((14, 20)) < 0.1, rng.integers(1, 40, (14, 20)), island())
+    gids |= (rng.integers(0, 8, gids.shape) * (rng.random(gids.shape) < 0.1)) << 29
+    maps.write_map(gids)
+    status, out, _ = cli("seams", "map.tmx", "--json", "-o", "bad.png")
+    found = [seam["cells"] for seam in json.loads(out)["seams"]]
+    assert (status, len(found), has_red("bad.png")) == (1, broken_seams(gids, WANGIDS), True)
+    assert all(broken_seams(gids[a : c + 1, b : d + 1], WANGIDS) for (a, b), (c, d) in found)
+    maps.write_map(island())
+    assert cli("seams", "map.tmx", "-o", "good.png")[:2] == (0, "no bad seam among 280 tiles\n")
+    assert not has_red("good.png")
+
+
+def test_seams_at_a_corner_and_where_a_map_wraps(cli):
+    maps.write_map(np.array([[GRASS, 0], [0, WATER]]))
+    said = "[0, 0] has Grass at its bottom-right, but [1, 1] has Water at its top-left"
+    assert cli("seams", "map.tmx")[1].splitlines()[1:] == [said]
+    maps.write_map(half := island()[:, :10])
+    assert [cli("seams", "map.tmx", *f)[0] for f in ([], ["--wrap", "vertical"])] == [0, 0]
+    out = cli("seams", "map.tmx", "--wrap", "horizontal", "-o", "bad.png")[1]
+    assert int(out.split()[0]) == broken_seams(np.tile(half, 2), WANGIDS) > 0
+
+
+@pytest.mark.parametrize("turns", ["", '<transformations rotate="1"/>'])
+@pytest.mark.parametrize(("flags", "patterns"), [([], 4 + 3 * 14), (["--all"], 4**4)])
+def test_the_missing_tiles_complete_the_set(cli, turns, flags, patterns):
+    Path("coast.tsx").write_text(tileset_xml(WANGIDS, extra=turns))
+    status, out, _ = cli("missing", "coast.tsx", "--json", "-o", "todo.png", *flags)
+    result, flips = json.loads(out), [0, 10, 12, 6] if turns else [0]
+    classes = [{tuple(laid_wangid(w, f << 28)) for f in flips} for w in result["missing"]]
+    every = set(map(tuple, WANGIDS.values())).union(*classes)
+    assert (status, len(every), result["unlisted"]) == (1, patterns, 256 - patterns)
+    assert len(every) == len(WANGIDS) + sum(map(len, classes))
+    whole = dict(enumerate([*WANGIDS.values(), *result["missing"]]))
+    Path("coast.tsx").write_text(tileset_xml(whole, extra=turns))
+    assert cli("missing", "coast.tsx", "-o", "todo.png", *flags)[0] == 0
+
+
+def test_a_blob_set_is_complete_with_47_tiles(cli):
+    blob = [
+        list(w)
+        for w in itertools.product((1, 2), repeat=8)
+        if all(w[k] == 1 or w[k - 1] == w[(k + 1) % 8] == 2 for k in (1, 3, 5, 7))
+    ]
+    assert len(blob) == 47
+    wangids = dict(enumerate(blob[:20] + blob[22:]))
+    Path("coast.tsx").write_text(tileset_xml(wangids, "mixed", {"a": "red", "b": "#zz"}))
+    out = cli("missing", "coast.tsx", "--json", "-o", "todo.png")[1]
+    assert json.loads(out)["missing"] == blob[20:22]
+
+
+def test_the_picture_shows_each_missing_tile_in_the_real_art(cli):
+    kept = {tile: w for tile, w in WANGIDS.items() if STONE not in w or tile == STONE - 1}
+    del kept[maps.CORNERS.index((WATER, WATER, WATER, maps.SAND))]
+    Image.fromarray(np.repeat(np.uint8([[10, 20, 30, 40]] * 16), 16, axis=1)).save("coast.png")
+    Path("coast.tsx").write_text(tileset_xml(kept, extra='<image source="coast.png"/>'))
+    assert cli("missing", "coast.tsx", "-o", "todo.png")[0] == 1
+    with Image.open("todo.png") as image:
+        tile = np.array(image.convert("L"))[-76:-12, 12:76]
+    assert tile[16::32, 16::32].tolist() == [[20, 30], [30, 30]]
