@@ -1,5 +1,6 @@
 """Tilesets from Tiled's files, and maps back to them."""
 
+import os
 from collections.abc import Iterable
 
 from tilewright._files import writing
@@ -17,8 +18,9 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Tileset:
-    is_named = source.suffix.startswith((".ts", ".tm"))  # Then it is unread, and has a lower limit.
-    tiles = read_tileset(source.path, None if is_named else source.lines)
+    # A file of these suffixes is still unread. Another is read again, to keep its line endings.
+    is_readable = source.suffix.startswith((".ts", ".tm")) or os.path.isfile(source.path)
+    tiles = read_tileset(source.path, None if is_readable else source.lines)
     return Tileset(tiles.name, tiles)
 
 

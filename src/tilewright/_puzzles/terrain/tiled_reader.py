@@ -1,7 +1,6 @@
 """Reading Tiled's tilesets. XML is first put in the shape of Tiled's JSON."""
 
 import itertools
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._files.documents import parse_json, parse_xml
-from tilewright._files.reading import STANDARD_INPUT, display_name, read_lines, split_lines
+from tilewright._files.reading import decode, display_name, read_bytes, split_lines
 from tilewright._puzzles.terrain import tiled_paths
 from tilewright._puzzles.terrain.map_layout import ORIENTATIONS, RENDER_ORDERS, MapLayout
 from tilewright._puzzles.terrain.tiled_forms import INLINE_IMAGE, to_json, whole
@@ -32,7 +31,7 @@ from tilewright._puzzles.terrain.tileset import (
 # Gives a file's text by its name, as another file spells that. With one, the disk is not touched.
 Given = Callable[[str], str]
 
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _MAX_BYTES = 256 << 20
 _MAX_WANG_TILES = 20_000
 _MAX_NUMBER = 1 << 24
@@ -63,21 +62,20 @@ def read_tilesets(path: str, given: Given | None = None) -> list[Tiles]:
 
 def with_text(file: MapFile, text: str) -> MapFile:
     """Take a map again after a change that leaves its tilesets as they are."""
-    return file._replace(text=text, document=_parse(file.name, split_lines(text)))
+    return file._replace(text=text, document=_parse(file.name, text))
 
 
 def _read(
     path: str, lines: list[str] | None, given: Given | None, needs_terrain: bool
 ) -> list[Tiles]:
-    lines = _lines(path, given) if lines is None else lines
-    document = _parse(path, lines)
+    text, encoding = _text(path, given) if lines is None else ("\n".join(lines), "utf-8")
+    document = _parse(path, text)
     with _blaming(display_name(path)):
         if (members := _members(document)) is None:
             tileset = _tileset_of_file(path, document, {}, Path.cwd(), given, needs_terrain)
             if needs_terrain and not tileset.sets:
                 raise InputError("the tileset has no terrain set")
             return [tileset]
-        text, encoding = _exact_text(path, lines, given)
         file = MapFile(display_name(path), text, encoding, document, Path(), {})
         tilesets, failures = _tilesets_of_map(path, file, members, given, needs_terrain)
         if usable := [tileset for tileset in tilesets if tileset.sets or not needs_terrain]:
@@ -96,25 +94,19 @@ def _blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _lines(path: str, given: Given | None) -> list[str]:
-    return read_lines(path, _MAX_BYTES) if given is None else split_lines(given(path))
-
-
-def _exact_text(path: str, lines: list[str], given: Given | None) -> tuple[str, str]:
+def _text(path: str, given: Given | None) -> tuple[str, str]:
     """Give a file's text with its own line endings and byte-order mark, and its encoding."""
     if given is not None:
         return given(path), "utf-8"
-    if path != STANDARD_INPUT and os.path.isfile(path):  # A pipe cannot be read twice.
-        data = Path(path).read_bytes()
-        for encoding in _ENCODINGS:
-            with suppress(UnicodeDecodeError):
-                if split_lines(text := data.decode(encoding)) == lines:
-                    return text, encoding
-    return "\n".join(lines), "utf-8"
+    text = decode(data := read_bytes(path, _MAX_BYTES), display_name(path))
+    for encoding, exact in itertools.product(_ENCODINGS, (text, f"\ufeff{text}")):
+        if exact.encode(encoding, "replace") == data:
+            return exact, encoding
+    return text, "utf-8"
 
 
-def _parse(path: str, lines: list[str]) -> Node:
-    text = "\n".join(lines)
+def _parse(path: str, text: str) -> Node:
+    text = "\n".join(split_lines(text))
     bare = text.lstrip()
     with _blaming(display_name(path)):
         if bare.startswith("{"):
@@ -154,7 +146,7 @@ def _tilesets_of_map(
         try:
             if "source" in data:
                 name = data["source"] if given else str(tiled_paths.follow(folder, data["source"]))
-                own = _parse(name, _lines(name, given))
+                own = _parse(name, _text(name, given)[0])
                 with _blaming(name):
                     tiles = _tileset_of_file(name, own, file.document, folder, given, needs_terrain)
             else:
