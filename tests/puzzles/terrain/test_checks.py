@@ -48,12 +48,12 @@ def can_fill(wangids, slots, painted, empty):
 
 @pytest.mark.parametrize(("kind", "slots"), [("corner", range(1, 8, 2)), ("edge", range(0, 8, 2))])
 def test_conflicts_are_real_and_minimal(cli, kind, slots):
-    outcomes = []
+    outcomes, tiles = [], 9 if kind == "corner" else 6
     for seed in range(60):
         rng = random.Random(seed)
-        wangids = {t: [rng.choice((1, 2)) * (k in slots) for k in range(8)] for t in range(9)}
+        wangids = {t: [rng.choice((1, 2)) * (k in slots) for k in range(8)] for t in range(tiles)}
         Path("coast.tsx").write_text(tileset_xml(wangids, kind))
-        gids = np.array([rng.randint(1, 9) * (rng.random() < 0.2) for _ in range(12)]).reshape(
+        gids = np.array([rng.randint(1, tiles) * (rng.random() < 0.2) for _ in range(12)]).reshape(
             3, 4
         )
         maps.write_map(gids)
