@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from support import ROOT
 from support.documents import TSX
+from support.maps import write_samples
 
 import tilewright as tw
 
@@ -33,6 +34,7 @@ COMMANDS = re.findall(
 @pytest.mark.parametrize("name", blocks("python"))
 def test_python(name, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    write_samples()
     source = "\n".join(blocks("python")[name])
     assert "assert " in source, "a page's examples should state what they give"
     exec(compile(source, name, "exec"), {"__name__": "example"})
@@ -62,6 +64,7 @@ def test_commands(cli, line):
     }
     for name, text in files.items():
         Path(name).write_text(text, "utf-8")
+    write_samples()
     for name in ("a.png", "b.png"):
         Image.new("L", (3, 3), 0).save(name)
     if "stars.dlx" in line:

@@ -55,7 +55,7 @@ KINDS = (
     Kind("edge_matching", {"puzzle": "EdgePuzzle", "answer": "EdgeTiling"},
          keys="board tiles tile rotate flip border wrap match pin", examples="macmahon"),
     Kind("terrain", {"puzzle": "TileFill", "answer": "TileMap", "tileset": "Tileset"},
-         suffixes=".tsx .tsj .tmx .tmj", commands="fill"),
+         suffixes=".tsx .tsj .tmx .tmj", commands="fill seams missing"),
     Kind("tile_match", {"puzzle": "TileMatch TileRepair"}, commands="edges", has_view=True),
     Kind("shapes", {"shape": "Shape", "listing": "shapes", "counting": "count_shapes",
                     "masks": "labels"}, commands="label shapes", has_view=True),
