@@ -42,7 +42,7 @@ KINDS = (
          exports=".toml .xmpuzzle .svg .png .pdf .stl .3mf .dxf",
          suffixes=".xmpuzzle",
          keys="board grid pieces piece optional count rotate flip placed gaps card wrap",
-         examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam burr hinged",
+         examples="pentominoes-6x10 soma calendar hexiamonds tetrahexes bedlam pyramid burr hinged",
          commands="challenges", has_view=True),
     Kind("cover", {"algorithm_x": "AlgorithmXSolver", "dancing_links": "DLXCell"},
          suffixes=".dlx",
