@@ -8,6 +8,8 @@ import numpy as np
 from tilewright._engine.symmetry.placements import NO_IMAGE, PAD, Action, BoardPlacements
 from tilewright._kernels.layout import Ints
 
+_AT_ONCE = 1 << 13  # A few solutions are tried under several symmetries in one step.
+
 
 @dataclass(frozen=True)
 class Anchor:
@@ -94,26 +96,31 @@ def symmetric_groups(placements: BoardPlacements, action: Action) -> Ints:
 
 
 def _smaller_images(
-    placements: BoardPlacements, action: Action, usable: Ints, rows: Ints, rivals: Ints
+    placements: BoardPlacements, actions: list[Action], usable: Ints, rows: Ints, rivals: Ints
 ) -> tuple[Ints, Ints]:
-    """Return the images of solutions, and which of them are usable and less than their rivals."""
-    images = np.sort(action.placement[rows], axis=1)
-    first = np.arange(len(rows)), (images != rivals).argmax(axis=1)
-    ours, theirs, rank = images[first], rivals[first], placements.rank
+    """Return each action's images of solutions, and which are usable and less than their rivals."""
+    images = np.array([action.placement.take(rows) for action in actions])
+    images.sort()
+    first = (images != rivals).argmax(axis=2)
+    ours = np.take_along_axis(images, first[..., None], 2)[..., 0]
+    theirs, rank = rivals[np.arange(len(rows)), first], placements.rank
     smaller = ours < theirs if rank is None else rank[ours] < rank[theirs]
-    smaller &= images[:, 0] != NO_IMAGE
+    smaller &= images[..., 0] != NO_IMAGE
     if smaller.any():
         some = images[smaller]
         smaller[smaller] = (usable[some] | (some == PAD)).all(axis=1)
-    if action.piece is None and smaller.any():
-        smaller[smaller] = placements.are_legal(images[smaller])
+    doubtful = smaller & [[action.piece is None] for action in actions]
+    if doubtful.any():
+        smaller[doubtful] = placements.are_legal(images[doubtful])
     return images, smaller
 
 
 def only_least(placements: BoardPlacements, group: list[Action], usable: Ints, rows: Ints) -> Ints:
     """Keep the solutions, sorted rows padded in front, that have no smaller usable image."""
-    for action in group[1:]:
-        rows = rows[~_smaller_images(placements, action, usable, rows, rows)[1]]
+    done = 1
+    while len(rows) and (actions := group[done : done + 1 + _AT_ONCE // rows.size]):
+        rows = rows[~_smaller_images(placements, actions, usable, rows, rows)[1].any(axis=0)]
+        done += len(actions)
     return rows
 
 
@@ -123,6 +130,6 @@ def least_images(
     """Replace each solution by the one of its class that `only_least` keeps."""
     least = rows.copy()
     for action in group[1:]:
-        images, smaller = _smaller_images(placements, action, usable, rows, least)
+        (images,), (smaller,) = _smaller_images(placements, [action], usable, rows, least)
         least[smaller] = images[smaller]
     return least

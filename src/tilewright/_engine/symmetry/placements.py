@@ -1,6 +1,7 @@
 """Pieces on a board, as far as its symmetries need to know them."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -62,12 +63,14 @@ class BoardPlacements(ABC):
         """Yield the board's symmetries that are to be used: rotations first, from the identity."""
 
     def actions(self, check: Callable[[], object]) -> list[Action]:
-        found: list[Action] = []
+        found, by_hash = list[Action](), defaultdict[int, list[Ints]](list)
         for mirror, cell, image, keeps_rules in self.moves(check):
             # A flat board in space, say, has two symmetries for each way of moving the placements.
-            if not any(np.array_equal(image, other.placement[:-1]) for other in found):
+            alike = by_hash[hash(image.tobytes())]
+            if not any(np.array_equal(image, other) for other in alike):
                 pieces = _piece_images(self, image) if keeps_rules else None
                 found.append(Action(mirror, cell, np.append(image, PAD), pieces))
+                alike.append(found[-1].placement[:-1])
         return found
 
     def are_legal(self, images: Ints) -> Ints:
@@ -85,11 +88,10 @@ class BoardPlacements(ABC):
 
 
 def _piece_images(placements: BoardPlacements, image: Ints) -> Ints | None:
-    if (image == NO_IMAGE).any():
+    if image.min(initial=0) == NO_IMAGE:
         return None
-    pieces, bounds = np.arange(len(placements.bounds)), np.array(placements.bounds)
-    pieces[placements.piece] = placements.piece[image]
-    is_whole = (pieces[placements.piece] == placements.piece[image]).all() and (
-        bounds[pieces] == bounds
-    ).all()
-    return pieces if is_whole else None
+    bounds, piece, owners = placements.bounds, placements.piece, placements.piece.take(image)
+    pieces = np.arange(len(bounds))
+    pieces[piece] = owners
+    keeps_bounds = [bounds[k] for k in pieces.tolist()] == bounds
+    return pieces if keeps_bounds and (pieces.take(piece) == owners).all() else None

@@ -107,7 +107,7 @@ class _Placements(BoardPlacements):
     def moves(self, check: Check) -> Iterator[Move]:
         rules, cell, count = self._rules, self.cells[:, 0], len(self._rules.cells)
         board = Board(SQUARE, rules.cells, set(), {})
-        ours = board.points @ (rules.cols, 1)  # The board numbers its cells in another order.
+        ours: Ints = board.points @ (rules.cols, 1)  # The board numbers its cells in another order.
         placement = np.full((count, len(self._ways) + 1), NO_IMAGE)
         placement[cell, self._way] = np.arange(len(self))
         # If A meets a but a does not meet A, as with ß and SS, no image need be a solution.

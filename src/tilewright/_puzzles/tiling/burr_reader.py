@@ -1,7 +1,6 @@
 """Reading the .xmpuzzle files of BurrTools, on its grids of cubes, prisms and spheres."""
 
 import gzip
-import itertools
 import math
 import os
 import re
@@ -31,6 +30,7 @@ NOT_TAKEN_APART = f"{_UNCHECKED} (--apart)"
 _UNREADABLE = (OSError, EOFError, zlib.error, ValueError)
 _Mark = tuple[str, int]  # `#` or `+`, and a color
 
+_MARKS = re.compile("(?:[_#+]++[0-9]{0,2})*+")
 _START = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<puzzle[\s>/]", re.DOTALL)
 # BurrTools writes and reads these, raw or as references, though XML forbids them.
 _CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
@@ -107,13 +107,23 @@ def _cells(voxels: list[Any], node: Any, on: BurrGrid) -> dict[Cell, _Mark]:
     text, volume = (voxels[number].text or "").strip(), math.prod(box)
     if volume > 10 * MAX_CELLS or text.count("#") + text.count("+") > MAX_CELLS:
         raise InputError(f"shape {number} passes the limit of {MAX_CELLS:,} cells")
-    marks = re.findall(r"([_#+])([0-9]{0,2})", text[: 3 * volume + 1])
-    is_sound = "".join(map("".join, marks)) == text and len(marks) == volume
-    if not is_sound or any(int(color or 0) >= _COLORS for _, color in marks):
-        raise InputError(f"shape {number} should be {volume} of _ # +, with colors below 64")
-    cells = zip(itertools.product(*map(range, box)) if marks else (), marks, strict=True)
-    found = {cell[::-1]: (mark, int(color or 0)) for cell, (mark, color) in cells if mark != "_"}
-    return found if on.grid is CUBE or not found else _as_cells(found, on, number)
+    unsound = InputError(f"shape {number} should be {volume} of _ # +, with colors below 64")
+    if len(text) > 3 * volume or not _MARKS.fullmatch(text):
+        raise unsound
+    codes = np.frombuffer(f"{text}__".encode(), np.uint8).astype(np.int32)
+    is_digit = (codes >= ord("0")) & (codes <= ord("9"))
+    starts, digits = np.flatnonzero(~is_digit)[:-2], (codes - ord("0")) * is_digit
+    has_two = is_digit[starts + 1] & is_digit[starts + 2]
+    colors = np.where(has_two, 10 * digits[starts + 1] + digits[starts + 2], digits[starts + 1])
+    if len(starts) != volume or colors.max(initial=0) >= _COLORS:
+        raise unsound
+    filled = np.flatnonzero(codes[starts] != ord("_"))
+    if not len(filled):
+        return {}
+    cells = zip(*(axis.tolist() for axis in np.unravel_index(filled, box)[::-1]), strict=True)
+    marks = zip(map(chr, codes[starts[filled]].tolist()), colors[filled].tolist(), strict=True)
+    found = dict(zip(cells, marks, strict=True))
+    return found if on.grid is CUBE else _as_cells(found, on, number)
 
 
 def _as_cells(voxels: dict[Cell, _Mark], on: BurrGrid, number: int) -> dict[Cell, _Mark]:

@@ -4,7 +4,6 @@ A cell is an item, secondary if it may stay empty. A piece is an item with its c
 unless it may be used any number of times.
 """
 
-import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,13 +12,13 @@ import numpy as np
 
 from tilewright._engine.symmetry.placements import PAD, BoardPlacements, Move
 from tilewright._errors import InputError, blaming
-from tilewright._grids.board import Board, Laying, transformed
+from tilewright._grids.board import Board, Laying, as_array, images_of, transformed
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables, make_tables
 from tilewright._puzzles.tiling.design import Design, fills_its_box
 from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece
-from tilewright._puzzles.tiling.symmetry import COLOR_BITS, moves
+from tilewright._puzzles.tiling.symmetry import moves
 
 MAX_ENTRIES = 30_000_000
 
@@ -61,7 +60,7 @@ class Placements(BoardPlacements):
         self.to_cover = (max(0, area - gaps[1]), area - gaps[0]) if gaps else (needed, area)
         self.board, self.pieces = board, _with_tight_counts(board, pieces, self.to_cover[0])
         self.entries = 0
-        self._layings = [list(self._lay(piece, fits)) for piece in self.pieces]
+        self._layings = [self._lay(piece, fits) for piece in self.pieces]
         optional = np.flatnonzero(board.optional)
         spare = len(board.cells) - sum(p.least * len(p.cells) for p in self.pieces)
         least_holes = 0
@@ -74,11 +73,11 @@ class Placements(BoardPlacements):
         self.has_holes = len(optional) > 0 and are_few
         self.bounds = [(piece.least, piece.most) for piece in self.pieces]
         self._sizes = [len(piece.cells) for piece in self.pieces]
-        self.counts = [sum(len(laying.starts) for laying, _ in own) for own in self._layings]
+        self.counts = [len(laying.starts) for laying in self._layings]
         if self.has_holes:
-            one = np.zeros(1, np.int32)
-            laying = Laying(optional, np.arange(len(optional) * (holes > 0)), one)
-            self._layings.append([(laying, one)])
+            starts, one = np.arange(len(optional) * (holes > 0)), np.zeros((1, 1), int)
+            laying = Laying(optional, one, one, starts, 0 * starts)
+            self._layings.append(laying)
             self._sizes.append(1)
             self.counts.append(len(laying.starts))
             self.bounds.append((least_holes, max(holes, least_holes)))
@@ -90,8 +89,8 @@ class Placements(BoardPlacements):
         return sum(self.counts)
 
     def cells_of(self, piece: int) -> Iterator[Ints]:
-        """Yield a piece's placements an orientation at a time, as unsorted rows of cells."""
-        return (laying.cells() for laying, _ in self._layings[piece])
+        """Yield a piece's placements some at a time, as sorted rows of cells."""
+        return map(self._layings[piece].cells, self._layings[piece].parts())
 
     def find(self, piece: int, cells: set[Cell]) -> int | None:
         """Give the number of the piece's placement on just these cells, if there is one."""
@@ -99,7 +98,7 @@ class Placements(BoardPlacements):
             return None
         wanted, before = np.sort(self.board.find(np.array([*cells]))), sum(self.counts[:piece])
         for rows in self.cells_of(piece):
-            for row in np.flatnonzero((np.sort(rows, axis=1) == wanted).all(axis=1)):
+            for row in np.flatnonzero((rows == wanted).all(axis=1)):
                 return before + int(row)
             before += len(rows)
         return None
@@ -116,27 +115,22 @@ class Placements(BoardPlacements):
         parts = min(found, key=len, default=[])
         return tuple(tuple(map(tuple, part.tolist())) for part in parts) if parts[1:] else ()
 
-    # These three are most of the memory, so they wait until a run has made sure of it.
-    @cached_property
-    def marks(self) -> Ints:
-        """Like `cells`, but a mark is a cell together with the color of the piece there."""
-        marks, row = np.full((len(self), self.width), PAD, np.int32), 0
-        for laying, colors in itertools.chain(*self._layings):
-            part = np.sort(laying.cells() << COLOR_BITS | colors, axis=1)
-            marks[row : row + len(part), self.width - len(colors) :] = part
-            row += len(part)
-        return marks
-
+    # These are most of the memory, so they wait until a run has made sure of it.
     @cached_property
     def cells(self) -> Ints:  # type: ignore[override]
-        return self.marks >> COLOR_BITS
+        cells, row = np.full((len(self), self.width), PAD, np.int32), 0
+        for piece, size in enumerate(self._sizes):
+            for part in self.cells_of(piece):
+                cells[row : row + len(part), -size:] = part
+                row += len(part)
+        return cells
 
     @cached_property
     def piece(self) -> Ints:  # type: ignore[override]
         return np.repeat(np.arange(len(self.counts)), self.counts)
 
     def moves(self, check: Callable[[], object]) -> Iterator[Move]:
-        every = moves(self, self.board, self.marks, len(self.pieces), check)
+        every = moves(self, self.board, self._layings, len(self.pieces), check)
         return (move for move in every if set(move[2][self.placed].tolist()) == set(self.placed))
 
     def tables(self, groups: Ints | None = None) -> Tables:
@@ -172,35 +166,44 @@ class Placements(BoardPlacements):
         bounds, held = (bound(lower), bound(np.maximum(upper, 1))), rows != PAD
         return make_tables(len(order), *bounds, held.sum(axis=1), rows[held]), item[:-1]
 
-    def _lay(self, piece: Piece, fits: Ints | None) -> Iterator[tuple[Laying, Ints]]:
-        """Yield each orientation's places, and the colors of its cells."""
-        board, sliding = self.board, slice(self.board.grid.dimensions)
-        if not piece.most or len(piece.cells) > len(board.cells):
-            return
-        poses = np.array(piece.poses(board.grid))
-        colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
-        seen, spots = set(), set[bytes]()
-        _check_entries(len(board.cells) * len(colors) * bool(board.wraps))
-        for points, move in itertools.product(poses, piece.moves(board.grid)):
-            moved = transformed(points, move)
-            order = np.lexsort(moved.T[::-1])
-            moved[:, sliding] -= moved[order[0], sliding].copy()
-            if (key := (moved[order].tobytes(), colors[order].tobytes())) in seen:
-                continue
-            seen.add(key)
-            laying = board.lay(moved)
-            _check_entries(len(laying.starts) * len(colors))
-            if board.wraps:  # Around a narrow board, several ways may lead to the same cells.
-                first = {row.tobytes(): k for k, row in enumerate(np.sort(laying.cells(), axis=1))}
-                fresh = sorted(k for spot, k in first.items() if spot not in spots)
-                spots.update(first)
-                laying = laying._replace(starts=laying.starts[fresh])
-            if fits is not None:
-                suits = fits[colors, board.colors[laying.cells()]].all(axis=1)
-                laying = laying._replace(starts=laying.starts[suits])
-            self.entries += len(laying.starts) * len(colors)
-            _check_entries(self.entries)
-            yield laying, colors
+    def _lay(self, piece: Piece, fits: Ints | None) -> Laying:
+        board, size = self.board, len(piece.cells)
+        if not piece.most or size > len(board.cells):
+            return Laying.of_rows(np.zeros((0, size), np.int32), 0)
+        moves = piece.moves(board.grid)
+        images = np.vstack([images_of(as_array(pose), moves) for pose in piece.poses(board.grid)])
+        if board.wraps:
+            laying = self._lay_around(images)
+        else:
+            colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
+            laying = board.lay(images, colors, lambda places: _check_entries(places * size))
+        if fits is not None and len(laying.starts) and laying.colors.any():
+            suits = np.concatenate(
+                [
+                    fits[laying.colors[laying.ways[part]], board.colors[laying.cells(part)]].all(
+                        axis=1
+                    )
+                    for part in laying.parts()
+                ]
+            )
+            laying = laying._replace(starts=laying.starts[suits], ways=laying.ways[suits])
+        self.entries += len(laying.starts) * size
+        _check_entries(self.entries)
+        return laying
+
+    def _lay_around(self, images: Ints) -> Laying:
+        """Around a narrow board, several ways may lead to the same cells."""
+        board, size, spots, found = self.board, images.shape[2], set[bytes](), list[Ints]()
+        _check_entries(len(board.cells) * size)
+        shapes: dict[tuple[Cell, ...], Ints] = {}
+        for points in images.mT:
+            shapes.setdefault(board.grid.normalized(map(tuple, points.tolist())), points)
+        for rows in map(board.lay_around, shapes.values()):
+            last = {row.tobytes(): k for k, row in enumerate(rows)}
+            found.append(rows[sorted(k for spot, k in last.items() if spot not in spots)])
+            spots.update(last)
+            _check_entries(len(spots) * size)
+        return Laying.of_rows(np.vstack(found), len(board.cells))
 
 
 def _with_tight_counts(board: Board, pieces: list[Piece], needed: int) -> list[Piece]:

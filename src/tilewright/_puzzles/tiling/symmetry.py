@@ -7,47 +7,83 @@ from functools import reduce
 import numpy as np
 
 from tilewright._engine.symmetry.placements import NO_IMAGE, PAD, BoardPlacements, Move
-from tilewright._grids.board import Board
+from tilewright._grids.board import COLOR_BITS, Board, Laying
 from tilewright._kernels.layout import Ints
-
-COLOR_BITS = 6
 
 
 def moves(
-    placements: BoardPlacements, board: Board, marks: Ints, real: int, check: Callable[[], object]
+    placements: BoardPlacements,
+    board: Board,
+    layings: list[Laying],
+    real: int,
+    check: Callable[[], object],
 ) -> Iterator[Move]:
     """Yield the symmetries of the board. Only the first `real` pieces are the puzzle's own.
 
     A placement becomes the one of its own family that has the image's cells and colors.
     """
-
-    def keys(rows: Ints) -> Ints:
-        return rows.astype(np.int32, order="C").view(f"S{4 * rows.shape[1]}").ravel()
-
-    # A *spot* is a set of marks, which placements of several pieces may share.
-    spots, holder, spot = np.unique(keys(marks), return_index=True, return_inverse=True)
-    colors, is_padding = marks[holder] & (1 << COLOR_BITS) - 1, marks[holder] == PAD
-    images, known = [], dict[bytes, Ints]()
-    wholes: list[tuple[Ints, Ints]] = []  # the inverse and the image of some that lose no spot
-    for symmetry, cell in board.symmetries():
+    symmetries, spots = board.symmetries(), _Spots(placements, board, layings)
+    images, known = list[Ints](), dict[bytes, int]()
+    wholes: list[tuple[Ints, int]] = []  # the inverse and the number of some that lose no spot
+    # Most symmetries are one of those and then an earlier one, which spares moving every cell.
+    products: list[tuple[int, int] | None] = []
+    for number, (_, cell) in enumerate(symmetries):
         check()
-        # Most symmetries are one of those and then an earlier one, which spares moving every cell.
-        pairs = ((known.get(cell[inverse].tobytes()), first) for inverse, first in wholes)
-        image = next((then[first] for then, first in pairs if then is not None), None)
-        if image is None:
-            moved = cell[placements.cells[holder]] << COLOR_BITS | colors
-            image = _places(spots, keys(np.sort(np.where(is_padding, PAD, moved), axis=1)))
-            wholes += [(np.argsort(cell), image)] * bool((image >= 0).all())
-        known[cell.tobytes()] = image
-        images.append((symmetry.mirror and board.has_hands, cell, image[spot].astype(np.int32)))
-    orbit = reduce(np.minimum, (np.where(image < 0, spot, image) for *_, image in images))
-    family = _families(placements, real, spot, orbit)[placements.piece] * len(spots)
-    by_key = np.argsort(family + spot)
-    for mirror, cell, spot_image in images:
+        pairs = ((first, known.get(cell[inverse].tobytes())) for inverse, first in wholes)
+        products.append(pair := next(((a, b) for a, b in pairs if b is not None), None))
+        images.append(images[pair[1]].take(images[pair[0]]) if pair else spots.moved(cell))
+        if not pair and images[-1].min() >= 0:
+            wholes.append((np.argsort(cell), number))
+        known[cell.tobytes()] = number
+    # As an unsigned number, NO_IMAGE is greater than any spot.
+    spot, orbit = spots.of_placement, reduce(np.minimum, (im.view(np.uint32) for im in images))
+    family = _families(placements, real, spot, orbit[spot])[placements.piece] * len(orbit)
+    by_key, found = np.argsort(family + spot), list[Ints]()
+    for (symmetry, cell), spot_images, pair in zip(symmetries, images, products, strict=True):
         check()
-        place = _places((family + spot)[by_key], family + spot_image)
-        image = np.where((place < 0) | (spot_image < 0), NO_IMAGE, by_key[place.clip(0)])
-        yield mirror, cell, image, True
+        if pair and found[pair[0]].min() >= 0:
+            found.append(found[pair[1]].take(found[pair[0]]))
+        else:
+            place = _places((family + spot)[by_key], family + (spot_image := spot_images[spot]))
+            found.append(np.where((place < 0) | (spot_image < 0), NO_IMAGE, by_key[place.clip(0)]))
+        yield symmetry.mirror and board.has_hands, cell, found[-1], True
+
+
+class _Spots:
+    """A *spot* is a set of cells with their colors, which placements of several pieces may share.
+
+    It is known by its shape and its last cell. All the placements of one way have the same shape,
+    so only a sample of each way has to be moved cell by cell.
+    """
+
+    def __init__(self, placements: BoardPlacements, board: Board, layings: list[Laying]) -> None:
+        cells, is_small = placements.cells, board.codes.max() < 1 << 31 - COLOR_BITS
+        self._codes: Ints = board.codes.astype(np.int32 if is_small else np.int64)
+        firsts = np.cumsum([0, *(len(laying.offsets) for laying in layings)])
+        way = np.concatenate([laying.ways + k for laying, k in zip(layings, firsts, strict=False)])
+        colors = np.zeros((firsts[-1], cells.shape[1]), np.uint8)
+        for laying, first in zip(layings, firsts, strict=False):
+            colors[first : first + len(laying.colors), -laying.colors.shape[1] :] = laying.colors
+        is_sample = np.diff(way, prepend=-1) > 0
+        self._samples, self._colors = cells[is_sample], colors[way[is_sample]]
+        self._shapes, shape = np.unique(self._shapes_of(self._samples), return_inverse=True)
+        sample = np.cumsum(is_sample) - 1
+        keys = shape[sample] * len(self._codes) + cells[:, -1]
+        self._keys, holder, self.of_placement = np.unique(keys, True, True)
+        self._cells, self._holder, self._sample = cells, holder, sample[holder]
+
+    def moved(self, cell: Ints) -> Ints:
+        """Give each spot's image under a symmetry that takes each cell so, or NO_IMAGE."""
+        samples = np.append(cell, PAD).astype(np.int32).take(self._samples)
+        shape = _places(self._shapes, self._shapes_of(samples))[self._sample]
+        last = cell[self._cells[self._holder, samples.argmax(axis=1)[self._sample]]]
+        return _places(self._keys, shape * len(cell) + last).astype(np.int32)
+
+    def _shapes_of(self, rows: Ints) -> Ints:
+        codes = self._codes.take(rows)
+        steps = self._codes[rows.max(axis=1), None] - codes
+        marks = np.sort(np.where(rows == PAD, PAD, steps << COLOR_BITS | self._colors))
+        return marks.view(f"S{marks.itemsize * marks.shape[1]}").ravel()
 
 
 def _places(ascending: Ints, wanted: Ints) -> Ints:
