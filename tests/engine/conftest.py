@@ -7,8 +7,15 @@ from tilewright._engine.cheapest import lead as cheapest_lead
 from tilewright._engine.cheapest import narrow
 from tilewright._engine.reasoning import rounds
 from tilewright._engine.running.run import listener
+from tilewright._engine.search import glance
 
 LEADS = listing_lead.ListingLead, counting_lead.CountingLead, cheapest_lead.CheapestLead
+
+
+@pytest.fixture(autouse=True)
+def no_glance(monkeypatch):
+    """It would settle these small problems before they reached the code that is tested here."""
+    monkeypatch.setattr(glance, "_MOST_OPTIONS", -1)
 
 
 @pytest.fixture

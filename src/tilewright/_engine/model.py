@@ -66,7 +66,10 @@ class Model(ABC, Generic[Answer]):
     def count(self, run: Run) -> int:
         if run.settings.checkpoint is not None or run.settings.cluster is not None:
             self.formula(run)
-        return sum(number for number, _ in self.listing(run, UNLIMITED))
+        return self.count_to(run, UNLIMITED)
+
+    def count_to(self, run: Run, limit: int) -> int:
+        return sum(number for number, _ in self.listing(run, limit))
 
     def sample(self, run: Run, size: int, chance: SeededRandom) -> list[Answer]:
         drawn = list[Answer]()

@@ -10,6 +10,7 @@ from tilewright._engine.batch import Batch
 from tilewright._engine.model import Check, CoverModel, Listing, Model
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import POLL_SECONDS, Run
+from tilewright._engine.search.glance import glance, may_glance
 from tilewright._engine.terms import Formula, Marks, Term
 from tilewright._engine.words import Words
 from tilewright._errors import InputError, quote
@@ -73,7 +74,34 @@ class ProblemModel(CoverModel[Any]):
 
         return class_formula(*self._marked(run), run)
 
+    def glance(self, run: Run, limit: int) -> Batch | None:
+        storage = self.storage
+        if not may_glance(run, len(storage.entry_item)):
+            return None
+        is_built = self.force or self.forbid or storage.cached_tables
+        arrays = self.term(None, int).tables.arrays if is_built else storage.arrays()
+        return glance(arrays, len(storage.items), len(storage.colors), run, limit)
+
+    def solve(self, run: Run) -> list[Any]:
+        if batch := self.glance(run, 1):
+            return list(self.answers(batch))
+        return [answer for _, answers in self._searched(run, 1) for answer in answers]
+
+    def count(self, run: Run) -> int:
+        return batch.found if (batch := self.glance(run, 0)) else super().count(run)
+
+    def count_to(self, run: Run, limit: int) -> int:
+        if batch := self.glance(run, limit):
+            return batch.found
+        return sum(number for number, _ in self._searched(run, limit))
+
     def listing(self, run: Run, limit: int) -> Listing[Any]:
+        if batch := self.glance(run, limit):
+            yield batch.found, self.answers(batch)
+        else:
+            yield from self._searched(run, limit)
+
+    def _searched(self, run: Run, limit: int) -> Listing[Any]:
         return (
             super().listing(run, limit) if run.settings.up_to is None else self._classes(run, limit)
         )

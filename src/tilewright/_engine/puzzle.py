@@ -25,6 +25,8 @@ class Puzzle(ABC, Generic[Answer]):
     notebooks can draw it.
     """
 
+    _has_own_symmetry_ = True  # whether `up_to` means something else to a model of its own
+
     @abstractmethod
     def problem(self) -> Problem:
         """Build the exact-cover problem. Each call of a verb calls this once."""
@@ -43,6 +45,8 @@ class Puzzle(ABC, Generic[Answer]):
 
 
 def model_of(thing: object) -> Model[Any]:
+    if thing.__class__ is Problem:
+        return ProblemModel(thing)
     # A subclass that changes the problem or its answers is past what a hook above it knows.
     if isinstance(thing, Puzzle):
         for kind in type(thing).__mro__:
@@ -51,7 +55,8 @@ def model_of(thing: object) -> Model[Any]:
             if any(_defined(kind, thing, name) for name in _PARAMETERS):
                 break
     model = plain_model_of(thing)
-    if isinstance(thing, Puzzle) and type(thing)._own_model_ is not Puzzle._own_model_:
+    has_hook = isinstance(thing, Puzzle) and type(thing)._own_model_ is not Puzzle._own_model_
+    if has_hook and cast(Puzzle[Any], thing)._has_own_symmetry_:
         model.up_to = ()  # Its users would take that for the board's symmetry.
     return model
 

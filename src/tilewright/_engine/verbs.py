@@ -246,7 +246,7 @@ def is_unique(
     """Tell whether there is exactly one solution. The keywords are those of `solve`."""
     settings = checked(method, threads, time_limit, memory_limit, seed, up_to, progress)
     run = _start(model := _model(problem, settings, force, forbid, reject), settings)
-    run.finish(found := sum(number for number, _ in model.listing(run, 2)))
+    run.finish(found := model.count_to(run, 2))
     return found == 1
 
 

@@ -1,5 +1,7 @@
 from tilewright._kernels.cheapest.sweep import sweep_slice as sweep_slice
 from tilewright._kernels.cheapest.sweep import walk_back as walk_back
+from tilewright._kernels.dlx.tokens import enter_names as enter_names
+from tilewright._kernels.dlx.tokens import read_options as read_options
 from tilewright._kernels.memo.counts import pull as pull
 from tilewright._kernels.memo.counts import push as push
 from tilewright._kernels.memo.counts import trace as trace
@@ -18,6 +20,7 @@ from tilewright._kernels.reasoning.modular import eliminate_slice as eliminate_s
 from tilewright._kernels.search.bounding import bound_root as bound_root
 from tilewright._kernels.search.bounding import bound_slice as bound_slice
 from tilewright._kernels.search.dive import dive_slice as dive_slice
+from tilewright._kernels.search.driver import glance as glance
 from tilewright._kernels.search.driver import index_entries as index_entries
 from tilewright._kernels.search.driver import run_slice as run_slice
 from tilewright._kernels.search.probe import probe_slice as probe_slice

@@ -8,6 +8,8 @@ from tilewright._errors import InputError, quote
 
 def in_order(values: Any, what: str) -> Iterable[Any]:
     """Return a collection as it is, or sorted if it is a set."""
+    if values.__class__ is list:
+        return values
     if isinstance(values, (set, frozenset)):
         return sorted(values, key=_sort_key)
     if isinstance(values, (str, bytes)) and len(values) > 1:

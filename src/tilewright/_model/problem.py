@@ -1,7 +1,7 @@
 """`Problem`: items and options under the user's names."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -40,22 +40,27 @@ class Problem:
 
         Every item that appears is primary, unless it is listed in `secondary`.
         """
-        pairs: Iterable[tuple[Any, Any]]
-        if isinstance(options, Mapping):
-            pairs = options.items()
-        else:
-            pairs = enumerate(in_order(options, "options"))
-        rows = {name: list(in_order(items, f"option {quote(name)}")) for name, items in pairs}
-        optional = Storage((), secondary).numbers
-        primary: dict[Any, int] = {}
-        for name, items in rows.items():
+        given: Any = options
+        is_named = given.__class__ is not list and isinstance(given, Mapping)
+        rows = list(given.values() if is_named else in_order(given, "options"))
+        names: Sequence[Any] = list(given) if is_named else range(len(rows))
+        optional = (
+            () if secondary.__class__ is tuple and not secondary else Storage((), secondary).items
+        )
+        primary: dict[Any, None] = {}
+        for place, row in enumerate(rows):
+            if row.__class__ is not list and row.__class__ is not tuple:
+                rows[place] = row = list(in_order(row, f"option {quote(names[place])}"))
             try:
-                primary.update((item, 1) for item in items if item not in optional)
+                for item in row:
+                    primary[item] = None
             except TypeError:
-                raise InputError(f"option {quote(name)}: an item is not hashable") from None
+                raise InputError(f"option {quote(names[place])}: an item is not hashable") from None
+        for item in optional:
+            primary.pop(item, None)
         problem = cls(list(primary), list(optional))
-        for name, items in rows.items():
-            problem.add(items, name=name)
+        for name, row in zip(names, rows, strict=True):
+            problem.add(row, name=name if is_named else None)
         return problem
 
     @classmethod

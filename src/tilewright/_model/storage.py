@@ -1,10 +1,11 @@
 """How a problem is kept: its names and colors as numbers, and its options in flat arrays."""
 
 import copy
+import itertools
 import numbers
 from array import array
 from collections import Counter
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -13,7 +14,7 @@ import numpy as np
 
 from tilewright._errors import InputError, quote, suggestion, whole_number
 from tilewright._model.ordering import in_order
-from tilewright._model.tables import Int32s, Tables, make_tables
+from tilewright._model.tables import NO_OPTIONS, Arrays, Int32s, Numbers, Tables, make_tables
 
 MAX_ITEMS = 50_000_000
 MAX_OPTIONS = 100_000_000
@@ -22,7 +23,10 @@ MAX_NUMBER = 10**18  # for bounds and costs
 
 Cost = int | float
 
+_TOO_LARGE = f"the limit is {MAX_OPTIONS:,} options, {MAX_ENTRIES:,} entries"
 _ONCE = (1, 1)
+_ONE = array("i", [1])
+_LISTS = (list, tuple)
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,12 @@ class Storage:
     def __init__(self, primary: Any, secondary: Any) -> None:
         self.numbers: dict[Any, int] = {}
         self._declare(primary, "primary")
-        if isinstance(primary, Mapping):
+        self._has_bounds = primary.__class__ not in _LISTS and isinstance(primary, Mapping)
+        if self._has_bounds:
             self.bounds = {item: _read_bounds(item, times) for item, times in primary.items()}
         else:
             self.bounds = dict.fromkeys(self.numbers, _ONCE)
-        if isinstance(secondary, Mapping):
+        if secondary.__class__ not in _LISTS and isinstance(secondary, Mapping):
             raise InputError("secondary items have no bounds: give them as a list")
         self._declare(secondary, "secondary")
         self.items = tuple(self.numbers)
@@ -85,7 +90,7 @@ class Storage:
             if cost.__class__ is not int or cost:
                 cost = read_cost(cost)
             if position >= MAX_OPTIONS or len(self.entry_item) + len(entries) > MAX_ENTRIES:
-                raise InputError(f"the limit is {MAX_OPTIONS:,} options, {MAX_ENTRIES:,} entries")
+                raise InputError(_TOO_LARGE)
         except InputError as error:
             culprit = quote(position if name is None else name)
             raise InputError(f"option {culprit}: {error}") from None
@@ -118,6 +123,8 @@ class Storage:
         self.cached_tables = None
 
     def _declare(self, items: Any, kind: str) -> None:
+        if items.__class__ in _LISTS and (not items or self._declare_at_once(items)):
+            return
         too_many = f"the limit is {MAX_ITEMS:,} items"
         if isinstance(items, Sized) and _longer_than(items, MAX_ITEMS):
             raise InputError(too_many)
@@ -130,6 +137,17 @@ class Storage:
                 raise InputError(f"item {quote(item)} is not hashable") from None
             if number == MAX_ITEMS:
                 raise InputError(too_many)
+
+    def _declare_at_once(self, items: Sequence[Any]) -> bool:
+        if (end := len(self.numbers) + len(items)) > MAX_ITEMS:
+            return False
+        try:
+            numbers = dict(zip(items, itertools.count(len(self.numbers))))
+        except TypeError:
+            return False
+        if len(numbers := self.numbers | numbers if self.numbers else numbers) == end:
+            self.numbers = numbers
+        return len(numbers) == end
 
     def add_plain(self, items: Any) -> bool:
         """Add the usual kind of option by a short way, or leave it to the long one."""
@@ -151,23 +169,18 @@ class Storage:
         self.cached_tables = None
         return True
 
-    def add_many(self, lengths: list[int], items: Int32s, colors: Int32s | None) -> bool:
-        """Add unnamed options by their entries' numbers, if none needs a refusal or a note."""
-        ends, owners = np.cumsum(lengths), np.repeat(np.arange(len(lengths)), lengths)
-        keys, before = np.sort(owners << 32 | items), len(self.entry_item)
-        if (
-            (keys[1:] == keys[:-1]).any()
-            or np.minimum.reduceat(items, ends - lengths).max() >= len(self.bounds)
-            or before + len(items) > MAX_ENTRIES
-            or len(self.option_start) + len(lengths) > MAX_OPTIONS
-        ):
-            return False
+    def add_many(self, ends: Int32s, items: Int32s, colors: Int32s, costs: Numbers) -> None:
+        """Add unnamed options by their entries' numbers. None may need a refusal or a note."""
+        first, before = len(self), len(self.entry_item)
+        if first + len(ends) > MAX_OPTIONS or before + len(items) > MAX_ENTRIES:
+            raise InputError(_TOO_LARGE)
         self.entry_item.frombytes(items.tobytes())
-        self.option_start.frombytes((before + ends).astype(np.int32).tobytes())
-        if colors is not None:
+        self.option_start.frombytes((before + ends).tobytes())
+        if colors.any():
             self._color_from(before, colors.tobytes())
+        if len(costly := costs.nonzero()[0]):
+            self.costs.update(zip((first + costly).tolist(), costs[costly].tolist(), strict=True))
         self.cached_tables = None
-        return True
 
     def _color_from(self, entry: int, colors: bytes) -> None:
         gap = entry - len(self.entry_color)
@@ -260,29 +273,29 @@ class Storage:
             self.costs.get(position, 0),
         )
 
-    def tables(self) -> Tables:
-        if self.cached_tables is None:
-            # Copies, because a view would pin the arrays, and `add` could not grow them.
-            starts, items, colors = (
-                np.frombuffer(bytearray(values), dtype=np.int32)
-                for values in (self.option_start, self.entry_item, self.entry_color)
-            )
+    def arrays(self) -> Arrays:
+        # Copies, because a view would pin the arrays, and `add` could not grow them.
+        starts, items = np.array(self.option_start), np.array(self.entry_item)
+        colors = np.zeros(len(items), np.int32)
+        if self.entry_color:
             first_equal: dict[Any, int] = {}
             merged = [first_equal.setdefault(c, number) for number, c in enumerate(self.colors)]
-            entry_color = np.zeros(len(items), dtype=np.int32)
-            entry_color[: len(colors)] = np.array(merged, dtype=np.int32)[colors]
-            bounds = self.bounds.values()
-            ceiling = len(starts)
-            self.cached_tables = make_tables(
-                len(self.items),
-                np.minimum([b[0] for b in bounds], ceiling),
-                np.minimum([b[1] for b in bounds], ceiling),
-                starts[1:] - starts[:-1],
-                items,
-                entry_color,
-                forced=sorted(self.forced),
-                unusable=sorted(self.forbidden.union(self.ignored)),
-            )
+            colors[: len(self.entry_color)] = np.array(merged, np.int32)[np.array(self.entry_color)]
+        if self._has_bounds:
+            pairs = np.array(list(self.bounds.values()), np.int64).reshape(-1, 2)
+            lower, upper = np.minimum(pairs.T, len(starts)).astype(np.int32, order="C")
+        else:
+            lower = upper = np.array(_ONE * len(self.bounds))
+        forced = unusable = NO_OPTIONS
+        if self.forced or self.forbidden or self.ignored:
+            forced = np.array(sorted(self.forced), np.int32)
+            unusable = np.array(sorted(self.forbidden.union(self.ignored)), np.int32)
+        return lower, upper, starts, items, colors, forced, unusable
+
+    def tables(self) -> Tables:
+        if self.cached_tables is None:
+            lower, upper, starts, *rest = self.arrays()
+            self.cached_tables = make_tables(len(self.items), lower, upper, np.diff(starts), *rest)
         return self.cached_tables
 
 

@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 Int32s = npt.NDArray[np.int32]
 Numbers = npt.NDArray[np.integer]
+Arrays = tuple[Int32s, Int32s, Int32s, Int32s, Int32s, Int32s, Int32s]  # of Tables, in their order
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,11 @@ class Tables:
     @property
     def primaries(self) -> int:
         return len(self.lower)
+
+    @property
+    def arrays(self) -> Arrays:
+        entries = self.option_start, self.entry_item, self.entry_color
+        return self.lower, self.upper, *entries, self.forced, self.unusable
 
     @cached_property
     def holders(self) -> npt.NDArray[np.intp]:

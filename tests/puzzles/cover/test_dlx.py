@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -259,3 +260,26 @@ def test_a_wrong_line_is_found_among_many(tmp_path, wrong):
     (tmp_path / "p.dlx").write_text("\n".join(["a | x", *["a x:r"] * 9000, wrong, "a", "d"]))
     with pytest.raises(tw.InputError, match="line 9002: "):
         tw.load(tmp_path / "p.dlx")
+
+
+@pytest.mark.parametrize("items", [3, 300, 20_000])
+def test_odd_names_and_spaces_are_read_as_python_splits_them(items):
+    rng = random.Random(items)
+
+    def word():
+        return "".join(rng.choices("ab\0é\udc80", k=rng.randint(1, 14)))
+
+    names = list(dict.fromkeys(word() for _ in range(2 * items)))
+    primary, secondary = names[::2], names[1::2]
+    colors = [word() + rng.choice(["", ":", "|x"]) for _ in range(200)]
+    added, lines = tw.Problem(primary, secondary), [" ".join([*primary, "|", *secondary])]
+    for _ in range(3000):
+        held, cost = rng.sample(names, rng.randint(1, 4)), rng.choice([0, 0, 0, 7, 10**18, -3, 0.5])
+        given = {name: rng.choice(colors) for name in held[1:] if name not in added.primary}
+        added.add(held, given, cost=cost)
+        tokens = [f"{name}:{given[name]}" if name in given else name for name in held]
+        gap = rng.choice([" "] * 6 + ["\t", "  ", "\f", "\xa0"])
+        lines += [gap * rng.randrange(2) + gap.join(tokens + [f"|{cost}"] * bool(cost))]
+        lines += rng.choice([[]] * 5 + [[""], [f"{gap}| {held[0]}"], [gap]])
+    problem = read_dlx(lines, "text")
+    assert (dict(problem.options), problem.notes) == (dict(added.options), added.notes)

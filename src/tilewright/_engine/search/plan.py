@@ -14,6 +14,7 @@ EVERY_BRANCH = 2**62
 OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last solution or endgame.
 
 _MAX_ARENA_WORDS = 1 << 22
+_LEAST_BLOCK_SHIFT = 5
 _PADDING = 72  # Room for a last vector, or for the options of an endgame.
 
 
@@ -42,7 +43,7 @@ class Plan:
         self.listing = listing
         self.root = Subproblem(tables.forced, tables.unusable)
         self._policy, self._is_shuffled = policy, seed is not None
-        self._block_shift = max(5, (tables.primaries.bit_length() + 1) // 2)
+        self._block_shift = max(_LEAST_BLOCK_SHIFT, (tables.primaries.bit_length() + 1) // 2)
         self.matrix = state.Matrix(
             option_start=tables.option_start,
             entry_item=tables.entry_item,
@@ -143,7 +144,7 @@ class Plan:
     def _sparse_sets(self) -> state.Sparse:
         tables = self.tables
         options, items, entries = tables.options, tables.items, len(tables.entry_item)
-        blocks = (items >> self._block_shift) + 1
+        blocks = (items >> _LEAST_BLOCK_SHIFT) + 1
         return state.Sparse(
             members=np.empty(entries, np.int32),
             place=np.empty(entries, np.int32),

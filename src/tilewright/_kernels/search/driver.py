@@ -1,9 +1,10 @@
 """The entry points of the search."""
 
+from tilewright._kernels.bits import bit_length
 from tilewright._kernels.jit import kernel
 from tilewright._kernels.search.dense_walk import walk_dense
 from tilewright._kernels.search.sparse_walk import start_subproblem, walk_sparse
-from tilewright._kernels.search.state import NO_FRAME, Matrix, Search
+from tilewright._kernels.search.state import NO_FRAME, SIZE_CLASSES, Given, Matrix, Search
 
 
 @kernel
@@ -40,3 +41,61 @@ def run_slice(search: Search, work: int, wanted: int) -> tuple[int, int, bool]:
         else:
             walk_dense(search)
     return status.found, status.output_size, status.depth < 0
+
+
+@kernel
+def glance(
+    room: Search,
+    given: Given,
+    options: int,
+    items: int,
+    primaries: int,
+    forced: int,
+    unusable: int,
+    work: int,
+    wanted: int,
+) -> tuple[int, int, bool, int]:
+    """Run the first slice of a problem in arrays that have served others. A count wants none.
+
+    Return what `run_slice` does, and the work.
+    """
+    index, status = room.matrix, room.status[0]
+    matrix = Matrix(
+        given.option_start,
+        given.entry_item,
+        given.entry_color,
+        index.entry_option,
+        index.item_start,
+        index.item_entries,
+        given.lower,
+        given.upper,
+    )
+    for item in range(items + 1):
+        matrix.item_start[item] = 0
+    index_entries(matrix, options, items)
+    for size in range(SIZE_CLASSES):
+        past = room.history[size]
+        past.branches = past.visits = past.branching_work = past.endgame_work = 0
+    for k in range(forced):
+        room.chosen[k] = given.forced[k]
+    for k in range(unusable):
+        room.excluded[k] = given.unusable[k]
+    status.options, status.items, status.primaries = options, items, primaries
+    status.block_shift = max(5, bit_length(primaries | 1) + 1 >> 1)
+    status.listing, status.starting = wanted > 0, True
+    status.given_chosen, status.given_excluded = forced, unusable
+    status.work = status.branches = status.sparse_branch_work = 0
+    search = Search(
+        matrix,
+        room.sparse,
+        room.dense,
+        room.endgame,
+        room.output,
+        room.status,
+        room.levels,
+        room.history,
+        room.chosen,
+        room.excluded,
+    )
+    found, size, is_finished = run_slice(search, work, wanted)
+    return found, size, is_finished, status.work

@@ -131,6 +131,18 @@ class Output(NamedTuple):
     marks: Int64s  # a bitset of positions, zero between solutions
 
 
+class Given(NamedTuple):
+    """A problem that has no Matrix yet, with its clues."""
+
+    lower: Int32s
+    upper: Int32s
+    option_start: Int32s
+    entry_item: Int32s
+    entry_color: Int32s
+    forced: Int32s
+    unusable: Int32s
+
+
 class Search(NamedTuple):
     matrix: Matrix
     sparse: Sparse

@@ -1,80 +1,67 @@
 """Reading Knuth's DLX text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
 from tilewright._errors import InputError, quote
+from tilewright._kernels import compiled
+from tilewright._kernels.dlx.state import Options
 from tilewright._model.problem import Problem, storage_of
-from tilewright._model.storage import MAX_NUMBER, Storage
+from tilewright._model.storage import MAX_NUMBER
+from tilewright._puzzles.cover.dlx_names import NameTable, encoded
 
 _BOUNDED_ITEM = re.compile(r"(?:([0-9]+):)?([0-9]+)\|(.*)")
 _COST = re.compile(r"\|(-?)([0-9]+)((?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)")
 _ENDS_IN_COST = re.compile(f".{_COST.pattern}$")
-_BATCH_TOKENS = 1 << 14
-_MOST_CODES = 1 << 18
-
-_Line = tuple[int, list[str]]  # its number and its tokens
+_BATCH_LINES = 2048
 
 
-def read_dlx(lines: Iterable[str], name: str) -> Problem:
-    numbered = enumerate(map(str.split, lines), 1)
-    rows = (row for row in numbered if row[1] and row[1][0][0] != "|")
-    number, tokens = next((row for row in rows if not row[1][0].startswith("//")), (0, []))
+def read_dlx(lines: Sequence[str], name: str) -> Problem:
+    """No line may hold a line break."""
+    rows = (row for row in enumerate(map(str.split, lines)) if row[1])
+    first, tokens = next((row for row in rows if not row[1][0].startswith(("|", "//"))), (0, []))
     if not tokens:
         raise InputError(f"{name}: there is no item line, only blank lines and comments")
+    reader = _Reader(lines, first)
     try:
-        problem = _read_items(tokens)
-        codes = _Codes(problem)
-        for batch in _batches(rows):
-            if not _add_together(storage_of(problem), batch, codes):
-                for number, tokens in batch:  # noqa: B007
-                    _read_option(problem, tokens)
+        return reader.read(_read_items(tokens))
     except InputError as error:
-        raise InputError(f"{name}, line {number}: {error}") from None
-    return problem
+        raise InputError(f"{name}, line {reader.line + 1}: {error}") from None
 
 
-def _batches(rows: Iterable[_Line]) -> Iterator[list[_Line]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        if (size := size + len(row[1])) > _BATCH_TOKENS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+class _Reader:
+    """A kernel reads the usual lines. One with a new color or a mistake is left to Python."""
 
+    def __init__(self, lines: Sequence[str], line: int) -> None:
+        self._lines, self.line = lines, line
 
-class _Codes(dict[str, int]):
-    """Token -> the number of its item, and above that of its color. It lacks all other tokens."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._storage = storage_of(problem)
-
-    def __missing__(self, token: str) -> int:
-        item, colon, color = token.partition(":")
-        code = self._storage.numbers[item]
-        if colon:
-            if not color or "|" in color or code < len(self._storage.bounds):
-                raise KeyError(token)
-            code |= self._storage.number_colors([], {item: color})[0] << 32
-        if len(self) < _MOST_CODES:
-            self[token] = code
-        return code
-
-
-def _add_together(storage: Storage, batch: list[_Line], codes: _Codes) -> bool:
-    """Add lines in one go, unless one has a cost or is at all unusual."""
-    tokens = [token for _, line in batch for token in line]
-    known = codes if ":" in "".join(tokens) else storage.numbers
-    try:
-        found = np.fromiter(map(known.__getitem__, tokens), np.int64, len(tokens))
-    except KeyError:
-        return False
-    colors = (found >> 32).astype(np.int32) if known is codes else None
-    return storage.add_many([len(line) for _, line in batch], found.astype(np.int32), colors)
+    def read(self, problem: Problem) -> Problem:
+        storage, items, colors = storage_of(problem), NameTable(), NameTable()
+        items.extend(storage.items)
+        held = np.zeros(len(items) // 64 + 1, np.int64)
+        for start in range(self.line + 1, len(self._lines), _BATCH_LINES):
+            text = encoded(batch := self._lines[start : start + _BATCH_LINES])
+            named, colored = np.empty((2, len(text) // 2), np.int32)
+            ends, costs = np.empty(len(batch), np.int32), np.empty(len(batch), np.int64)
+            found, stop = Options(ends, costs, named, colored, held), start + len(batch)
+            place, self.line = 0, start
+            while self.line < stop:
+                known = items.arrays, colors.arrays, len(storage.bounds)
+                line, place, count = compiled.read_options(
+                    text, place, self.line, stop, *known, found
+                )
+                if count:
+                    size = ends[count - 1]
+                    storage.add_many(ends[:count], named[:size], colored[:size], costs[:count])
+                self.line = line
+                if line < stop:
+                    if (tokens := self._lines[line].split()) and tokens[0][0] != "|":
+                        _read_option(problem, tokens)
+                        colors.extend(storage.colors[1 + len(colors) :])
+                    self.line += 1
+        return problem
 
 
 def _read_items(tokens: list[str]) -> Problem:

@@ -16,15 +16,25 @@ from tilewright._puzzles.sudoku.text import Written, grids_in, wrong_length
 
 Rows = tuple[tuple[int, ...], ...]
 
+# Collections have millions of these. A few zeros, or some beside dots, may call for a note.
+_USUAL_LINE = re.compile(r"(?:[1-9.]{81}|(?=(?:[1-9]*+0){10})[0-9]{81})\r?\n?")
+_NUMBERS, _DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)])), tuple("123456789")
+
 
 class Clues(NamedTuple):
-    rows: Rows
+    numbers: bytes  # of the cells in reading order, or 0
     box: tuple[int, int]
     symbols: Symbols
     notes: list[str]
 
 
+def rows_of(numbers: bytes) -> Rows:
+    return tuple(zip(*[iter(numbers)] * math.isqrt(len(numbers)), strict=True))
+
+
 def read_clues(grid: Any, box: Any) -> Clues:
+    if box is None and grid.__class__ is str and _USUAL_LINE.fullmatch(grid):
+        return Clues(grid.encode()[:81].translate(_NUMBERS), (3, 3), _DIGITS, [])
     if isinstance(grid, Written):
         written = grid
     else:
@@ -43,8 +53,7 @@ def read_clues(grid: Any, box: Any) -> Clues:
     numbers, symbols, notes = read_symbols(written.cells, size, place)
     if any(drawn not in (None, side) for drawn, side in zip(written.drawn, shape, strict=True)):
         notes.append(f"the boxes are {shape[0]}x{shape[1]} as asked, not as they are drawn")
-    rows = tuple(tuple(numbers[k : k + size]) for k in range(0, len(numbers), size))
-    return Clues(rows, shape, symbols, [*written.notes, *notes])
+    return Clues(bytes(numbers), shape, symbols, [*written.notes, *notes])
 
 
 def cell_name(cell: tuple[int, int]) -> str:

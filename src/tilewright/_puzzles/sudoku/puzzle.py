@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from tilewright._engine.puzzle import Puzzle
@@ -10,7 +10,8 @@ from tilewright._errors import plural
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
 from tilewright._puzzles.sudoku.answer import SudokuGrid
-from tilewright._puzzles.sudoku.clues import Rows, cell_name, read_clues
+from tilewright._puzzles.sudoku.clues import Rows, cell_name, read_clues, rows_of
+from tilewright._puzzles.sudoku.model import SudokuModel
 from tilewright._puzzles.sudoku.words import NOUNS, SudokuWords
 
 _MOST_REASONS = 5
@@ -27,6 +28,8 @@ class Sudoku(Puzzle[SudokuGrid]):
         and no taller than wide.
     """
 
+    _has_own_symmetry_ = False
+
     def __init__(
         self, grid: str | Iterable[Any], *, box: str | tuple[int, int] | int | None = None
     ) -> None:
@@ -35,7 +38,7 @@ class Sudoku(Puzzle[SudokuGrid]):
     @property
     def clues(self) -> Rows:
         """Rows of numbers from 1, with 0 for an empty cell."""
-        return self.__given.rows
+        return rows_of(self.__given.numbers)
 
     @property
     def box(self) -> tuple[int, int]:
@@ -84,6 +87,14 @@ class Sudoku(Puzzle[SudokuGrid]):
         size, given = len(self.clues), sum(map(bool, itertools.chain(*self.clues)))
         return f"<{type(self).__name__}: {size}x{size}, {plural(given, 'clue')}>"
 
+    def _own_model_(self) -> SudokuModel:
+        return SudokuModel(
+            self.__given,
+            partial(Sudoku.problem, self),
+            partial(Sudoku.answer, self),
+            self._own_words_,
+        )
+
     def _own_words_(self) -> SudokuWords:
         return SudokuWords(self.__given.symbols, len(self.notes) > len(self.__given.notes))
 
@@ -101,8 +112,9 @@ class Sudoku(Puzzle[SudokuGrid]):
 
     def __clashes(self) -> Iterator[str]:
         first: dict[tuple[_Unit, int], _Cell] = {}
+        clues = self.clues
         for cell, own in _units(*self.box).items():
-            if n := self.clues[cell[0]][cell[1]]:
+            if n := clues[cell[0]][cell[1]]:
                 shared: dict[_Cell, list[str]] = {}
                 for kind, index in own:
                     if (other := first.setdefault(((kind, index), n), cell)) != cell:

@@ -1,0 +1,1 @@
+"""Reading the usual lines of DLX text."""
