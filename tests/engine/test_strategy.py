@@ -13,7 +13,8 @@ import pytest
 from support.oracle import Case, all_pairs, dominoes, endless, queens, random_clauses, solved_cases
 
 import tilewright as tw
-from tilewright._engine import listing_lead, strategy
+from tilewright._engine import early_look, listing_lead, strategy
+from tilewright._engine.memo import attempt
 from tilewright._engine.outside import process
 from tilewright._engine.reasoning import rounds, solvers
 from tilewright._engine.reasoning.modular import ModularWeights
@@ -178,3 +179,21 @@ def test_verbose_tells_what_settled_it(cli):
         "weights"
         not in cli("solve", "p.dlx", "--verbose", "--method=search", "--time-limit=0.3")[2]
     )
+
+
+def test_a_count_leaves_its_opening_for_a_sweep_that_is_sure_to_be_quicker(monkeypatch, events):
+    monkeypatch.setattr(strategy, "_OPENING_WORK", 10**14)  # No later look would come in time.
+    assert tw.count(dominoes(12, 12), time_limit=60) == 53060477521960000
+    assert events[-1].endswith("settled by memo")
+
+
+def test_a_count_is_right_after_an_early_sweep_is_given_up(monkeypatch):
+    def favor_once_begun(self, share_left):
+        self.patience = float(share_left < 0.9)
+        return share_left < 0.9
+
+    tried, real = [], attempt.attempt_sweep
+    monkeypatch.setattr(strategy, "_OPENING_WORK", 10**14)
+    monkeypatch.setattr(early_look.EarlyLook, "favors_sweep", favor_once_begun)
+    monkeypatch.setattr(attempt, "attempt_sweep", lambda *a, **k: tried.append(1) or real(*a, **k))
+    assert (tw.count(queens(12)), len(tried)) == (14200, 1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tilewright._engine.batch import Batch
 from tilewright._engine.cover_job import CoverJob
+from tilewright._engine.early_look import EarlyLook
 from tilewright._engine.parts import CoverPart
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.dispatcher import Dispatcher
@@ -40,7 +41,7 @@ class CountingLead(Lead):
     The techniques get the formula's first term. The others have only some of its solutions.
     """
 
-    wants, rivals_share = Settles.FEW | Settles.COUNT, 0.1
+    wants, rivals_share = Settles.FEW | Settles.COUNT, 0.05
 
     def __init__(
         self, formula: Formula, job: CoverJob, dispatcher: Dispatcher[CoverPart], run: Run
@@ -54,6 +55,7 @@ class CountingLead(Lead):
         self._looks: list[float] = []
         self._last_look = 0.0, self._first_share  # its time, and the share that was left
         self._tried: list[float] = []  # by term: the patience of its last sweep
+        self._early: EarlyLook | None = None
         self._symmetry: CountBySymmetry | None = None
         if formula.terms[0].weigh:  # A few of its solutions may count for any number.
             self.wants = Settles.COUNT
@@ -117,16 +119,26 @@ class CountingLead(Lead):
         self._seconds = seconds
         if self._is_sweeping():
             return
-        is_small &= not self._formula.terms[0].weigh
-        (dispatcher.work_alone if is_small else dispatcher.work)(seconds)
+        wait = max((part.wait for part in dispatcher.ledger.parts), default=0)
+        early = self._early = EarlyLook(self._job, self._formula.terms[0], self._first_share)
+        if is_small and not self._formula.terms[0].weigh:
+            is_open = settings.method == "auto" and not wait and not self._is_by_symmetry
+            dispatcher.work_alone(seconds, early.favors_sweep if is_open else lambda _: False)
+        else:
+            dispatcher.work(seconds)
         if settings.method != "search" and dispatcher.ledger.parts:
             done = 1 - dispatcher.ledger.share_left / self._first_share
-            wait = max(part.wait for part in dispatcher.ledger.parts) * (settings.method == "auto")
             looks = _LOOKS[done > 2 / _SHORT_SEARCH :]
+            wait *= settings.method == "auto"
             self._looks = sorted({max(wait, look * seconds) for look in looks})
             self._tried = [_SHORT_SEARCH * seconds * WORK_PER_SECOND / 3] * self._job.terms
             if settings.cluster is not None and dispatcher.workers:
                 self._job.searchers = dispatcher.workers.size
+            if early.patience:
+                searchers, self._seconds = self._job.searchers, early.seconds
+                self._tried[0] = max(self._tried[0], early.guess * searchers)
+                dispatcher.ledger = self._on_trial(dispatcher.ledger, 0, early.patience * searchers)
+                self._run.tell("trying memo in place of the search")
 
     def _work(self, seconds: float) -> None:
         began, was_sweeping = time.monotonic(), self._is_sweeping()
@@ -163,17 +175,29 @@ class CountingLead(Lead):
                 continue
             share = sum(part.share for part in own)
             work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
+            if not number and self._early and self._early.rules_out_sweep(work):
+                continue
             is_long = work > _WORTH_A_SURVEY or seconds > _LONG_SECONDS
             if is_long and not self._is_reduced(number):  # A survey knows only the whole problem.
                 work = self._surveyed(number, share / whole.share, _MOST_PATIENCE * work, task)
             work = max(work, _LEAST_PATIENCE * seconds * WORK_PER_SECOND * job.searchers)
             if work > 3 * self._tried[number]:
-                self._tried[number], instead = work, (ledger.totals[number], own)
-                trial = replace(whole, share=share, patience=work / job.searchers, instead=instead)
-                others = (part for part in ledger.parts if part.term != number)
-                totals = (*ledger.totals[:number], 0, *ledger.totals[number + 1 :])
-                ledger = Ledger(totals, (*others, trial))
+                self._tried[number], ledger = work, self._on_trial(ledger, number, work)
         return ledger
+
+    def _on_trial(self, ledger: Ledger[CoverPart], term: int, work: float) -> Ledger[CoverPart]:
+        """Set a term's search aside for a sweep, which may take as long as so much of it."""
+        own = [part for part in ledger.parts if part.term == term]
+        if not own:
+            return ledger
+        trial = replace(
+            self._job.whole(term),
+            share=sum(part.share for part in own),
+            patience=work / self._job.searchers,
+            instead=(ledger.totals[term], own),
+        )
+        others = (part for part in ledger.parts if part.term != term)
+        return Ledger((*ledger.totals[:term], 0, *ledger.totals[term + 1 :]), (*others, trial))
 
     def _surveyed(self, term: int, share: float, paced: float, task: Task) -> float:
         """Guess the work for a share of a term. `paced` is the most that the pace so far allows."""

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,10 @@ from tilewright._engine.search.searcher import SLICE_WORK, Searcher
 from tilewright._engine.terms import Formula, Term
 from tilewright._model.tables import Tables
 
+if TYPE_CHECKING:
+    from tilewright._engine.memo.forecast import Forecast
+
+_FIRST_SLICE_WORK = SLICE_WORK // 32  # Slices double, so that a pace is known early.
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
 _WEIGHED_AT_ONCE = 16  # solutions. Each may take milliseconds.
@@ -41,11 +45,12 @@ class CoverJob(Job[CoverPart]):
 
     def _start_afresh(self) -> None:
         self._plans: dict[int, Plan] = {}
+        self._forecasts: dict[int, Forecast] = {}
         self._idle: dict[int, list[Searcher]] = {}
         self._sweeping = threading.Lock()  # There is memory for one sweep at a time.
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(["_plans", "_idle", "_sweeping"])
+        return vars(self) | dict.fromkeys(["_plans", "_forecasts", "_idle", "_sweeping"])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -56,6 +61,15 @@ class CoverJob(Job[CoverPart]):
         if term not in self._plans:
             self._plans[term] = Plan(self._terms[term].tables, self._terms[term].is_listed, None)
         return self._plans[term]
+
+    def forecast(self, term: int) -> "Forecast":
+        """Foresee a sweep of a whole term, which then goes on from this."""
+        from tilewright._engine.memo.forecast import Forecast
+
+        if term not in self._forecasts:
+            clues = self.whole(term).clues(self._terms[term].tables)
+            self._forecasts[term] = Forecast(self.plan(term), clues)
+        return self._forecasts[term]
 
     def first_parts(self) -> list[CoverPart]:
         return [part for term in range(self.terms) for part in self._opening(term)]
@@ -119,15 +133,16 @@ class CoverJob(Job[CoverPart]):
             (part,) = rest
             searcher.start(part.clues(term.tables))
             while not searcher.finished:
-                task.found += part.weight * term.count_of(searcher.run(wanted), task.check)
+                batch = searcher.run(wanted, min(_FIRST_SLICE_WORK + searcher.work, SLICE_WORK))
+                task.found += part.weight * term.count_of(batch, task.check)
                 if searcher.finished:
                     break
+                if is_all:
+                    left = part.share - part.own_share * (1 - searcher.share_left())
+                    task.report(1 - left / share)
                 is_enough = searcher.work > enough or (term.weigh and task.found)
                 if task.cancelled or (task.is_over() and is_enough):
                     return self._remainder(searcher, part)
-                if is_all:
-                    left = part.share - part.own_share * (1 - searcher.share_left())
-                    task.done = 1 - left / share
             rest = part.forks_only()
             if task.cancelled or task.is_over():
                 break
@@ -163,6 +178,7 @@ class CoverJob(Job[CoverPart]):
             from tilewright._engine.search import survey
 
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
+        forecast = self._forecasts.pop(part.term, None) if part.instead else None
         while not self._sweeping.acquire(timeout=POLL_SECONDS):
             task.check()
         try:
@@ -173,6 +189,7 @@ class CoverJob(Job[CoverPart]):
                 memory=table_budget(memory_limit),
                 threads=self._threads,
                 patience=patience,
+                orders=forecast.orders if forecast else None,
             )
         finally:
             self._sweeping.release()

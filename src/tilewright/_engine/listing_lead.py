@@ -31,6 +31,7 @@ class ListingLead(Lead):
     ) -> None:
         self.tables, self._run, self._limit, self._first = tables, run, limit, first
         self._searched, self._stream = tables, Stream(tables, run, run.settings.seed, UNLIMITED)
+        self._stream.likely_limit = limit
         self._original: Callable[[Iterable[Batch]], Iterator[Batch]] = iter
         self._surveyed_at = self._survey = 0.0
 

@@ -40,7 +40,7 @@ def test_any_splitting_adds_up_to_the_whole(monkeypatch):
         monkeypatch.setattr(
             searcher.Searcher,
             "run",
-            lambda self, wanted, rng=rng: usual(self, wanted, rng.choice([1, 300, 9000])),
+            lambda self, wanted, _=0, rng=rng: usual(self, wanted, rng.choice([1, 300, 9000])),
         )
         job = CoverJob(Formula([Term(tables_of(case.problem()))]), run, count_formula)
         parts, total = job.first_parts(), 0
@@ -68,7 +68,9 @@ def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
     span, rng, run = range(6), random.Random(0), searcher.Searcher.run
     cells = [(r, c, d) for r in span for c in span for d in span if r * c or d == r + c]
     problem = tw.Problem.from_options([[(0, r, c), (1, r, d), (2, c, d)] for r, c, d in cells])
-    monkeypatch.setattr(searcher.Searcher, "run", lambda s, n: run(s, n, rng.randrange(1, 10**5)))
+    monkeypatch.setattr(
+        searcher.Searcher, "run", lambda s, n, _=0: run(s, n, rng.randrange(1, 10**5))
+    )
     monkeypatch.setattr(cover_job, "Plan", partial(cover_job.Plan, policy=ALWAYS_THIN))
     job = CoverJob(Formula([Term(tables_of(problem))]), Run(Settings()), count_formula)
     parts, counts, task = job.first_parts(), [], Task()

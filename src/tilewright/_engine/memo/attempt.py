@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright._engine.memo.factors import factors
-from tilewright._engine.memo.order import best_order
+from tilewright._engine.memo.order import Orders
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
@@ -96,15 +96,17 @@ def attempt_sweep(
     threads: int,
     patience: float,
     keep: bool = False,
+    orders: Orders | None = None,
 ) -> Attempt:
     """Sweep, unless it comes to look like more work than `patience`.
 
     With `keep` it can be drawn from, and only the memory and the patience decide how it ends.
+    `orders` are those of the same clues, if they have been begun.
     """
     began, result = time.monotonic(), None
     # The error is dropped and raised anew, because its traceback holds all the tables.
     with suppress(NoResultError):
-        result = _attempt(plan, clues, task, memory, threads, patience, keep)
+        result = _attempt(plan, clues, task, memory, threads, patience, keep, orders)
     if time.monotonic() - began > _BRIEF_SECONDS:
         return_freed_memory()
     if result is None:
@@ -120,18 +122,19 @@ def _attempt(
     threads: int,
     patience: float,
     keep: bool,
+    orders: Orders | None,
 ) -> Attempt:
     entries = len(plan.tables.entry_item)
     if (setup := SETUP_WORK * entries) > patience:
         return Attempt(needs_patience=True)
     if (memory := memory - _SETUP_BYTES * entries) < 0:
         return Attempt()
-    remainder = Remainder(plan, clues)
+    remainder = orders.remainder if orders else Remainder(plan, clues)
     if remainder.failed:
         return Attempt(0)
     if not keep and (parts := factors(remainder)):
         return Attempt(factors=parts)
-    if (order := best_order(remainder)) is None:
+    if (order := (orders or Orders(remainder)).best()) is None:
         return Attempt()
     schedule = Schedule(remainder, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
     sweep = Sweep(schedule, memory, 1 if keep else threads, keep)

@@ -13,6 +13,12 @@ from tilewright._kernels.memo.state import Ordering
 _AGINGS = (0.0, 0.02, 0.3)
 _WIDESPREAD = 0.65
 _OPTIONAL_HANDICAP = 3.0
+_NOTHING = np.zeros(0, np.int32)
+
+
+class Grown(NamedTuple):
+    cost: float  # the logarithm of its states, by a model
+    order: Ints
 
 
 class Lifetimes(NamedTuple):
@@ -48,49 +54,58 @@ def lifetimes(remainder: Remainder, order: Ints) -> Lifetimes:
     return Lifetimes(sequence, starts, first, last, component[first], share)
 
 
-def best_order(remainder: Remainder) -> Ints | None:
-    """List the items that lead the stages, or return None if every order found is too wide."""
-    items, nothing = len(remainder.holders), np.zeros(0, np.int32)
-    lists = index(remainder.entry_option, remainder.entry_item, remainder.options, items)
-    doubt = np.log2(np.maximum(np.maximum(remainder.upper, 1) + 1, remainder.colors))
-    reach = np.diff(lists["option_start"])[remainder.entry_option]
-    spread = np.bincount(remainder.entry_item, reach, items)
+class Orders:
+    """Orders of the items that lead the stages. One is grown at once, for a first idea."""
 
-    def grow(may_lead: Ints, opening: Ints, aging: float) -> tuple[float, Ints]:
-        opening = opening[may_lead[opening]]
+    def __init__(self, remainder: Remainder) -> None:
+        self.remainder, items = remainder, len(remainder.holders)
+        self._lists = index(remainder.entry_option, remainder.entry_item, remainder.options, items)
+        self._doubt = np.log2(np.maximum(np.maximum(remainder.upper, 1) + 1, remainder.colors))
+        reach = np.diff(self._lists["option_start"])[remainder.entry_option]
+        self._spread = np.bincount(remainder.entry_item, reach, items)
+        self.first = self._grow(remainder.lower > 0, _NOTHING, 0.0)
+
+    def best(self) -> Ints | None:
+        """Return None if every order found is too wide."""
+        remainder = self.remainder
+        needed = remainder.lower > 0
+        trials = self._variants(needed, self.first)
+        # An item with colors needs a stage for each option. One that may stay uncovered makes a
+        # good leader only if it seldom does, like an optional cell of a board.
+        if ((plain := remainder.colors == 0) & ~needed & (remainder.holders > 0)).any():
+            found = self._variants(plain, self._grow(plain, _NOTHING, 0.0))
+            trials += [Grown(cost + _OPTIONAL_HANDICAP, order) for cost, order in found]
+        cost, order = min(trials, key=lambda trial: trial.cost)
+        return order if cost < math.inf else None
+
+    def _variants(self, may_lead: Ints, first: Grown) -> list[Grown]:
+        found = [first]
+        if first.cost < math.inf:
+            # Items that stay open long, like pieces, are best left to close by themselves.
+            is_local = may_lead & (lifetimes(self.remainder, first.order).share < _WIDESPREAD)
+            if may_lead.sum() > is_local.sum() > may_lead.sum() / 2:
+                may_lead, found = is_local, []
+            for aging in _AGINGS:
+                grown = first if found and not aging else self._grow(may_lead, _NOTHING, aging)
+                # A front starts round and ends straight, so the way back makes a good start.
+                way_back = grown.order[: len(grown.order) // 2 : -1]
+                found += [grown, self._grow(may_lead, way_back, aging)]
+        return [*found, self._grow(may_lead, np.arange(len(may_lead)), 0.0)]
+
+    def _grow(self, may_lead: Ints, opening: Ints, aging: float) -> Grown:
+        remainder, opening = self.remainder, opening[may_lead[opening]]
         starts = np.concatenate(
-            [opening, np.lexsort((spread, ~may_lead, remainder.component))]
+            [opening, np.lexsort((self._spread, ~may_lead, remainder.component))]
         ).astype(np.int32)
         scratch = ("order", "front", "opened", "tally", "touched", "best")
         arrays = Ordering(
-            **lists,
-            **{name: np.zeros(items + 1, np.int32) for name in scratch},
-            doubt=doubt,
+            **self._lists,
+            **{name: np.zeros(len(may_lead) + 1, np.int32) for name in scratch},
+            doubt=self._doubt,
             may_lead=may_lead.astype(np.int32),
             starts=starts,
             left=remainder.holders.astype(np.int32),
             decided=np.zeros(remainder.options, np.int32),
         )
         steps, cost = compiled.grow_order(arrays, len(starts), len(opening), aging)
-        return cost, arrays.order[:steps]
-
-    # An item with colors needs a stage for each option. One that may stay uncovered makes a
-    # good leader only if it seldom does, like an optional cell of a board.
-    needed, trials = remainder.lower > 0, []
-    for may_lead, handicap in [(needed, 0.0), (remainder.colors == 0, _OPTIONAL_HANDICAP)]:
-        if handicap and not (may_lead & ~needed & (remainder.holders > 0)).any():
-            continue
-        found = [grow(may_lead, nothing, 0.0)]
-        if found[0][0] < math.inf:
-            # Items that stay open long, like pieces, are best left to close by themselves.
-            is_local = may_lead & (lifetimes(remainder, found[0][1]).share < _WIDESPREAD)
-            if may_lead.sum() > is_local.sum() > may_lead.sum() / 2:
-                may_lead, found = is_local, []
-            for aging in _AGINGS:
-                cost, order = grow(may_lead, nothing, aging)
-                # A front starts round and ends straight, so the way back makes a good start.
-                found += [(cost, order), grow(may_lead, order[: len(order) // 2 : -1], aging)]
-        found.append(grow(may_lead, np.arange(items), 0.0))
-        trials += [(cost + handicap, order) for cost, order in found]
-    cost, order = min(trials, key=lambda trial: trial[0])
-    return order if cost < math.inf else None
+        return Grown(cost, arrays.order[:steps])

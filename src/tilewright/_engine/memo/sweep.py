@@ -20,7 +20,7 @@ _MOST_NODES = 1 << 30
 _WATCHED_NODES = 200  # Smaller layers are not worth the setting up.
 
 # In the search's unit, rough cycles.
-_STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 11
+STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 11
 
 _NONE = np.zeros(0, np.int64)
 _NO_LENGTHS = np.zeros(0, np.int32)
@@ -56,7 +56,7 @@ class Sweep:
         try:
             with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
-                    self.stage_work = _STAGE_WORK
+                    self.stage_work = STAGE_WORK
                     self._advance()
                     if self._layer.entries.nbytes + self._layer.nodes.nbytes > self._spare // 8:
                         return_freed_memory()

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
@@ -51,6 +51,15 @@ class _Threads:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
+class _Watched(Task):
+    def __init__(self, seconds: float, is_enough: Callable[[float], bool]) -> None:
+        super().__init__(seconds)
+        self._is_enough = is_enough
+
+    def report(self, done: float) -> None:
+        self.cancelled = self._is_enough(done)
+
+
 class Dispatcher(Generic[AnyPart]):
     """Used by the calling thread alone."""
 
@@ -91,10 +100,13 @@ class Dispatcher(Generic[AnyPart]):
         count = (sum(self.ledger.totals) + found) // self._job.divisor
         return max(count, self._known) if self.ledger.parts else count
 
-    def work_alone(self, seconds: float) -> None:
-        """Work on the calling thread, which spares a small job the cost of starting others."""
-        task = Task(seconds)
-        while self.ledger.parts and not task.is_over():
+    def work_alone(self, seconds: float, is_enough: Callable[[float], bool]) -> None:
+        """Work on the calling thread, which spares a small job the cost of starting others.
+
+        `is_enough` is told now and then what share is left.
+        """
+        task = _Watched(seconds, lambda done: is_enough(self.ledger.share_left - part.share * done))
+        while self.ledger.parts and not (task.is_over() or task.cancelled):
             part = self.ledger.parts[-1]
             self.ledger = self.ledger.settled(part, *self._job.advance(part, task))
 

@@ -42,6 +42,9 @@ class Task:
         self.cancelled = False  # Hand in now.
         self._end = time.monotonic() + seconds
 
+    def report(self, done: float) -> None:
+        self.done = done
+
     def is_over(self) -> bool:
         return self.recalled or time.monotonic() > self._end
 

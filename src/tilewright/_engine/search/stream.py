@@ -29,6 +29,7 @@ class Stream:
         self._is_large = len(tables.entry_item) > LARGE_ENTRIES
         self._plan, self.searcher = call_aside(begin, run.check) if self._is_large else begin()
         self._run, self._limit, self.found = run, limit, 0
+        self.likely_limit = limit  # It does not look past so many unless it is asked for more.
 
     def check(self) -> None:
         self._run.check(self.found, lambda: 1 - self.searcher.share_left())
@@ -39,7 +40,7 @@ class Stream:
         end = searcher.work + work
         while not searcher.finished and self.found < enough and searcher.work < end:
             # Batches double, so that taking only the first few solutions costs little.
-            wanted = min(self.found + 1, self._limit - self.found)
+            wanted = min(self.found + 1, max(1, self.likely_limit - self.found))
             before = searcher.work
             if self._is_large:
                 batch = call_aside(lambda: searcher.run(wanted), self.check)  # noqa: B023
