@@ -8,12 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import tilewright as tw
 from bench import table
 from bench.solvers import timed
 from tilewright._puzzles.terrain.tileset import tiles_of
 
 _SEEDS = 10
+_SIDES = (100, 300, 1000)
+_SHARES = (0.1, 0.4, 0.8)
 # Slots are numbered clockwise from the top edge.
 _MIRROR_SLOTS = {0x20000000: 6, 0x80000000: 8, 0x40000000: 4}
 
@@ -57,6 +61,48 @@ def _fill(tileset: Any, name: str, seed: int) -> float:
     return seconds
 
 
+def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
+    """Fill a map's file, and time that from reading to writing."""
+    rows, cols = gids.shape
+    layer = {"type": "tilelayer", "width": cols, "height": rows, "data": gids.ravel().tolist()}
+    tilesets = [{"firstgid": 1, "source": str(tileset.absolute())}]
+    (path := folder / "map.tmj").write_text(json.dumps({"tilesets": tilesets, "layers": [layer]}))
+    start = time.perf_counter()
+    tw.save(tw.solve(tw.TileFill(tw.load(path)), seed=2), path)
+    seconds = time.perf_counter() - start
+    laid = np.reshape(json.loads(path.read_text())["layers"][0]["data"], gids.shape)
+    if (laid != gids)[gids != 0].any():
+        raise SystemExit(f"{tileset}: a painted cell has changed")
+    return laid.tolist(), seconds
+
+
+def _paintings(folder: Path, path: Path, side: int) -> None:
+    """Lay a new map, erase parts of it, and complete each."""
+    tileset, start = tw.load(path), time.perf_counter()
+    whole = tw.solve(tw.TileFill(tileset, (side, side)), seed=1)
+    blank, terrain = time.perf_counter() - start, tiles_of(tileset).sets[0]
+    assert whole is not None
+    chance, ratios = np.random.default_rng(1).random((side, side)), []
+    for is_kept in (np.arange(side) < side // 2, chance < 0.5, chance < 0.02):
+        laid, seconds = _complete(folder, path, np.array(whole.tiles) * is_kept)
+        if broken_seams(laid, terrain.wangids):
+            raise SystemExit(f"{terrain.name}, {side}x{side}: the map is wrong")
+        ratios.append(f"{seconds / blank:.2f}")
+    table.row(terrain.name, side, f"{blank:.2f}", f"{blank / side**2 * 1e6:.0f}", *ratios)
+
+
+def _share(tileset: Any, name: str, color: int, share: float) -> tuple[float, float]:
+    """Give how far a share is off, and the seconds."""
+    terrain, start = tiles_of(tileset).set_named(name), time.perf_counter()
+    shares = {terrain.colors[color][0]: share}
+    laid = tw.solve(tw.TileFill(tileset, (100, 100), wangset=name, shares=shares), seed=1)
+    seconds = time.perf_counter() - start
+    assert laid is not None
+    gids = itertools.chain(*laid.tiles)
+    labels = np.array([laid_wangid(terrain.wangids[(gid & 0xFFFFFFF) - 1], gid) for gid in gids])
+    return abs((labels[:, terrain.slots] == color).mean() - share), seconds
+
+
 def run(folder: Path, tilesets: list[Path]) -> None:
     table.heading("Repairing a tile with one blank side", ["cells a side", "uncolored", "seconds"])
     for side in (512, 4096):
@@ -66,7 +112,22 @@ def run(folder: Path, tilesets: list[Path]) -> None:
         )
 
     table.heading(f"Filling 100x100, over {_SEEDS} seeds", ["terrain set", "worst, s"])
-    for tileset in map(tw.load, tilesets or [_islands(folder / "islands.tsj")]):
+    tilesets = tilesets or [_islands(folder / "islands.tsj")]
+    for tileset in map(tw.load, tilesets):
         for name in tileset.wangsets:
             tw.solve(tw.TileFill(tileset, (1, 1), wangset=name))
             table.row(name, f"{max(_fill(tileset, name, seed) for seed in range(_SEEDS)):.2f}")
+
+    columns = ["terrain set", "cells a side", "blank, s", "µs a cell"]
+    columns += ["left half painted", "random half", "random 2%"]
+    table.heading("Filling around a painting, as a multiple of a blank map's time", columns)
+    for path, side in itertools.product(tilesets, _SIDES):
+        _paintings(folder, path, side)
+
+    title = f"Each terrain at shares of {', '.join(map(str, _SHARES))}, on 100x100"
+    table.heading(title, ["terrain set", "worst miss, points", "worst, s"])
+    for tileset in map(tw.load, tilesets):
+        for terrain in tiles_of(tileset).sets:
+            wishes = itertools.product(range(1, len(terrain.colors)), _SHARES)
+            off, seconds = np.max([_share(tileset, terrain.name, *wish) for wish in wishes], axis=0)
+            table.row(terrain.name, f"{100 * off:.1f}", f"{seconds:.2f}")

@@ -14,7 +14,6 @@ from tilewright._puzzles.terrain.narrowing import Narrowing
 MOST_CONFLICTS = 10
 
 _SHRINKING_WORK = 3_000_000  # for each of the two kinds of cell
-_EFFORT = 4
 
 
 class Core(NamedTuple):
@@ -79,7 +78,7 @@ class CoreFinder:
         if len(self._narrowing.narrow(empty, painted, self._check)):
             return True
         can_search = self._searches and len(empty) > 0
-        return can_search and is_refuted(self._narrowing, empty, self._check, _EFFORT)
+        return can_search and is_refuted(self._narrowing, empty, self._check)
 
     def _needed(self, cells: Ints, fails: Callable[[Ints], bool]) -> Ints:
         """Leave out ever shorter runs of cells, as long as the rest still fail."""

@@ -2,7 +2,8 @@
 
 A cell is a primary item. Each corner or edge is a secondary item, with its terrain as color.
 A block is solved along with a margin of the cells to come. If it fails, its window grows over
-what is already laid, at last to the whole map, so the search is complete.
+what is already laid, at last to the whole map, and clause learning takes over. So the search is
+complete.
 """
 
 import itertools
@@ -16,6 +17,7 @@ from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import make_tables
+from tilewright._puzzles.terrain.learning import learn
 from tilewright._puzzles.terrain.narrowing import Narrowing
 
 UNLAID = -1
@@ -24,14 +26,13 @@ _BLOCK, _MARGIN = 10, 3
 _UNIT = 1000  # the price of halving the odds of a pattern
 _MOST_ENTRIES = 60_000_000
 _WORK_PER_ENTRY = 600
+_CONFLICTS = 2000
 
 Check = Callable[[], object]
 
 
 class Preference(Protocol):
     """Which patterns are wanted where. Prices are in halvings of the odds."""
-
-    noise: int  # how much chance is added to the prices after each failure
 
     def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
         """Price options, each a pattern for `cells[cell]`."""
@@ -84,37 +85,36 @@ class Laying:
         if len(cells) * patterns.size > _MOST_ENTRIES:
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
         is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
+        known = np.where(is_known, self._color[points], UNLAID)
         fits, rim = self._narrowing.fits(cells), np.flatnonzero(is_known.any(axis=1))
-        agrees = self._color[points[rim], None] == patterns.T
-        fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
+        if not attempt:
+            agrees = known[rim, :, None] == patterns.T
+            fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
         cell, pattern = np.nonzero(fits)
 
         # The cheapest option is a draw by weight: a race of exponential clocks.
         clock = halvings(-halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
-        bias = _UNIT * (self._preference.prices(cells, cell, pattern) + clock)
-        restarts, work = _search(points, cell, patterns[pattern], bias, self._chance)
-        prices = Prices(noise=_UNIT * self._preference.noise * min(attempt, 8))
-        restarts.search(prices, work * (1 + attempt), check)
-        if restarts.options is not None:
-            return np.asarray(pattern[restarts.options])
-        if restarts.impossible and not len(rim):
-            raise NoRoom(cells)
-        # Without this, a small cause would show only once the window held the whole map.
-        if attempt and is_refuted(self._narrowing, cells, check, attempt):
-            raise NoRoom(cells)
-        return None
+        prices = self._preference.prices(cells, cell, pattern) + clock
+        if attempt:
+            conflicts = _CONFLICTS << min(attempt, 20)
+            outcome = learn(points, cell, patterns[pattern], prices, known, conflicts, check)
+            if outcome.is_hopeless:
+                raise NoRoom(cells)
+            options = outcome.options
+        else:
+            options = _search(points, cell, patterns[pattern], prices, self._chance, check)
+        return None if options is None else np.asarray(pattern[options])
 
 
-def is_refuted(narrowing: Narrowing, cells: Ints, check: Check, effort: int = 1) -> bool:
+def is_refuted(narrowing: Narrowing, cells: Ints, check: Check) -> bool:
     """Tell whether a bounded search proves that the cells cannot all be filled."""
     if len(cells) * narrowing.patterns.size > _MOST_ENTRIES:
         return False
     cell, pattern = np.nonzero(narrowing.fits(cells))
-    points, chance = narrowing.lattice.points[cells], SeededRandom(effort, "refute")
-    restarts, work = _search(points, cell, narrowing.patterns[pattern], 0 * cell, chance)
-    restarts.learn([Prices(noise=_UNIT)], work * effort, check)
-    narrowing.work += restarts.work // _WORK_PER_ENTRY
-    return restarts.impossible
+    points, colors = narrowing.lattice.points[cells], narrowing.patterns[pattern]
+    outcome = learn(points, cell, colors, 0 * cell, 0 * points + UNLAID, 8 * _CONFLICTS, check)
+    narrowing.work += 10 * colors.size
+    return outcome.is_hopeless
 
 
 def halvings(values: Ints) -> Ints:
@@ -123,13 +123,15 @@ def halvings(values: Ints) -> Ints:
 
 
 def _search(
-    points: Ints, cell: Ints, colors: Ints, bias: Ints, chance: SeededRandom
-) -> tuple[Restarts, int]:
-    """Set up the search over options, each some colors for a cell. Give its share of work too."""
+    points: Ints, cell: Ints, colors: Ints, prices: Ints, chance: SeededRandom, check: Check
+) -> Ints | None:
+    """Look briefly for an option for each cell. Option k gives `colors[k]` to `points[cell[k]]`."""
     distinct, numbers = np.unique(points.ravel(), return_inverse=True)
     cells, slots = points.shape
     once, lengths = np.ones(cells), np.full(len(cell), 1 + slots)
     items = np.column_stack([cell, cells + numbers.reshape(cells, slots)[cell]])
     shades = np.column_stack([0 * cell, 1 + colors])
     tables = make_tables(cells + len(distinct), once, once, lengths, items.ravel(), shades.ravel())
-    return Restarts(tables, bias.astype(np.int32), chance), _WORK_PER_ENTRY * items.size + 10**6
+    restarts = Restarts(tables, (_UNIT * prices).astype(np.int32), chance)
+    restarts.search(Prices(), _WORK_PER_ENTRY * items.size + 10**6, check)
+    return restarts.options

@@ -170,6 +170,8 @@ class MapModel(Model[TileMap]):
         return [
             f"the share of {quote(self._terrain.colors[color][0])} is {got[color]:.2f}, "
             f"the nearest to {share:g} that was found with {_listed(causes)}"
+            + "; no tile of it has a probability above 0"
+            * (color not in self._patterns)
             for color, share in self._shares.items()
             if abs(got[color] - share) > _SHARE_TOLERANCE
         ]

@@ -21,7 +21,8 @@ _CLOSE_ENOUGH = 0.015
 _PULL = 20.0  # halvings of the odds, for each step by which a slot is off the sketch
 _MOST_WEIGHT = 4.0  # halvings that the probabilities of tiles may count for
 _FEWEST_TRIES, _MOST_TRIES, _MOST_CELLS_TRIED = 6, 24, 1_000_000
-_PAINTED_PULL = 1.5  # how far the painting reaches into the sketch, in the noise's deviations
+_TRIES_PER_LANDSCAPE = 5
+_PAINTED_PULL = 3.0  # how much the painting raises or lowers a landscape, in the noise's deviations
 
 
 class Steering:
@@ -29,8 +30,6 @@ class Steering:
 
     `weights` are those of the patterns, without the odds of their colors.
     """
-
-    noise = 6
 
     def __init__(
         self,
@@ -55,8 +54,9 @@ class Steering:
         lacking = np.array(list(shares.values())) * (slots + painted.sum()) - painted[self._named]
         self._needed = self._feasible(lacking / slots)  # of the labels that are to be laid
 
-        steps = _steps_between(self._patterns, len(odds))
-        self._order = np.argsort((steps == 1).sum(axis=1), kind="stable")
+        self._steps = steps = _steps_between(self._patterns, len(odds))
+        has_no_share = ~np.isin(np.arange(len(odds)), self._named)
+        self._order = np.lexsort(((steps == 1).sum(axis=1), has_no_share))
         # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
         extra = np.zeros(len(odds))
         extra[self._named] = np.where(self._needed > 0, 0.25, 2)
@@ -64,8 +64,10 @@ class Steering:
         self._sketch = np.zeros(len(self._lattice.cells_at), np.uint8)
 
     def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
-        wanted = self._sketch[self._lattice.points[cells]][cell]
-        return np.asarray(self._price[pattern] + self._cost[wanted, self._patterns[pattern]].sum(1))
+        wanted, total = self._sketch[self._lattice.points[cells]], self._price
+        for colors, shown in zip(wanted.T, self._patterns.T, strict=True):
+            total = total + self._cost[colors][:, shown]
+        return np.asarray(total[cell, pattern])
 
     def best(self, lay: Callable[[Preference], Ints], patch: int | None, check: Check) -> Ints:
         """Lay the map until the shares are met. Unless `patch` is given, the patches may grow."""
@@ -73,25 +75,28 @@ class Steering:
         tries = np.clip(_MOST_CELLS_TRIED // self._is_empty.sum(), _FEWEST_TRIES, _MOST_TRIES)
         aim, gain = self._needed, np.ones(len(self._needed))
         best, least, last = np.zeros(0, int), math.inf, 0 * aim
-        for _ in range(tries):
-            self._draw(aim, min(size, largest), check)
+        for attempt in range(tries):
+            # On one landscape, a share may jump past the wanted value. Then another is tried.
+            self._draw(aim, min(size, largest), attempt // _TRIES_PER_LANDSCAPE, check)
             laid = lay(self)
             counts = np.bincount(self._patterns[laid].ravel(), minlength=len(self._odds))
             off = self._needed - counts[self._named] / counts.sum()
             error, before = abs(off).max(initial=0), least
             if error < least:
                 best, least = laid, error
-            if least <= _CLOSE_ENOUGH:
+            if least <= _CLOSE_ENOUGH * (1 if attempt < _TRIES_PER_LANDSCAPE else 2):
                 break
             # Correct more where the last correction did little, and less where it overshot.
             is_slow = (off * last > 0) & (abs(off) > abs(last) / 2)
             gain = np.clip(gain * np.where(off * last < 0, 0.6, 1 + 0.6 * is_slow), 0.2, 4)
             wished, last = aim + gain * off, off
             old, aim = aim, self._feasible(wished)
-            is_stuck = abs(aim - wished).max() > _CLOSE_ENOUGH and error > 0.7 * before
-            if is_stuck and patch is None and size < largest:
+            # Larger patches have less border, which leaves more room for each terrain.
+            is_cramped = abs(aim - wished).max() > _CLOSE_ENOUGH
+            is_stuck = abs(aim - old).max() < _CLOSE_ENOUGH / 10
+            if is_cramped and (is_stuck or error > before / 2) and not patch and size < largest:
                 size, gain = 2 * size, np.ones(len(aim))
-            elif np.array_equal(aim, old):
+            elif is_stuck:
                 break
         return best
 
@@ -99,10 +104,10 @@ class Steering:
         aim = np.maximum(aim, 0) * self._is_laid[self._named]
         return np.asarray(aim / max(1, aim.sum()))
 
-    def _draw(self, aim: Ints, patch: int, check: Check) -> None:
+    def _draw(self, aim: Ints, patch: int, number: int, check: Check) -> None:
         """Give each terrain the highest places of a random landscape of its own.
 
-        The one that borders on the most others comes last, and so lies between them.
+        Those with a share choose first. The one that borders on most others fills the rest.
         """
         areas = self._odds * max(0, 1 - aim.sum()) / (self._odds.sum() or 1)
         areas[self._named] = aim
@@ -112,14 +117,32 @@ class Steering:
         counts = np.rint(areas / areas.sum() * len(free)).astype(int)
         for color in order[:-1].tolist():
             check()
-            height = self._landscape(color, patch)[free]
+            height = self._landscape(color, patch, number)[free]
             highest = np.argsort(-height, kind="stable")[: counts[color]]
             wanted[free[highest]] = color
             free = np.delete(free, highest)
         for points in self._lattice.points[self._is_empty].T:
             self._sketch[points] = wanted[self._is_empty]
+        self._add_borders(order, check)
 
-    def _landscape(self, color: int, patch: int) -> Ints:
+    def _add_borders(self, order: Ints, check: Check) -> None:
+        """Where terrains meet that no tile joins, draw those that lead from one to the other."""
+        points, sketch, steps = self._lattice.points[self._is_empty], self._sketch, self._steps
+        is_settled = np.zeros(len(sketch), bool)
+        for color in order[:-1].tolist():
+            is_near = sketch == color
+            is_settled |= is_near
+            is_joined = steps[color] < len(steps)
+            for distance in range(1, steps[color, is_joined].max()):
+                check()
+                is_near[points[is_near[points].any(axis=1)]] = True
+                # For each terrain, the one on the way to it that is so far from this one.
+                between = np.argmin(np.where(steps[color] == distance, steps, len(steps)), axis=1)
+                is_cut = is_near & ~is_settled & (is_joined & (steps[color] > distance))[sketch]
+                sketch[is_cut] = between[sketch[is_cut]]
+                is_settled |= is_cut
+
+    def _landscape(self, color: int, patch: int, number: int) -> Ints:
         """Blur noise, so that its hills are about `patch` across. Painted patches go on in it."""
         lattice, (rows, cols) = self._lattice, self._lattice.size
         # Blurred noise crosses its mean once in so many deviations of the blur.
@@ -136,12 +159,12 @@ class Steering:
         def blurred(values: Ints) -> Ints:
             return np.fft.irfft2(np.fft.rfft2(values, shape, (0, 1)) * blur, shape, (0, 1))
 
-        noise = SeededRandom(self._seed, f"terrain {color}").fractions(shape[0] * shape[1])
+        noise = SeededRandom(self._seed, f"terrain {color} {number}").fractions(shape[0] * shape[1])
         height = blurred(noise.reshape(shape) - noise.mean())
         height /= height.std() or 1
         if self._is_painted.any():
             pull = (2 * (self._labels == color).mean(axis=1) - 1) * self._is_painted
-            height += 2 * _PAINTED_PULL * blurred(pull.reshape(rows, cols))
+            height += _PAINTED_PULL * blurred(pull.reshape(rows, cols))
         # Rounded, so that no machine's last digits can matter.
         return np.asarray(height[:rows, :cols].ravel().astype(np.float32))
 

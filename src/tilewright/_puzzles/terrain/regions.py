@@ -16,8 +16,6 @@ _PULL = 11.0  # halvings of the odds, from where a terrain is most wanted to whe
 class Regions:
     """Chance alone would scatter the terrains."""
 
-    noise = 1
-
     def __init__(self, narrowing: Narrowing, weights: Ints, chance: SeededRandom) -> None:
         self._patterns, self._squares = narrowing.patterns, narrowing.lattice.squares
         self._price = -halvings(weights)
