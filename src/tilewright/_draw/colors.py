@@ -14,6 +14,9 @@ def read_color(color: object) -> str:
     """Turn a name of CSS, or any of its other forms, into `#rrggbb`."""
     if isinstance(color, str) and re.fullmatch("#[0-9a-f]{6}", color):
         return color
+    # A shell takes what follows a # for a comment, and Tiled leaves it out too.
+    if isinstance(color, str) and re.fullmatch("[0-9a-fA-F]{6}", color):
+        return f"#{color.lower()}"
     from PIL import ImageColor
 
     try:

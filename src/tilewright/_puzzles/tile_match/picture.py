@@ -9,12 +9,15 @@ from tilewright._draw.marks import FAINT_INK, INK, Line, Mark, Page, Point, Poly
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import InputError, plural
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.tile_match.puzzle import Removal, TileRepair
+from tilewright._puzzles.tile_match.puzzle import TileRepair
+from tilewright._puzzles.tile_match.stranding import Removal
 
 _LARGEST_SIDE = 128
 _FLOOR, _MARGIN, _TOP = 360.0, 24.0, 46.0
+STRANDED_COLOR, LATER_COLOR = "#e0382e", "#f5a623"
+LEGEND = "Red: stranded by some neighbor. Orange: stranded once those go."
 # For a cell that is uncolored, colored, stranded at once, and stranded later.
-_COLORS = ("#f6f3ec", "#34526f", "#e0382e", "#f5a623")
+_COLORS = ("#f6f3ec", "#34526f", STRANDED_COLOR, LATER_COLOR)
 UNCOLORED, COLORED, STRANDED, GONE = range(4)
 
 _TILE, _RIM = 120.0, 3.0
@@ -38,14 +41,15 @@ def floor_page(repair: TileRepair, seed: int) -> Page:
     def laid() -> Any:
         tile = tiles[chance.below(len(tiles))]
         is_flipped = repair.flip and chance.below(2)
-        return np.rot90(np.fliplr(tile) if is_flipped else tile, chance.below(4))
+        turns = chance.below(4) if repair.rotate else 2 * (repair.flip and chance.below(2))
+        return np.rot90(np.fliplr(tile) if is_flipped else tile, turns)
 
     before = np.block([[laid() for _ in range(across)] for _ in range(across)])
     page = Page(2 * _FLOOR + 3 * _MARGIN, _TOP + _FLOOR + 40)
     count = plural(len(repair.removals), "cell")
     for k, (floor, title, caption) in enumerate(
         [
-            (before, "Before", "Red: stranded by some turn. Orange: stranded once those go."),
+            (before, "Before", LEGEND),
             (np.where(before > 1, 0, before), "After", f"{count} uncolored"),
         ]
     ):

@@ -1,48 +1,18 @@
-"""`TileMatch`: the fewest cells to uncolor, so that a tile's pattern crosses every edge.
-
-Sides are numbered clockwise from the top, and each is read clockwise, so place i of one side
-faces place n - 1 - i of its neighbor's. A place is *bare* if some side is uncolored there and on
-both hands. A cell is stranded if it faces a bare place; a corner, if it does so on both its sides.
-Uncoloring only ever bares more places, so removing what is stranded removes the fewest.
-"""
+"""`TileMatch`: the fewest cells to uncolor, so that a tile's pattern crosses every edge."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from tilewright._errors import InputError, quote
+from tilewright._puzzles.tile_match.stranding import Removal, allowed_ways, stranded_cells
 
 MAX_SIDE = 8192
 MAX_TILES = 1000
 
-_SIDES = ("above", "right", "below", "left")
-_CORNERS = ("above left", "above right", "below right", "below left")
 _STRAY = re.compile(r"[^X-]")
-
-# A tile, the side that is bare once the tile is mirrored or not, and whether it is.
-_Witness = tuple[int, int, bool]
-
-
-@dataclass(frozen=True)
-class Neighbor:
-    """A tile beside a stranded cell: mirrored left to right if so, then turned clockwise."""
-
-    position: str
-    tile: int
-    degrees: int
-    mirrored: bool
-
-
-@dataclass(frozen=True)
-class Removal:
-    """A cell that had to go. With these neighbors it touches nothing that is left by its round."""
-
-    tile: int
-    cell: tuple[int, int]
-    round: int
-    neighbors: tuple[Neighbor, ...]
 
 
 @dataclass(frozen=True)
@@ -53,17 +23,19 @@ class TileRepair:
     after: tuple[tuple[str, ...], ...]
     removals: tuple[Removal, ...]
     flip: bool
+    rotate: bool = True
 
 
 class TileMatch:
     """Judges square tiles that are laid in any rotation and, with `flip`, mirrored too.
 
     A pattern is a list of rows, or a text with line breaks or `/`: `X` is colored, `-` is not.
-    Several patterns are one set that is laid mixed.
+    Several patterns are one set that is laid mixed. With `rotate=False` tiles are never turned,
+    and `flip` mirrors them about either axis, or both.
     """
 
-    def __init__(self, *, flip: bool = False) -> None:
-        self._flip = bool(flip)
+    def __init__(self, *, flip: bool = False, rotate: bool = True) -> None:
+        self._flip, self._rotate = bool(flip), bool(rotate)
 
     def uncolor(self, pattern: Iterable[str] | str, *others: Iterable[str] | str) -> int:
         """Return the fewest cells to uncolor, so that every colored border cell meets another."""
@@ -81,8 +53,8 @@ class TileMatch:
                     raise InputError(f"it has {rows} rows, but tile 1 has {len(tiles[0])}")
             except InputError as error:
                 raise InputError(f"tile {number}: {error}" if others else error) from None
-        removals = _Repairer(tiles, self._flip).run()
-        return TileRepair(tuple(tiles), _without(tiles, removals), tuple(removals), self._flip)
+        ways = allowed_ways(self._rotate, self._flip, self._flip)
+        return repaired(tiles, stranded_cells(tiles, ways), self._flip, self._rotate)
 
 
 def read_pattern(pattern: Any) -> tuple[str, ...]:
@@ -115,89 +87,16 @@ def read_pattern(pattern: Any) -> tuple[str, ...]:
     return tuple(rows)
 
 
-class _Repairer:
-    """Each place turns bare once, so the work is linear in the perimeter."""
-
-    def __init__(self, tiles: Sequence[tuple[str, ...]], flip: bool) -> None:
-        self._size, self._flip = len(tiles[0]), flip
-        self._sides = [
-            [[rows[row][col] == "X" for row, col in self._cells(side)] for side in range(4)]
-            for rows in tiles
-        ]
-        self._bare: dict[int, _Witness] = {}
-
-    def run(self) -> list[Removal]:
-        everything = ((t, s) for t in range(len(self._sides)) for s in range(4))
-        changed = [(tile, side, place) for tile, side in everything for place in range(self._size)]
-        removals: list[Removal] = []
-        while newly_bare := self._bare_places(changed):
-            round_number, changed = removals[-1].round + 1 if removals else 1, []
-            for place in newly_bare:
-                removals += self._strand(self._size - 1 - place, round_number, changed)
-        return sorted(removals, key=lambda removal: (removal.round, removal.tile, removal.cell))
-
-    def _cells(self, side: int) -> list[tuple[int, int]]:
-        return [self._cell(side, place) for place in range(self._size)]
-
-    def _cell(self, side: int, place: int) -> tuple[int, int]:
-        last = self._size - 1
-        return ((0, place), (place, last), (last, last - place), (last - place, 0))[side]
-
-    def _bare_places(self, changed: list[tuple[int, int, int]]) -> list[int]:
-        found = []
-        for tile, side, middle in changed:
-            colored = self._sides[tile][side]
-            for place in range(max(0, middle - 1), min(self._size, middle + 2)):
-                if place not in self._bare and not any(colored[max(0, place - 1) : place + 2]):
-                    self._bare[place] = tile, side, False
-                    found.append(place)
-                    opposite = self._size - 1 - place
-                    if self._flip and opposite not in self._bare:
-                        self._bare[opposite] = tile, -side % 4, True
-                        found.append(opposite)
-        return found
-
-    def _strand(
-        self, place: int, round_number: int, changed: list[tuple[int, int, int]]
-    ) -> list[Removal]:
-        last = self._size - 1
-        is_corner = place in (0, last)
-        if is_corner and not (0 in self._bare and last in self._bare):
-            return []
-        place = 0 if is_corner else place
-        removals = []
-        for side in range(4):
-            neighbors = [self._neighbor(_SIDES[side], side, last - place)]
-            touched = [(side, place)]
-            if is_corner:
-                before = (side - 1) % 4
-                neighbors += [
-                    self._neighbor(_SIDES[before], before, 0),
-                    self._neighbor(_CORNERS[side], side, 0),
-                ]
-                touched.append((before, last))
-            for tile, sides in enumerate(self._sides):
-                if sides[side][place]:
-                    for its_side, its_place in touched:
-                        sides[its_side][its_place] = False
-                        changed.append((tile, its_side, its_place))
-                    cell = self._cell(side, place)
-                    removals.append(Removal(tile, cell, round_number, tuple(neighbors)))
-        return removals
-
-    def _neighbor(self, position: str, facing: int, place: int) -> Neighbor:
-        tile, side, mirrored = self._bare[place]
-        return Neighbor(position, tile, 90 * ((facing + 2 - side) % 4), mirrored)
-
-
-def _without(tiles: list[tuple[str, ...]], removals: list[Removal]) -> tuple[tuple[str, ...], ...]:
+def repaired(
+    tiles: list[tuple[str, ...]], removals: list[Removal], flip: bool, rotate: bool
+) -> TileRepair:
     columns: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for removal in removals:
         columns[removal.tile, removal.cell[0]].append(removal.cell[1])
-    repaired = [list(rows) for rows in tiles]
+    after = [list(rows) for rows in tiles]
     for (tile, row), cols in columns.items():
         cells = bytearray(tiles[tile][row], "ascii")
         for col in cols:
             cells[col] = ord("-")
-        repaired[tile][row] = cells.decode()
-    return tuple(map(tuple, repaired))
+        after[tile][row] = cells.decode()
+    return TileRepair(tuple(tiles), tuple(map(tuple, after)), tuple(removals), flip, rotate)

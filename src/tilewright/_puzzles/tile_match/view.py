@@ -9,10 +9,11 @@ from tilewright._front import transfer
 from tilewright._front.drawings import page_drawing
 from tilewright._front.fields import Json, check_at_most, get
 from tilewright._front.jobs import Action, Job, Tab
-from tilewright._puzzles.tile_match.files import save_repair
+from tilewright._puzzles.tile_match.files import save_pixels, save_repair
 from tilewright._puzzles.tile_match.picture import floor_page, stranding_page
 
 _LONGEST_SIDE = 32
+_LARGEST_SCALE = 64
 _FORMATS = {"floor": transfer.PICTURE_FORMATS, "tile": ("png", "txt")}
 
 
@@ -55,6 +56,9 @@ def _file(job: Job) -> Json:
     repair, seed = _repair_and_seed(job.request)
     show = choice(job.request.get("show"), "what to show", _FORMATS)
     suffix = transfer.get_format(job.request, _FORMATS[show])
+    if (show, suffix) == ("tile", "png"):
+        scale = whole_number(job.request.get("scale", 1), "the scale", 1, _LARGEST_SCALE)
+        return transfer.written(suffix, lambda path: save_pixels(repair.after[0], path, scale))
     return transfer.written(suffix, lambda path: save_repair(repair, path, show, seed))
 
 

@@ -18,9 +18,12 @@ const FIRST = {
     "---XX--X",
     "-X-XX-XX",
   ],
+  outside: [], // colored cells that a smaller side has cut off, kept for when it grows again
   flip: false,
   seed: 0,
+  scale: 32,
 };
+const SCALES = [1, 2, 4, 8, 16, 32, 64]; // pixels along a cell
 const POSITIONS = { left: "on the left", right: "on the right" };
 
 const cellsOf = (rows) =>
@@ -114,18 +117,27 @@ export default function edgesView() {
   }
 
   function render() {
-    const { rows, flip } = store.state;
+    const { rows, outside, flip, scale } = store.state;
     repaired = null;
     painter.show("square", { on: cellsOf(rows) }, { least: [side(), side()] });
     setValue(byId("tile-side"), side());
     setError(byId("tile-error"), "", byId("tile-side"));
     byId("tile-flip").checked = flip;
+    byId("tile-outside").textContent = outside.length
+      ? `This size leaves out ${plural(outside.length, "colored cell")}. ` +
+        `A side of ${Math.max(...outside.flat()) + 1} brings everything back.`
+      : "";
+    const size = (value) => html("option", { value }, `${value * side()} × ${value * side()}`);
+    byId("tile-scale").replaceChildren(...SCALES.map(size));
+    byId("tile-scale").value = scale;
     task.run("edges/judge", { ...store.state, explain: asked }, judged, failed);
   }
 
   byId("tile-side").addEventListener("change", ({ target }) => {
     if (target.checkValidity()) {
-      store.change({ rows: rowsOf(cellsOf(store.state.rows), target.valueAsNumber) });
+      const cells = [...cellsOf(store.state.rows), ...store.state.outside];
+      const outside = cells.filter((cell) => Math.max(...cell) >= target.valueAsNumber);
+      store.change({ rows: rowsOf(cells, target.valueAsNumber), outside });
     } else {
       setError(byId("tile-error"), `A side has ${target.min} to ${target.max} cells.`, target);
     }
@@ -133,7 +145,12 @@ export default function edgesView() {
   byId("tile-flip").addEventListener("change", ({ target }) =>
     store.change({ flip: target.checked }),
   );
-  byId("tile-clear").addEventListener("click", () => store.change({ rows: rowsOf([], side()) }));
+  byId("tile-scale").addEventListener("change", ({ target }) =>
+    store.change({ scale: Number(target.value) }),
+  );
+  byId("tile-clear").addEventListener("click", () =>
+    store.change({ rows: rowsOf([], side()), outside: [] }),
+  );
   byId("repair").addEventListener("click", () => repaired && store.change({ rows: repaired }));
   byId("floor-shuffle").addEventListener("click", () =>
     store.change({ seed: store.state.seed + 1 }),
