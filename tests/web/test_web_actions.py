@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from support import SAMPLES
 from support.documents import ONE_OF_EACH, PAIR, RANGES, xml
+from support.maps import write_coast
 from support.web import upload
 
 import tilewright as tw
@@ -308,7 +309,11 @@ def spoiled(request):
             yield twin
 
 
-def test_no_wrong_request_is_an_internal_error(page_client):
+def test_no_wrong_request_is_an_internal_error(page_client, tmp_path):
+    write_coast(tmp_path)
+    files = {path.name: upload(path.read_bytes())["data"] for path in tmp_path.iterdir()}
+    coast = {"files": files, "name": "coast.tsx", "wangset": "Coast", "size": "1x2"}
+    wishes = {"paint": {"0": 1}, "shares": {"1": "50"}, "patch": "", "wrap": "", "seed": 1}
     puzzle = page_client.result("tiling/open", **upload(SAMPLE))["puzzle"]
     tiling = page_client.result("tiling/solve", puzzle=puzzle, number=1)["tilings"][0]
     text = 'board = "2x2"\npieces = "dominoes"\ncount = 2'
@@ -333,6 +338,10 @@ def test_no_wrong_request_is_an_internal_error(page_client):
         "tiling/picture": {"tiling": tiling, "format": "svg"},
         "words/make": WORDS,
         "words/pdf": {"puzzle": made, "paper": "a4"},
+        "map/open": coast,
+        "map/draw": coast | {"tiles": [1, 0]},
+        "map/fill": coast | wishes | {"tiles": [1, 0]},
+        "map/file": coast | {"tiles": [1, 0], "format": "tmx"},
         "edges/judge": tile | {"explain": [0, 0]},
         "edges/file": tile | {"show": "tile", "format": "txt"},
         "shapes/describe": {"grid": "square", "cells": [[0, 0]]},
@@ -341,7 +350,7 @@ def test_no_wrong_request_is_an_internal_error(page_client):
         "shapes/sheet": family | {"format": "svg"},
         "shapes/puzzle": family,
     }
-    assert requests.keys() == app.ACTIONS.keys()
+    assert requests.keys() == {name for view in app.VIEWS for name in view.ACTIONS}
     for action, request in requests.items():
         page_client.result(action, **request)
         for wrong in spoiled(request):

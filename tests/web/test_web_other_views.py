@@ -186,7 +186,7 @@ def test_at_tablet_width_everything_stays_within_its_card(open_view, view):
         expect(page.locator("#board-area")).to_have_text("59 cells")
 
 
-@pytest.mark.parametrize("view", ["tiling", "words", "edges", "shapes"])
+@pytest.mark.parametrize("view", ["tiling", "words", "map", "edges", "shapes"])
 def test_every_menu_opens_on_the_screen(open_view, view):
     page = open_view(view)
     for width in (320, 480, 699, 768):

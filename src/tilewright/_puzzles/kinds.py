@@ -8,7 +8,8 @@ files: `recognizes(source)` and `read(source)`. To write its answers in ways of 
 export: `export(puzzle, path, options)`, which writes the puzzle itself and returns any notes.
 examples: `EXAMPLES`, a dict of name -> `Example`.
 command: a Click command for each name in its row.
-view: `TAB` and `ACTIONS`, for the page. Beside it, page/ has view.html, view.js and any view.css.
+view: `TAB` and `ACTIONS`, for the page, and `REQUEST_BYTES` if its requests may be larger than
+    usual. Beside it, page/ has view.html, view.js and any view.css.
 """
 
 from collections.abc import Mapping
@@ -55,7 +56,7 @@ KINDS = (
     Kind("edge_matching", {"puzzle": "EdgePuzzle", "answer": "EdgeTiling"},
          keys="board tiles tile rotate flip border wrap match pin", examples="macmahon"),
     Kind("terrain", {"puzzle": "TileFill", "answer": "TileMap", "tileset": "Tileset"},
-         suffixes=".tsx .tsj .tmx .tmj", commands="fill seams missing"),
+         suffixes=".tsx .tsj .tmx .tmj", commands="fill seams missing", has_view=True),
     Kind("tile_match", {"puzzle": "TileMatch TileRepair"}, commands="edges", has_view=True),
     Kind("shapes", {"shape": "Shape", "listing": "shapes", "counting": "count_shapes",
                     "masks": "labels"}, commands="label shapes", has_view=True),

@@ -21,7 +21,6 @@ from tilewright._web.guard import Guard
 from tilewright._web.runner import Runner
 
 VIEWS = [kind.module("view") for kind in KINDS if kind.has_view]
-ACTIONS = {name: action for view in VIEWS for name, action in view.ACTIONS.items()}
 
 # Not from `mimetypes`: on Windows that can call a script plain text, which no browser will run.
 _MEDIA_TYPES = {
@@ -60,10 +59,12 @@ def _files_in(folder: Path, address: str) -> dict[str, str]:
 def make_app(runner: Runner) -> ASGIApp:
     """Give each file a route of its own, so that no request ever names a path."""
     routes = [Route(at, partial(_file, at, text)) for at, text in page_files().items()]
-    routes += [
-        Route(f"/api/{name}", _Endpoint(runner, action), methods=["POST"])
-        for name, action in ACTIONS.items()
-    ]
+    for view in VIEWS:
+        most_bytes = getattr(view, "REQUEST_BYTES", limits.REQUEST_BYTES)
+        routes += [
+            Route(f"/api/{name}", _Endpoint(runner, action, most_bytes), methods=["POST"])
+            for name, action in view.ACTIONS.items()
+        ]
     return Guard(ExceptionMiddleware(Router(routes, redirect_slashes=False)))
 
 
@@ -72,27 +73,26 @@ async def _file(address: str, text: str, _: Request) -> Response:
 
 
 class _Endpoint:
-    def __init__(self, runner: Runner, action: Action) -> None:
-        self._runner, self._action = runner, action
+    def __init__(self, runner: Runner, action: Action, most_bytes: int) -> None:
+        self._runner, self._action, self._most_bytes = runner, action, most_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            job = Job(await _read_json(Request(scope, receive)))
+            job = Job(await _read_json(Request(scope, receive), self._most_bytes))
         except ClientDisconnect:
             return
         await self._runner.answer(self._action, job, receive, send)
 
 
-async def _read_json(request: Request) -> Json:
+async def _read_json(request: Request, most_bytes: int) -> Json:
     # Another site's form cannot send this type, whatever its browser does about Origin.
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise HTTPException(415, "a request must be application/json")
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limits.REQUEST_BYTES:
-            most = limits.REQUEST_BYTES >> 20
-            raise HTTPException(413, f"the page's limit for a request is {most} MiB")
+        if len(body) > most_bytes:
+            raise HTTPException(413, f"the page's limit for a request is {most_bytes >> 20} MiB")
     try:
         table = json.loads(body)
     except (ValueError, RecursionError):
