@@ -23,6 +23,9 @@ pictures: .venv/.base
 	$(BIN)/tilewright challenges pentominoes-6x10 --copies 1 --seed 1 -o docs/images/challenge.png
 	printf 'pieces = "dominoes"\ncount = "any"\nboard = ".#######%s/#######."' $$(printf '/########%.0s' 1 2 3 4 5 6) \
 		| $(BIN)/tilewright why - -o docs/images/why.png; test $$? = 1
+	$(BIN)/python tests/support/roads.py docs/images/roads.png
+	for show in marks floor; do $(BIN)/tilewright edges docs/images/roads.png --tile-size 16 --margin 1 --spacing 1 \
+		--color c9a063 --tolerance 16 --seed 2 --show $$show -o docs/images/roads-$$show.png || exit; done
 	mkdir -p build/pictures
 	cd build/pictures && for page in tutorial adding-a-puzzle; do \
 		sed -n '/^```python/,/^```/{/^```/!p;}' ../../docs/$$page.md | ../../$(BIN)/python || exit; done

@@ -10,6 +10,7 @@ from PIL import Image
 from support import ROOT
 from support.documents import TSX
 from support.maps import write_samples
+from support.roads import road_sheet
 
 import tilewright as tw
 
@@ -59,12 +60,15 @@ def test_commands(cli, line):
         "tile.txt": "XXX\nXXX\n---",
         "desert.tsx": TSX,
         "world.tmx": f"<map>{coast}</map>",
+        "roads.tsx": '<tileset tilewidth="16" tileheight="16" margin="1" spacing="1">'
+        '<image source="roads.png"/></tileset>',
         "words.txt": "otter\nred fox\nbadger",
         "words.csv": "otter,red fox,badger",
     }
     for name, text in files.items():
         Path(name).write_text(text, "utf-8")
     write_samples()
+    road_sheet().save("roads.png")
     for name in ("a.png", "b.png"):
         Image.new("L", (3, 3), 0).save(name)
     if "stars.dlx" in line:
