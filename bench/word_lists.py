@@ -1,5 +1,6 @@
 """Word lists, and a scanner of finished grids that shares no code with the product."""
 
+import itertools
 import random
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -46,6 +47,34 @@ def readings(grid: Sequence[Sequence[Any]], letters: Sequence[str]) -> set[froze
                     grid[r][c] == s for (r, c), s in zip(cells, letters, strict=True)
                 ):
                     found.add(frozenset(cells))
+    return found
+
+
+def rude_words() -> set[str]:
+    """Give, in capitals, what the docs promise to keep out of a puzzle in the letters A to Z."""
+    from glin_profanity.data.dictionary import dictionary
+
+    words = {"ARSE", "NAZI", "PISS"}
+    for language in dictionary.available_languages:
+        listed = (word.replace(" ", "").upper() for word in dictionary.get_words(language))
+        words.update(word for word in listed if len(word) > 2 + (language == "turkish"))
+    return words
+
+
+def stray_words(
+    grid: Sequence[Sequence[Any]], placed: Iterable[Iterable[tuple[int, int]]], words: set[str]
+) -> list[str]:
+    """List the words that can be read other than within the cells of one placed word."""
+    hosts, found = [set(cells) for cells in placed], []
+    letters = {(y, x): c for y, row in enumerate(grid) for x, c in enumerate(row) if c}
+    for (y, x), down, right in itertools.product(letters, (-1, 0, 1), (-1, 0, 1)):
+        text, cells, cell = "", set(), (y, x)
+        while cell in letters and cell not in cells:
+            text += letters[cell]
+            cells.add(cell)
+            if text in words and not any(cells <= host for host in hosts):
+                found.append(text)
+            cell = cell[0] + down, cell[1] + right
     return found
 
 

@@ -1,16 +1,28 @@
 """Making word searches. Every grid is scanned."""
 
+import itertools
+import random
 import statistics
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import tilewright as tw
 from bench import table
-from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
+from bench.word_lists import (
+    ELEMENTS,
+    NAMES,
+    broken_promises,
+    made_up_words,
+    rude_words,
+    stray_words,
+)
 from tilewright._puzzles.cover.examples import NUMBER_WORDS
 
 _SEEDS = 20
 _BOOK = 100
+_SCANNED, _COMMANDS = 1000, 10
 
 
 def _make(words: list[str], size: int | None, seed: int) -> tuple[tw.WordGrid, float]:
@@ -22,6 +34,37 @@ def _make(words: list[str], size: int | None, seed: int) -> tuple[tw.WordGrid, f
     if faults := broken_promises(puzzle.grid, [(w.word.upper(), w.cells) for w in puzzle.words]):
         raise SystemExit(f"seed {seed}: {faults}")
     return puzzle, seconds
+
+
+def _filter(folder: Path) -> None:
+    """Take turns with and without the filter, so that both meet the same machine."""
+    rude, seconds, spoiled = rude_words(), [0.0, 0.0], [0, 0]
+    for seed in range(_SCANNED):
+        number = 8 + seed % 18
+        words = random.Random(seed).sample(ELEMENTS, number)
+        words = made_up_words(number, seed, 3, 8) if seed % 2 else words
+        for is_off in (False, True):
+            start = time.process_time()
+            puzzle = tw.solve(tw.WordSearch(words, allow_rude=is_off), seed=seed)
+            seconds[is_off] += time.process_time() - start
+            assert puzzle is not None
+            spoiled[is_off] += bool(stray_words(puzzle.grid, (w.cells for w in puzzle.words), rude))
+    if spoiled[False]:
+        raise SystemExit(f"{spoiled[False]} puzzles spell something rude")
+    table.heading("The filter of rude words", ["", "on", "off", "ratio"])
+    table.row(f"of {_SCANNED:,} puzzles, those with a listed word", *map(str, spoiled), "")
+    table.row("making them, s", *(f"{s:.1f}" for s in seconds), f"{seconds[0] / seconds[1]:.2f}")
+
+    (path := folder / "words.txt").write_text("\n".join(ELEMENTS[:20]))
+    runs: tuple[list[float], ...] = ([], [])
+    for seed, is_off in itertools.product(range(_COMMANDS), (False, True)):
+        flags = [str(path), f"--seed={seed}", *["--allow-rude", "--as-typed"] * is_off]
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "tilewright", "wordsearch", *flags]
+        subprocess.run(command, check=True, capture_output=True)
+        runs[is_off].append(time.perf_counter() - start)
+    on, off = map(statistics.median, runs)
+    table.row("the whole command, 20 words, s", f"{on:.2f}", f"{off:.2f}", f"{on / off:.2f}")
 
 
 def run(folder: Path) -> None:
@@ -46,3 +89,4 @@ def run(folder: Path) -> None:
     start = time.perf_counter()
     tw.save(puzzles, folder / "book.pdf")
     table.row(f"{sum(seconds):.1f}", f"{time.perf_counter() - start:.1f}")
+    _filter(folder)

@@ -66,7 +66,10 @@ def test_any_other_encoding_can_be_named(read):
             read(b"a", name)
 
 
-@pytest.mark.parametrize("data", [b"\0" * 10, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"a\0\0"])
+@pytest.mark.parametrize(
+    "data",
+    [b"\0" * 10, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"a\0\0", b"maple,birch,willow,red oak\0\n"],
+)
 def test_other_bytes_are_refused(read, data):
     with pytest.raises(tw.InputError, match="not a text file"):
         read(data)

@@ -44,17 +44,15 @@ def test_every_edit_is_undone_and_redone(open_view):
     expect(page.get_by_role("button", name="Redo")).to_be_disabled()
 
 
-def test_each_word_and_the_paper_are_steps(open_view):
+def test_each_word_is_a_step_and_the_paper_is_none(open_view):
     page = open_view("words", locale="en-GB")
     words, paper = page.get_by_label("Words", exact=True), page.get_by_label("Paper")
     words.fill("ox")
     words.press_sequentially("\nelk")
     paper.select_option("letter")
     press(page, "Undo")
-    expect(paper).to_have_value("a4")
-    expect(words).to_have_value("ox\nelk")
-    press(page, "Undo")
     expect(words).to_have_value("ox")
+    expect(paper).to_have_value("letter")
     press(page, "Redo")
     expect(words).to_have_value("ox\nelk")
 

@@ -51,6 +51,16 @@ class Typeface:
         return text_width(text, self.families(text), bold)
 
 
+def is_drawable(text: str, font: str | None) -> bool:
+    if font is not None:
+        _user_font(font)  # A font that is not there is an error all the same.
+    try:
+        Typeface([text], font)
+    except InputError:
+        return False
+    return True
+
+
 @lru_cache(1 << 14)
 def text_width(text: str, families: tuple[str, ...], bold: bool) -> float:
     from matplotlib.textpath import text_to_path

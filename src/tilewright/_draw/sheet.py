@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
+from tilewright._draw.papers import PAPERS as PAPERS
 from tilewright._draw.pieces import Look, Pieces, View
 from tilewright._errors import InputError
 from tilewright._grids.grid import Grid
@@ -13,7 +14,6 @@ from tilewright._grids.symmetry import Cell
 
 MAX_PANELS = 5000
 MAX_DRAWN_CELLS = 100_000
-PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 
 _CELL_SIZES = ((1, 36.0), (40, 18.0), (MAX_PANELS, 10.0))  # for up to so many panels
 _LARGEST_PICTURE = 480.0
@@ -63,7 +63,10 @@ def sheet_pages(
     views = [panel.view() for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
-    scale = min(cell, _LARGEST_PICTURE / max(widest, tallest))
+    largest = (
+        min(_LARGEST_PICTURE, PAPERS[paper][0] - 2 * _MARGIN - _GAP) if paged else _LARGEST_PICTURE
+    )
+    scale = min(cell, largest / max(widest, tallest))
     heading_height = 12.0 if any(panel.heading for panel in panels) else 0.0
     letters = max(max(len(panel.heading), len(panel.short_caption)) for panel in panels)
     tile_width = max(scale * widest, letters * _LETTER_WIDTH * _HEADING_SIZE) + _GAP

@@ -27,7 +27,7 @@ note_taker: ContextVar[Callable[[str], object]] = ContextVar("note_taker", defau
 
 @contextmanager
 def taking_notes(take: Callable[[str], object]) -> Iterator[None]:
-    """Hear of each file that the block reads in a guessed encoding."""
+    """Hear the block's remarks on files, such as one that is read in a guessed encoding."""
     before = note_taker.set(take)
     try:
         yield
@@ -81,7 +81,7 @@ def decode(data: bytes, name: str, encoding: str | None = None, keep_bytes: bool
     found = from_bytes(
         data, threshold=_MOST_MESS, cp_isolation=_WIDE if is_wide else _NARROW
     ).best()
-    if is_wide and (found is None or "\0" in str(found)[:_SAMPLE_BYTES]):
+    if is_wide and (found is None or not _is_text(str(found)[:_SAMPLE_BYTES], found.bom)):
         raise InputError(f"{name}: this is not a text file")
     if found is not None and found.encoding in _WIDE:
         return str(found)
@@ -100,6 +100,11 @@ def split_lines(text: str) -> list[str]:
     if "\x1b" in text:  # The colors of text that was copied from a terminal.
         text = re.sub("\x1b\\[[0-9;]*m", "", text)
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _is_text(start: str, has_mark: bool) -> bool:
+    """Almost any bytes pass for UTF-16, but a real text has spaces, digits or line breaks."""
+    return "\0" not in start and (has_mark or 8 * sum(map(str.isascii, start)) > len(start))
 
 
 def _read_all(file: BinaryIO, name: str, limit: int) -> bytes:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tilewright._errors import InputError, choice
@@ -23,10 +23,11 @@ class Options(NamedTuple):
     font: str | None = None
     cell: float | None = None
     gap: float | None = None
+    sheet: Mapping[str, object] | None = None
 
     def paper_of(self, path: str) -> str | None:
         """Only a PDF is laid out on paper."""
-        from tilewright._draw.sheet import PAPERS
+        from tilewright._draw.papers import PAPERS
 
         paper = choice(self.paper, "the paper", PAPERS)
         return paper if suffix_of(path) == ".pdf" else None

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from tilewright._draw.papers import PAPERS
 from tilewright._front.terminal import say
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -94,10 +95,11 @@ problem = click.option(
 
 paper = click.option(
     "--paper",
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    type=click.Choice(list(PAPERS), case_sensitive=False),
+    metavar="SIZE",
     default="a4",
     show_default=True,
-    help="Of a PDF.",
+    help=f"Of a PDF: {', '.join(PAPERS)}.",
 )
 
 up_to = click.option(
@@ -122,7 +124,7 @@ clues = _together(
 )
 
 
-def _matching_files(_context: object, _argument: object, given: tuple[str, ...]) -> tuple[str, ...]:
+def matching_files(_context: object, _argument: object, given: tuple[str, ...]) -> tuple[str, ...]:
     """Expand `*.png`, which the shells of Windows leave as it is. A picture has no such suffix."""
     import glob
 
@@ -135,7 +137,7 @@ def _matching_files(_context: object, _argument: object, given: tuple[str, ...])
 
 def sources(metavar: str) -> Callable[[_Command], _Command]:
     """One or more arguments, each a file or what a file might hold."""
-    settings: dict[str, Any] = {"nargs": -1, "required": True, "callback": _matching_files}
+    settings: dict[str, Any] = {"nargs": -1, "required": True, "callback": matching_files}
     return click.argument("sources", metavar=metavar, **settings)
 
 

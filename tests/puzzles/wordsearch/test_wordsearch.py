@@ -252,8 +252,6 @@ def test_lists_as_typed_or_saved():
 @pytest.mark.parametrize(
     ("words", "settings", "message"),
     [
-        ("badge", {"avoid": "BAD"}, "'BAD' is to be avoided, but can be read in 'badge'"),
-        ("dabs", {"avoid": "bad"}, "backward in 'dabs'"),
         ("", {}, "no words"),
         ([1], {}, "word 1 must be a string"),
         ("a\x1bb", {}, r"U\+001B"),

@@ -48,12 +48,11 @@ def test_json_from_files(cli):
 
 
 @pytest.mark.parametrize(
-    ("first", "is_noted"),
-    [("Word", True), ("Animals:", True), ("# mine", True), ("1. owl", True), ("sword", False)],
+    ("first", "is_noted"), [("word", True), ("#mine", True), ("1. owl", True), ("sword", False)]
 )
 def test_an_entry_that_may_be_no_word_is_kept_and_noted(cli, first, is_noted):
-    Path("words.csv").write_text(f"{first}\ncat\ndog\n")
-    _, out, err = cli("wordsearch", "words.csv", "--seed", 1, "--json")
+    Path("words.txt").write_text(f"{first}\ncat\ndog\n")
+    _, out, err = cli("wordsearch", "words.txt", "--seed", 1, "--json")
     assert json.loads(out)["words"][0]["word"] == first
     assert (f"{first!r} is read as a word" in err) == is_noted
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tilewright._engine.running.run import Run
-from tilewright._engine.running.settings import Progress, Settings
+from tilewright._engine.running.settings import Progress
 from tilewright._errors import InputError, Stopped, plural
 from tilewright._puzzles.wordsearch.answer import WordGrid
 from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, SMALLEST_SECONDS, WordSearchModel
@@ -18,28 +18,31 @@ _MOST_REPEATS = 200  # in a row
 class Book:
     """A time limit is for all the work together. Without one, each step has a limit of its own."""
 
-    def __init__(self, model: WordSearchModel, settings: Settings) -> None:
-        self._model, self._run, self._limit = model, Run(settings, model.noun), settings.time_limit
+    def __init__(self, model: WordSearchModel, run: Run, seed: int) -> None:
+        self._model, self._run, self._limit = model, run, run.settings.time_limit
+        self._seed = seed
         self._size: tuple[int, int] | None = None
         self._has_sought = False
 
-    def puzzles(self, copies: int) -> list[WordGrid]:
+    def puzzles(self, copies: int, to_make: int) -> list[WordGrid]:
         """Try one seed after another, and keep the puzzles whose words lie differently.
 
-        The list is empty if there is provably no puzzle.
+        `to_make` counts these and all that follow on this clock. The list is empty if there
+        is provably no puzzle.
         """
-        if not (found := self._first(copies)):
+        if not (found := self._first(to_make)):
             return []
         model, usual, first = self._model, _USUAL_SECONDS, found[0]
         if first.proved_smallest is not None:
             # The other copies take this size, at which a puzzle can be very hard to find.
-            field, usual = model.maker.square(len(first.grid)), SMALLEST_SECONDS
+            side = max(len(first.grid), len(first.grid[0]))
+            field, usual = model.maker.square(side), SMALLEST_SECONDS
             model = replace(model, field=field, wants_smallest=False)
         made, seeds, repeats = {first.words: first}, itertools.count(first.seed + 1), 0
         while len(made) < copies:
             seconds = usual if self._limit is None else self._limit
             try:
-                if not (found := model.solve(self._run.trial(seconds, seed=next(seeds)))):
+                if not (found := model.solve(self._trial(seconds, next(seeds)))):
                     return []
             except Stopped:
                 limit = "for one puzzle" if self._limit is None else f"of {self._limit:g} s"
@@ -56,19 +59,25 @@ class Book:
 
     def working_size(self, seconds: float = ADVICE_SECONDS) -> tuple[int, int] | None:
         """Find a size that works in the time that is left, or raise `Stopped`."""
-        return self._size or self._model.working_size(self._run.trial(seconds))
+        return self._size or self._model.working_size(self._trial(seconds, self._seed))
 
-    def _first(self, copies: int) -> list[WordGrid]:
+    def _trial(self, seconds: float, seed: int) -> Run:
+        return self._run.trial(seconds, seed=seed, progress=self._run.settings.progress)
+
+    def _first(self, to_make: int) -> list[WordGrid]:
         model, run = self._model, self._run
         if self._limit is None:
             # The smallest size has a limit of its own, which is also when its search ends.
-            own = Run(run.settings, run.noun) if model.wants_smallest else run.trial(_USUAL_SECONDS)
-            return model.solve(own)
+            if model.wants_smallest:
+                return model.solve(Run(run.settings._replace(seed=self._seed), run.noun))
+            return model.solve(self._trial(_USUAL_SECONDS, self._seed))
         # Shrinking takes all the time that it is given, so it gets only one copy's share.
-        share = self._limit / copies if model.wants_smallest else self._limit
+        share = (run.seconds_left or 0) / to_make if model.wants_smallest else self._limit
         while True:
             try:
-                return model.solve(run.trial(share, progress=self._seek_size_at_half_time))
+                return model.solve(
+                    run.trial(share, seed=self._seed, progress=self._seek_size_at_half_time)
+                )
             except Stopped as stop:
                 if not run.seconds_left:
                     advice = "".join(str(stop).partition(";")[1:])

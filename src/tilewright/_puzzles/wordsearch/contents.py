@@ -4,6 +4,8 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tilewright._puzzles.wordsearch.letters import reads_leftward
+
 
 @dataclass(frozen=True)
 class PlacedWord:
@@ -11,6 +13,7 @@ class PlacedWord:
 
     word: str
     cells: tuple[tuple[int, int], ...]
+    clue: str | None = None
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Contents:
     message_cells: tuple[tuple[int, int], ...]
     seed: int
     proved_smallest: bool | None
+
+
+def is_leftward(puzzle: Contents) -> bool:
+    return reads_leftward("".join(entry.word for entry in puzzle.words))
 
 
 def set_apart(

@@ -6,11 +6,12 @@ import itertools
 import json
 from collections.abc import Iterable, Sequence
 
-from tilewright._draw.sheet import PAPERS
+from tilewright._draw.papers import PAPERS
 from tilewright._errors import InputError, choice
 from tilewright._files import writing
 from tilewright._files.atomic import replacing
 from tilewright._puzzles.wordsearch.answer import WordGrid
+from tilewright._puzzles.wordsearch.sheet import Sheet, prompt, read_sheet
 
 ANSWER = WordGrid
 SIDES = ("puzzle", "key", "both")
@@ -32,11 +33,11 @@ def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None
     check_output(path, len(puzzles))
     suffix = writing.suffix_of(path)
     show = choice(show or ("both" if suffix == ".pdf" else "puzzle"), "what to show", SIDES)
-    paper = choice(paper, "the paper", PAPERS)
+    paper, sheet = choice(paper, "the paper", PAPERS), read_sheet(options.sheet)
     if writing.is_picture(path):
         from tilewright._puzzles.wordsearch.picture import Printer
 
-        printer = Printer(puzzles, font)
+        printer = Printer(puzzles, font, sheet)
         if suffix == ".pdf":
             writing.write_picture(path, printer.book(puzzles, show, paper))
         else:
@@ -44,28 +45,37 @@ def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None
     elif suffix == ".csv":
         with replacing(path) as file:
             # Without the byte-order mark, Excel takes UTF-8 for a local code page.
-            file.write(_csv(puzzles, show).encode("utf-8-sig"))
+            file.write(_csv(puzzles, show, sheet).encode("utf-8-sig"))
     elif writing.is_json(path, ""):
         writing.write_lines(path, map(word_grid_json, puzzles))
     else:
         from tilewright._puzzles.wordsearch.text import book_text
 
-        writing.write_lines(path, (line.plain for line in book_text(puzzles, show)))
+        writing.write_lines(path, (line.plain for line in book_text(puzzles, show, sheet)))
 
 
 def word_grid_json(puzzle: WordGrid) -> str:
-    words = [{"word": entry.word, "cells": entry.cells} for entry in puzzle.words]
+    words = [
+        {"word": entry.word, "cells": entry.cells, "clue": entry.clue} for entry in puzzle.words
+    ]
     return json.dumps(vars(puzzle) | {"words": words})
 
 
-def _csv(puzzles: Sequence[WordGrid], show: str) -> str:
+def _csv(puzzles: Sequence[WordGrid], show: str, sheet: Sheet) -> str:
     from tilewright._puzzles.wordsearch.text import locate
 
     rows: list[Sequence[object]] = []
     for puzzle in puzzles:
         rows += [[puzzle.title], []] if puzzle.title else []
+        rows += [[sheet.instructions], []] if sheet.instructions else []
         rows += [*puzzle.grid, []]
-        rows += [[e.word, *(locate(e) if show != "puzzle" else ())] for e in puzzle.words]
+        form = sheet.form(puzzle.words)
+        for entry in puzzle.words:
+            clue = [entry.clue] if form in ("both", "clues") else []
+            if show != "puzzle":
+                rows.append([entry.word, *locate(entry, sheet), *clue])
+            elif form != "none":
+                rows.append([prompt(entry)] if form == "clues" else [entry.word, *clue])
         rows += [[], [puzzle.message]] if puzzle.message and show != "puzzle" else []
         rows.append([])
     text = io.StringIO()

@@ -19,7 +19,8 @@ _SEARCH_WORK = 3_000_000
 
 
 def scan_work(layout: Layout) -> int:
-    patterns = len(layout.lexicon.words) + len(layout.lexicon.avoided)
+    lexicon = layout.lexicon
+    patterns = len(lexicon.words) + 20 * (bool(lexicon.avoided.codes) + bool(lexicon.rude))
     return 100_000 + patterns * (4000 + 10 * len(layout.grid))
 
 
@@ -28,6 +29,14 @@ def fill(layout: Layout, grid: Ints, meter: WorkMeter) -> Iterator[Ints | None]:
 
     Yield None after each failed try, and then the full grid, unless there provably is none.
     """
+    if (filled := fill_by_chance(layout, grid, meter)) is not None:
+        yield filled
+    else:
+        yield from _fill_exactly(layout, grid, meter)
+
+
+def fill_by_chance(layout: Layout, grid: Ints, meter: WorkMeter) -> Ints | None:
+    """Draw letters until no blank is part of a stray reading, or give up."""
     letters = np.array(list(layout.lexicon.filler))
     running_weight = np.cumsum(list(layout.lexicon.filler.values()))
     filled, wrong = grid.copy(), np.flatnonzero(grid == BLANK).tolist()
@@ -37,11 +46,10 @@ def fill(layout: Layout, grid: Ints, meter: WorkMeter) -> Iterator[Ints | None]:
         meter.spend(scan_work(layout))
         strays = layout.stray_readings(filled)
         readings = [[cell for cell in cells if grid[cell] == BLANK] for cells in strays]
-        if not readings:
-            yield filled
-            return
-        wrong = [blanks[meter.chance.below(len(blanks))] for blanks in readings]
-    yield from _fill_exactly(layout, grid, meter)
+        wrong = [blanks[meter.chance.below(len(blanks))] for blanks in readings if blanks]
+        if not wrong:
+            return filled
+    return None
 
 
 def _fill_exactly(layout: Layout, grid: Ints, meter: WorkMeter) -> Iterator[Ints | None]:
@@ -80,8 +88,10 @@ def _fill_exactly(layout: Layout, grid: Ints, meter: WorkMeter) -> Iterator[Ints
             cells, letters = np.array(list(options))[chosen].T
             filled = grid.copy()
             filled[cells] = letters
-            yield filled
-        if chosen is not None or restarts.impossible:
+            if not any(layout.stray_readings(filled)):  # Some rude readings are not in the problem.
+                yield filled
+                return
+        elif restarts.impossible:
             return
         yield None
 
@@ -92,7 +102,12 @@ def _possible_readings(
     """Yield the (blank cell, letter) pairs that would complete each stray reading."""
     usable = (layout.field.empty != WALL).reshape(-1, layout.field.width)[1:-2, 1:]
     field = Field(usable, list(range(len(DIRECTIONS))))
-    for code in (*layout.lexicon.words, *layout.lexicon.avoided):
+    lexicon = layout.lexicon
+    for code in (
+        *lexicon.words,
+        *lexicon.avoided.codes,
+        *(lexicon.rude.codes() if lexicon.rude else ()),
+    ):
         starts, directions = field.places(code, grid)
         meter.spend(100_000 + 3000 * len(starts) * len(code))
         for start, step in zip(starts.tolist(), field.steps[directions].tolist(), strict=True):

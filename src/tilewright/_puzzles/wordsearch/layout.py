@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tilewright._kernels.layout import Ints
+from tilewright._puzzles.wordsearch.banned import occurrences
 from tilewright._puzzles.wordsearch.field import Field, Place
 from tilewright._puzzles.wordsearch.lexicon import BLANK, WALL, Lexicon
 
@@ -41,15 +42,30 @@ class Layout:
         return grid
 
     def stray_readings(self, grid: Ints) -> Iterator[list[int]]:
-        """Yield the cells of each avoided word, and of each word outside a placed word."""
-        lines = self.field.lines
+        """Yield the cells of each listed, avoided or rude word that is outside a placed word."""
+        lines, lexicon = self.field.lines, self.lexicon
         text = grid[lines].tobytes().decode("utf-32-le")
-        for code in (*self.lexicon.words, *self.lexicon.avoided):
-            for reading in (code,) if code == code[::-1] else (code, code[::-1]):
-                at = text.find(reading)
-                while at >= 0:
-                    cells = lines[at : at + len(code)].tolist()
-                    # A stretch lies within a word if both its ends do. No avoided word does.
-                    if self.words_at[cells[0]].isdisjoint(self.words_at[cells[-1]]):
-                        yield cells
-                    at = text.find(reading, at + 1)
+        spans = [
+            (at, at + len(code))
+            for code in lexicon.words
+            for reading in (code, code[::-1])
+            for at in occurrences(reading, text)
+        ]
+        spans += lexicon.avoided.find(text)
+        if lexicon.rude:
+            spans += (
+                (start, end)
+                for start, end in lexicon.rude.find(text)
+                if not self._is_of_message(text[start:end], lines[start:end])
+            )
+        for start, end in dict.fromkeys(spans):
+            cells = lines[start:end].tolist()
+            # A stretch lies within a word if both its ends do.
+            if self.words_at[cells[0]].isdisjoint(self.words_at[cells[-1]]):
+                yield cells
+
+    def _is_of_message(self, code: str, cells: Ints) -> bool:
+        """What the message spells as it was typed is the user's choice, in the message's cells."""
+        message = self.lexicon.message
+        is_typed = code in message or code[::-1] in message
+        return is_typed and set(cells.tolist()) <= set(self.message_cells().tolist())

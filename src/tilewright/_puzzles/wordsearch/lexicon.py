@@ -1,14 +1,16 @@
 """The texts of a word search, spelled in numbered letters."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tilewright._errors import InputError, quote
-from tilewright._puzzles.wordsearch.letters import Speller, filler_weights, reads_leftward
+from tilewright._puzzles.wordsearch.banned import Banned
+from tilewright._puzzles.wordsearch.letters import Speller, bare, filler_weights, reads_leftward
+from tilewright._puzzles.wordsearch.rude import RudeWords
 
 MAX_WORDS = 2000
 MAX_AVOIDED = 100_000
-MAX_TEXT = 500  # characters in an entry
 MAX_LETTERS = 50_000  # different ones
 
 # In a grid, and in the strings that are searched, a cell is one of these or a letter's number.
@@ -23,13 +25,14 @@ class Lexicon:
         self,
         words: Sequence[str],
         avoid: Sequence[str],
-        alphabet: str | None,
+        alphabet: Sequence[str] | None,
         message: str,
         spell: Speller,
     ) -> None:
         self.letters = ["", ""]
         self._numbers: dict[str, str] = {}
         self.notes: list[str] = []
+        self._spell = spell
 
         typed: dict[str, str] = {}
         for word in words:
@@ -51,13 +54,16 @@ class Lexicon:
         if message and not self.message:
             raise InputError(f"the message {quote(message)} has no letters")
 
-        spelled = map(spell, self.typed)
-        weights = filler_weights(spelled) if alphabet is None else Counter(spell(alphabet))
-        if not weights:
-            raise InputError(f"the alphabet {quote(alphabet)} has no letters")
+        weights = Counter(spell(" ".join(alphabet or ())))
+        if alphabet is not None and not weights:
+            raise InputError(f"the alphabet {quote(''.join(alphabet))} has no letters")
+        joined = sorted(map("".join, spell.joined))
+        if set(weights) <= set(joined):  # An alphabet may name only its letters of several parts.
+            weights = filler_weights(map(spell, self.typed))
         self.filler = {ord(self._encode([letter])): weight for letter, weight in weights.items()}
         avoided = self._read_avoided(avoid, spell)
-        self.avoided = list(avoided)
+        self.avoided = Banned(avoided)
+        self.rude: RudeWords | None = None
         # The entries, as typed, that the message spells unless something breaks it up.
         self.in_message = {
             code: word
@@ -69,7 +75,18 @@ class Lexicon:
         self.guests: list[list[tuple[int, int]]] = [[] for _ in self.words]
         self._find_guests()
         self.notes += filter(None, [self.message_trouble])
+        if joined:
+            self.notes.append(f"each of these letters takes one cell: {', '.join(joined)}")
+        if spell.strip_accents and (kept := [c for c in self.letters[2:] if bare(c) != c]):
+            self.notes.append(f"these are letters of their own, and stay: {', '.join(kept)}")
+        if spell.turkish:
+            self.notes.append("letter case follows Turkish: i is İ, and ı is I")
         self.notes = list(dict.fromkeys(self.notes))
+
+    def without_rude_words(self) -> "Lexicon":
+        polite, (first, *others) = copy.copy(self), self.filler
+        polite.rude = RudeWords(self.letters, self._spell, None if others else chr(first))
+        return polite
 
     @property
     def message_trouble(self) -> str:
@@ -93,22 +110,20 @@ class Lexicon:
     def _read_avoided(self, avoid: Sequence[str], spell: Speller) -> dict[str, str]:
         if len(avoid) > MAX_AVOIDED:
             raise InputError(f"the limit is {MAX_AVOIDED:,} words to avoid")
-        listed, codes = chr(WALL).join(self.words), dict[str, str]()
+        codes: dict[str, str] = {}
         for word in avoid:
-            spelling = spell(word)
-            for other in spell.lookalikes(word):
-                if other and all(letter in self._numbers for letter in other):
-                    codes[self._encode(other)] = word
-            # One with a letter that no cell can hold needs no watching.
-            if not spelling or not all(letter in self._numbers for letter in spelling):
-                continue
-            code = self._encode(spelling)
-            for reading, way in ((code, ""), (code[::-1], " backward")):
-                if (place := listed.find(reading)) >= 0:
-                    host = self.typed[listed.count(chr(WALL), 0, place)]
-                    raise InputError(
-                        f"{quote(word)} is to be avoided, but can be read{way} in {quote(host)}"
-                    )
+            for spelling in spell.lookalikes(word):
+                # One with a letter that no cell can hold needs no watching.
+                if spelling and all(letter in self._numbers for letter in spelling):
+                    codes[self._encode(spelling)] = word
+        listed = chr(WALL).join(self.words)
+        for code, word in codes.items():
+            if (place := max(listed.find(code), listed.find(code[::-1]))) >= 0:
+                host = self.typed[listed.count(chr(WALL), 0, place)]
+                self.notes.append(
+                    f"{quote(word)} is to be avoided, and can be read only within a listed word, "
+                    f"such as {quote(host)}"
+                )
         return codes
 
     def _find_guests(self) -> None:

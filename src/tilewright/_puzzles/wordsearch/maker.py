@@ -14,6 +14,7 @@ from tilewright._puzzles.wordsearch.builder import STYLES, Builder
 from tilewright._puzzles.wordsearch.field import Field
 from tilewright._puzzles.wordsearch.layout import Layout
 from tilewright._puzzles.wordsearch.lexicon import Lexicon
+from tilewright._puzzles.wordsearch.masks import Outline
 from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 MAX_SIDE = 200
@@ -23,6 +24,7 @@ _DENSITY, _LONG_LIST_DENSITY, _LONG_LIST = 0.52, 0.66, 60
 _COVERED_SHARE = 0.9  # cells to a letter of the words, once they cross as they usually do
 _MESSAGE_ATTEMPTS, _MESSAGE_WORK = 60, 1_500_000_000
 _SMALLEST_COMFORTABLE = 8
+_SMALLEST_SHAPED = 15  # Below this a star or a tree is hard to recognize.
 _GROWTHS = 5
 _ATTEMPTS_BEFORE_PROOF = 5
 
@@ -30,12 +32,20 @@ Built = tuple[Layout, Ints]
 
 
 class Maker:
-    def __init__(self, lexicon: Lexicon, directions: list[int]) -> None:
-        self._lexicon, self._directions = lexicon, directions
+    def __init__(self, lexicon: Lexicon, directions: list[int], outline: Outline | None) -> None:
+        self._lexicon, self._directions, self._outline = lexicon, directions, outline
         self._letters = sum(map(len, lexicon.words))
 
+    def with_lexicon(self, lexicon: Lexicon) -> "Maker":
+        return Maker(lexicon, self._directions, self._outline)
+
+    def field(self, rows: int, cols: int) -> Field:
+        outline = self._outline
+        usable = outline.cells(rows, cols) if outline else np.ones((rows, cols), dtype=bool)
+        return Field(usable, self._directions)
+
     def square(self, side: int) -> Field:
-        return Field(np.ones((side, side), dtype=bool), self._directions)
+        return self.field(side, side)
 
     def plain_obstacle(self, field: Field) -> str | None:
         """Give a simple reason why there is no puzzle, if there is one."""
@@ -89,11 +99,18 @@ class Maker:
         density = _DENSITY if len(lexicon.words) < _LONG_LIST else _LONG_LIST_DENSITY
         cells = self._letters / density + len(lexicon.message)
         side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, *map(len, lexicon.words))
+        if self._outline:
+            longest = max(map(len, lexicon.words))
+            sides = range(max(side, _SMALLEST_SHAPED) | 1, MAX_SIDE, 2)  # odd, for a sharp tip
+            fields = ((side, self.square(side)) for side in sides)
+            roomy = (s for s, its in fields if len(its.cells) >= cells and its.longest >= longest)
+            side = next(roomy, MAX_SIDE)
         return min(side, MAX_SIDE)
 
     def comfortable(self, meter: WorkMeter) -> Built | None:
         """Find a puzzle with room to spare. None means that even a far larger grid has none."""
-        if self._lexicon.message and (built := self._with_whole_message(self._snug_field(), meter)):
+        can_be_snug = self._lexicon.message and not self._outline
+        if can_be_snug and (built := self._with_whole_message(self._snug_field(), meter)):
             return built
         *roomier, last = self._growing(self._comfortable_side())
         for field in map(self.square, roomier):
@@ -108,11 +125,14 @@ class Maker:
             return None, True
         try:
             # With a tiny alphabet a smaller grid can work where a larger cannot, so go on.
-            for side in range(best[0].field.rows - 1, 0, -1):
+            for side in range(self._side(best[0].field) - 1, 0, -1):
                 best = self.settle(self.square(side), meter) or best
         except Stopped:
             return best, False
         return best, True
+
+    def _side(self, field: Field) -> int:
+        return int(max(field.rows, field.cols) if self._outline else field.rows)
 
     def working_size(self, rows: int, cols: int, meter: WorkMeter) -> tuple[int, int] | None:
         """Look for a grid, not much larger than one that failed, in which a puzzle comes easily.
@@ -127,7 +147,7 @@ class Maker:
 
         def works(size: tuple[int, int]) -> bool:
             meter.spend()
-            field = Field(np.ones(size, dtype=bool), self._directions)
+            field = self.field(*size)
             return max(size) <= MAX_SIDE and bool(self._try_briefly(field, meter.afresh()))
 
         roomy = next(filter(works, sizes[len(tight) :]), None)
@@ -143,7 +163,7 @@ class Maker:
         cells = _COVERED_SHARE * self._letters + len(self._lexicon.message)
         sizes = [(rows, rows + more) for rows in range(1, MAX_SIDE - 2) for more in range(3)]
         size = min(sizes, key=lambda size: abs(math.prod(size) - cells))
-        return Field(np.ones(size, dtype=bool), self._directions)
+        return self.field(*size)
 
     def _with_whole_message(self, field: Field, meter: WorkMeter) -> Built | None:
         """Try for a while to leave no cell for filler, and return the puzzle that comes closest."""

@@ -1,16 +1,21 @@
 """A word search for the verbs."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tilewright._engine.model import Listing, Model
 from tilewright._engine.running.chance import choose_seed
 from tilewright._engine.running.run import Run
 from tilewright._errors import InputError
+from tilewright._kernels.layout import Ints
 from tilewright._puzzles.wordsearch.all_layouts import all_layouts, is_within_reach
-from tilewright._puzzles.wordsearch.answer import WordGrid, finished
+from tilewright._puzzles.wordsearch.answer import Texts, WordGrid, finished
 from tilewright._puzzles.wordsearch.field import Field
+from tilewright._puzzles.wordsearch.filler import fill_by_chance
+from tilewright._puzzles.wordsearch.layout import Layout
 from tilewright._puzzles.wordsearch.lexicon import Lexicon
-from tilewright._puzzles.wordsearch.maker import Maker
+from tilewright._puzzles.wordsearch.maker import Built, Maker
 from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 SMALLEST_SECONDS = 10
@@ -23,41 +28,60 @@ class WordSearchModel(Model[WordGrid]):
     maker: Maker
     field: Field | None  # None if its size is to be chosen
     wants_smallest: bool
-    title: str
-    message: str
+    texts: Texts
+    allows_rude: bool
 
     noun = "puzzle"
 
+    @cached_property
+    def polite(self) -> "WordSearchModel":
+        """The model that makes puzzles. Counting knows nothing of rude words."""
+        if self.allows_rude or self.lexicon.rude:
+            return self
+        lexicon = self.lexicon.without_rude_words()
+        return replace(self, lexicon=lexicon, maker=self.maker.with_lexicon(lexicon))
+
     def solve(self, run: Run) -> list[WordGrid]:
-        if run.settings.method == "cpsat":
-            return super().solve(run)
+        meter, proved, maker = _meter(run), None, self.polite.maker
         if trouble := self.lexicon.message_trouble:
             run.advice = f"; {trouble}"
-        meter, proved = _meter(run), None
-        if self.wants_smallest:
+        if run.settings.method == "cpsat":
+            built = next(self.polite._layouts(meter), None)
+        elif self.wants_smallest:
             run.default_time_limit(SMALLEST_SECONDS)
-            built, proved = self.maker.smallest(meter)
+            built, proved = maker.smallest(meter)
         elif self.field is None:
-            built = self.maker.comfortable(meter)
+            built = maker.comfortable(meter)
         else:
-            built = self.maker.settle(self.field, meter)
-        return [finished(*built, self.title, self.message, meter.seed, proved)] if built else []
+            built = maker.settle(self.field, meter)
+        return [finished(*built, self.texts, meter.seed, proved)] if built else []
 
     def listing(self, run: Run, limit: int) -> Listing[WordGrid]:
-        if self.field is None:
-            raise InputError("to list or count word searches, or use cpsat, give a size or a mask")
-        if not is_within_reach(self.lexicon, self.field):
-            raise InputError("this word search is too large to list or count, or for cpsat")
         meter = _meter(run)
-        for built in filter(None, all_layouts(self.lexicon, self.field, meter)):
+        for built in self._layouts(meter):
             meter.found += 1
-            yield 1, [finished(*built, self.title, self.message, meter.seed)]
+            yield 1, (self._listed(*one, meter) for one in [built])  # Counting never asks.
             if meter.found == limit:
                 break
 
     def working_size(self, run: Run) -> tuple[int, int] | None:
         field = self.field or self.maker.comfortable_field()
-        return self.maker.working_size(field.rows, field.cols, _meter(run))
+        return self.polite.maker.working_size(field.rows, field.cols, _meter(run))
+
+    def _layouts(self, meter: WorkMeter) -> Iterator[Built]:
+        if self.field is None:
+            raise InputError("to list or count word searches, or use cpsat, give a size or a mask")
+        if not is_within_reach(self.lexicon, self.field):
+            raise InputError("this word search is too large to list or count, or for cpsat")
+        return filter(None, all_layouts(self.lexicon, self.field, meter))
+
+    def _listed(self, layout: Layout, grid: Ints, meter: WorkMeter) -> WordGrid:
+        """Every layout is listed, but its filler is drawn again if that spells something rude."""
+        strict = Layout(self.polite.lexicon, layout.field, layout.places)
+        if any(strict.stray_readings(grid)) and (blank := strict.with_message()) is not None:
+            better = fill_by_chance(strict, blank, meter)
+            grid = grid if better is None else better
+        return finished(layout, grid, self.texts, meter.seed)
 
 
 def _meter(run: Run) -> WorkMeter:

@@ -1,46 +1,46 @@
 """`WordSearch`: the words and settings from which a puzzle is made."""
 
 import itertools
-import re
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
-
-import numpy as np
 
 from tilewright._engine.puzzle import Puzzle
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
 from tilewright._errors import InputError, Stopped, blaming, choice, quote
-from tilewright._grids.grid import SQUARE
-from tilewright._grids.pictures import parse_picture
 from tilewright._grids.sizes import read_size
-from tilewright._kernels.layout import Ints
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
-from tilewright._puzzles.wordsearch.answer import WordGrid
+from tilewright._puzzles.wordsearch.answer import Texts, WordGrid
 from tilewright._puzzles.wordsearch.directions import read_directions
 from tilewright._puzzles.wordsearch.field import Field
-from tilewright._puzzles.wordsearch.letters import Speller, is_turkish
-from tilewright._puzzles.wordsearch.lexicon import MAX_AVOIDED, MAX_TEXT, Lexicon
+from tilewright._puzzles.wordsearch.letters import Speller, letters_in
+from tilewright._puzzles.wordsearch.lexicon import MAX_AVOIDED, Lexicon
+from tilewright._puzzles.wordsearch.lists.fields import split_entries
 from tilewright._puzzles.wordsearch.maker import MAX_SIDE, Maker
+from tilewright._puzzles.wordsearch.masks import Outline, read_mask
 from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, WordSearchModel
-from tilewright._puzzles.wordsearch.word_list import split_entries
+from tilewright._puzzles.wordsearch.sheet import checked_text
 
 
 class WordSearch(Puzzle[WordGrid]):
     """A word search to be made. `solve` makes it, and returns a `WordGrid`.
 
     Every word is placed, and can be read in exactly one set of cells, apart from readings
-    within another listed word. No word of `avoid` can be read at all.
+    within another listed word. Nor can a word of `avoid`, or a rude one, be read elsewhere.
 
     words, avoid: lists of entries, or texts with line breaks, commas, semicolons or tabs.
+        The words may also be a dict from each word to its clue.
     size: a side, `(rows, cols)`, "12x15" or "smallest". By default, a comfortable square.
-    mask: a text picture of the cells to use, in place of a size.
+    mask: a shape's name such as "heart", an image's path, or a text picture of the cells to use.
     directions: "easy", "medium" or "hard", or names such as "right" and "up-left".
-    alphabet: the filler's letters. By default, those of the words.
+    alphabet: the filler's letters. By default, those of the words. In a list, or with spaces
+        between, a letter may have several characters, which then take one cell in the words too.
     message: a text for the first unused cells to spell.
     case: "upper" or "lower".
+    allow_rude: do not keep rude words out.
     """
 
     def __init__(
@@ -48,34 +48,35 @@ class WordSearch(Puzzle[WordGrid]):
         words: Iterable[str] | str,
         size: int | tuple[int, int] | str | None = None,
         *,
-        mask: str | None = None,
+        mask: str | os.PathLike[str] | None = None,
         directions: Iterable[str] | str = "hard",
         avoid: Iterable[str] | str = (),
-        alphabet: str | None = None,
+        alphabet: Iterable[str] | str | None = None,
         message: str = "",
         title: str = "",
         case: str = "upper",
         strip_accents: bool = False,
+        allow_rude: bool = False,
     ) -> None:
         entries, avoided = _entries(words, "word"), _entries(avoid, "word to avoid")
-        title, message = _text(title, "the title"), _text(message, "the message")
-        if alphabet is not None:
-            alphabet = _text(alphabet, "the alphabet")
+        title, message = checked_text(title, "the title"), checked_text(message, "the message")
+        letters = _letters(alphabet)
         upper = choice(case, "the case", ("upper", "lower")) == "upper"
-        spell = Speller(upper, bool(strip_accents), is_turkish(entries))
-        lexicon = Lexicon(entries, avoided, alphabet, message, spell)
-        if spell.turkish:
-            lexicon.notes.append("letter case follows Turkish: i is İ, and ı is I")
+        spell = Speller.of(entries, letters or (), upper, bool(strip_accents))
+        lexicon = Lexicon(entries, avoided, letters, message, spell)
         steps = read_directions(directions, lexicon.leftward)
         smallest, field = isinstance(size, str) and size.strip().lower() == "smallest", None
-        if mask is not None:
+        with blaming("the mask"):
+            shape = None if mask is None else read_mask(mask, MAX_SIDE)
+        maker = Maker(lexicon, steps, shape if isinstance(shape, Outline) else None)
+        if shape is not None and not isinstance(shape, Outline):
             if size is not None:
-                raise InputError("give a size or a mask, not both")
-            field = Field(_read_mask(mask), steps)
+                raise InputError("give a size or a mask that is a text picture, not both")
+            field = Field(shape, steps)
         elif size is not None and not smallest:
-            field = Field(np.ones(read_size(size, MAX_SIDE), dtype=bool), steps)
-        maker = Maker(lexicon, steps)
-        self.__model = WordSearchModel(lexicon, maker, field, smallest, title, message)
+            field = maker.field(*read_size(size, MAX_SIDE))
+        texts = Texts(title, message, _clues(words))
+        self.__model = WordSearchModel(lexicon, maker, field, smallest, texts, bool(allow_rude))
 
     @property
     def notes(self) -> list[str]:
@@ -107,34 +108,29 @@ def model_of_search(puzzle: WordSearch) -> WordSearchModel:
     return puzzle._own_model_()
 
 
-def _text(value: Any, what: str) -> str:
-    if not isinstance(value, str):
-        raise InputError(f"{what} must be a string, not {quote(value)}")
-    text = " ".join(value.split())
-    if len(text) > MAX_TEXT:
-        raise InputError(f"{what} has {len(text):,} characters, but the limit is {MAX_TEXT:,}")
-    if stray := re.search("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]", text):
-        raise InputError(f"{what}, {quote(text)}, holds U+{ord(stray[0]):04X}, which is not text")
-    return text
-
-
 def _entries(given: Any, what: str) -> list[str]:
     values = split_entries(given) if isinstance(given, str) else in_order(given, f"each {what}")
     # Repeats merge, so only a generous multiple of the real limits is refused here.
     some = list(itertools.islice(values, MAX_AVOIDED + 1))
     if len(some) > MAX_AVOIDED:
         raise InputError(f"the limit for a list is {MAX_AVOIDED:,} entries")
-    texts = (_text(value, f"{what} {number}") for number, value in enumerate(some, 1))
+    texts = (checked_text(value, f"{what} {number}") for number, value in enumerate(some, 1))
     return [text for text in texts if text]
 
 
-def _read_mask(picture: Any) -> Ints:
-    with blaming("the mask"):
-        if not isinstance(picture, str):
-            raise InputError(f"it must be a text picture, not {quote(picture)}")
-        if not (cells := parse_picture(picture, SQUARE)):
-            raise InputError("it has no filled cell")
-        rows, cols = np.array(SQUARE.normalized(cells)).T
-        usable = np.zeros(read_size((rows.max() + 1, cols.max() + 1), MAX_SIDE), dtype=bool)
-    usable[rows, cols] = True
-    return usable
+def _clues(words: Any) -> dict[str, str]:
+    """A dict whose values are no texts, such as a `Counter`, has only words."""
+    pairs = words.items() if isinstance(words, Mapping) else ()
+    return {
+        checked_text(word, "a word"): checked_text(clue, f"the clue of {quote(word)}")
+        for word, clue in pairs
+        if isinstance(clue, str) and clue.strip()
+    }
+
+
+def _letters(alphabet: Any) -> list[str] | None:
+    if alphabet is None:
+        return None
+    if isinstance(alphabet, str):
+        return letters_in(checked_text(alphabet, "the alphabet"))
+    return _entries(alphabet, "letter of the alphabet")

@@ -9,54 +9,77 @@ from tilewright._draw.marks import PALETTE
 from tilewright._puzzles.wordsearch.contents import Contents, PlacedWord, set_apart
 from tilewright._puzzles.wordsearch.directions import NAMED
 from tilewright._puzzles.wordsearch.letters import reads_leftward
+from tilewright._puzzles.wordsearch.sheet import Sheet, prompt
 
 _LINE_WIDTH = 72
 # It keeps a terminal that knows right-to-left text from turning the rows around.
 _LEFT_TO_RIGHT = "\u200e"
 
 
-def book_text(puzzles: Sequence[Contents], show: str) -> list[Text]:
+def book_text(puzzles: Sequence[Contents], show: str, sheet: Sheet) -> list[Text]:
     """Write every puzzle, and then every key."""
     lines: list[Text] = []
     for side, write in (("puzzle", puzzle_text), ("key", _key_text)):
         for number, puzzle in enumerate(puzzles if show in (side, "both") else (), 1):
-            lines += [Text()] * 2 * bool(lines) + [Text(f"No. {number}")] * (len(puzzles) > 1)
-            lines += write(puzzle)
+            lines += [Text()] * 2 * bool(lines) + [Text(sheet.numbered(number))] * (
+                len(puzzles) > 1
+            )
+            lines += write(puzzle, sheet)
     return lines
 
 
-def puzzle_text(puzzle: Contents) -> list[Text]:
-    words, long = set_apart([entry.word for entry in puzzle.words], cell_len, _LINE_WIDTH)
-    width = max(map(cell_len, words)) + 3
-    rows = -(-len(words) // max(1, _LINE_WIDTH // width))
-    padded = [word + " " * (width - cell_len(word)) for word in words]
-    listing = ["".join(padded[k::rows]) for k in range(rows)]
-    lines = [Text(puzzle.title, "bold"), Text()] if puzzle.title else []
-    lines += [*_grid(puzzle, None), Text(), *(Text(line.rstrip()) for line in listing + long)]
+def puzzle_text(puzzle: Contents, sheet: Sheet) -> list[Text]:
+    labels = filter(None, map(sheet.label, ("name", "date") * sheet.name_line))
+    above = [
+        Text("   ".join(f"{label} {'_' * 20}" for label in labels)),
+        Text(puzzle.title, "bold"),
+        Text(sheet.instructions),
+    ]
+    lines = [line for text in above if text for line in (text, Text())] + _grid(puzzle, None)
+    if listing := _listing(puzzle.words, sheet.form(puzzle.words)):
+        lines += [Text(), *(Text(line.rstrip()) for line in listing)]
     if puzzle.message:
-        letters = len(puzzle.message_cells)
-        lines += [Text(), Text(f"The first {letters} unused letters spell a message.")]
+        hint = sheet.label("message-hint").replace("{}", str(len(puzzle.message_cells)))
+        lines += [Text(), Text(hint)]
     return lines
 
 
-def _key_text(puzzle: Contents) -> list[Text]:
+def _listing(entries: Sequence[PlacedWord], form: str) -> list[str]:
+    if form == "none":
+        return []
+    if form == "clues":
+        return [f"{number}. {prompt(entry)}" for number, entry in enumerate(entries, 1)]
+    words, long = set_apart([entry.word for entry in entries], cell_len, _LINE_WIDTH)
+    width = max(map(cell_len, words)) + 3
+
+    def padded(word: str) -> str:
+        return word + " " * max(3, width - cell_len(word))
+
+    if form == "both":
+        return [padded(entry.word) + (entry.clue or "") for entry in entries]
+    rows = -(-len(words) // max(1, _LINE_WIDTH // width))
+    return ["".join(map(padded, words[k::rows])) for k in range(rows)] + long
+
+
+def _key_text(puzzle: Contents, sheet: Sheet) -> list[Text]:
     styles = dict.fromkeys(puzzle.message_cells, "italic")
-    lines = []
+    lines, is_numbered = [], sheet.form(puzzle.words) == "clues"
     for number, entry in enumerate(puzzle.words):
         color = f"bold {PALETTE[number % len(PALETTE)]}"
         styles.update(dict.fromkeys(entry.cells, color))
-        place = ": row {}, column {}, {}".format(*locate(entry))
-        lines.append(Text.assemble((entry.word, color), place))
+        row, column, way = locate(entry, sheet)
+        place = f": {sheet.label('row')} {row}, {sheet.label('column')} {column}, {way}"
+        lines.append(Text.assemble(f"{number + 1}. " * is_numbered, (entry.word, color), place))
     if puzzle.message:
-        lines += [Text(), Text(f"Message: {puzzle.message}")]
-    return [Text("Answer key", "bold"), Text(), *_grid(puzzle, styles), Text(), *lines]
+        lines += [Text(), Text(f"{sheet.label('message')}: {puzzle.message}")]
+    return [Text(sheet.label("key"), "bold"), Text(), *_grid(puzzle, styles), Text(), *lines]
 
 
-def locate(entry: PlacedWord) -> tuple[int, int, str]:
+def locate(entry: PlacedWord, sheet: Sheet) -> tuple[int, int, str]:
     """Give a word's first row and column, counted from 1, and its direction."""
     (row, col), *rest = entry.cells
     step = (rest[0][0] - row, rest[0][1] - col) if rest else NAMED["right"]
-    return row + 1, col + 1, next(name for name, its in NAMED.items() if its == step)
+    return row + 1, col + 1, sheet.label(next(name for name, its in NAMED.items() if its == step))
 
 
 def _grid(puzzle: Contents, shown: dict[tuple[int, int], str] | None) -> list[Text]:

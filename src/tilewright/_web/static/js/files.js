@@ -13,7 +13,8 @@ export async function encodedFile(file) {
 /** Hand a file to the user, under a name made of the letters and digits of `title`. */
 export function offerFile({ data }, title, suffix) {
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-  const stem = (title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["puzzle"]).join("-").slice(0, 60);
+  const words = title.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["puzzle"];
+  const stem = [...words.join("-")].slice(0, 60).join("");
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   html("a", { href, download: `${stem}.${suffix}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

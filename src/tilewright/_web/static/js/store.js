@@ -72,6 +72,13 @@ export class Store {
     this.#save();
   }
 
+  /** Keep a setting that no undo takes back, such as the paper. */
+  keep(patch) {
+    const patched = (state) => ({ ...state, ...patch });
+    [this.#past, this.#future] = [this.#past.map(patched), this.#future.map(patched)];
+    this.remember(patch);
+  }
+
   undo() {
     this.#step(this.#past, this.#future);
   }

@@ -1,0 +1,1 @@
+"""Reading word lists as people save them."""
