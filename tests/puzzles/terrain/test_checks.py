@@ -171,3 +171,10 @@ def test_the_picture_shows_each_missing_tile_in_the_real_art(cli):
     with Image.open("todo.png") as image:
         tile = np.array(image.convert("L"))[-76:-12, 12:76]
     assert tile[16::32, 16::32].tolist() == [[20, 30], [30, 30]]
+
+
+def test_a_tile_that_is_never_laid_is_named_as_the_cause(cli):
+    Path("coast.tsx").write_text(tileset_xml(WANGIDS, extra='<tile id="2" probability="0"/>'))
+    maps.write_map(np.array([[WATER, 0, WATER]]))
+    assert "there is none with a probability above 0" in cli("fill", "map.tmx")[2]
+    assert "for a probability of 0: 1 pattern" in cli("missing", "coast.tsx")[2]

@@ -334,3 +334,11 @@ def test_half_erased_copies_of_tileds_own_maps(cli):
             after = Path("examples/half.tmx").read_text()
             assert after.split("</layer>", 1)[1] == text.split("</layer>", 1)[1]
             assert after.split("<data", 1)[0] == text.split("<data", 1)[0]
+
+
+def test_writing_through_a_link_changes_no_path(cli):
+    maps.write_map(erased())
+    Path("deep").mkdir()
+    Path("deep/link.tmx").symlink_to("../map.tmx")
+    assert cli("fill", "deep/link.tmx", "-o", "deep/link.tmx")[0] == 0
+    assert 'source="coast.tsx"' in Path("map.tmx").read_text() and grid_of("map.tmx").all()

@@ -24,7 +24,7 @@ UNLAID = -1
 
 _BLOCK, _MARGIN = 10, 3
 _UNIT = 1000  # the price of halving the odds of a pattern
-_MOST_ENTRIES = 60_000_000
+_MOST_ENTRIES, _MOST_LEARNED = 60_000_000, 10_000_000  # labels of all the options in a window
 _WORK_PER_ENTRY = 600
 _CONFLICTS = 2000
 
@@ -82,7 +82,7 @@ class Laying:
     def _solve(self, cells: Ints, attempt: int, check: Check) -> Ints | None:
         """Find patterns for a window that suit the cells laid around it."""
         patterns, points = self._narrowing.patterns, self._lattice.points[cells]
-        if len(cells) * patterns.size > _MOST_ENTRIES:
+        if _is_too_large(self._narrowing, cells, _MOST_LEARNED if attempt else _MOST_ENTRIES):
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
         is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
         known = np.where(is_known, self._color[points], UNLAID)
@@ -108,7 +108,7 @@ class Laying:
 
 def is_refuted(narrowing: Narrowing, cells: Ints, check: Check) -> bool:
     """Tell whether a bounded search proves that the cells cannot all be filled."""
-    if len(cells) * narrowing.patterns.size > _MOST_ENTRIES:
+    if _is_too_large(narrowing, cells, _MOST_LEARNED):
         return False
     cell, pattern = np.nonzero(narrowing.fits(cells))
     points, colors = narrowing.lattice.points[cells], narrowing.patterns[pattern]
@@ -120,6 +120,12 @@ def is_refuted(narrowing: Narrowing, cells: Ints, check: Check) -> bool:
 def halvings(values: Ints) -> Ints:
     """The base-2 logarithm, rounded so that no machine's last digits can matter."""
     return np.asarray(np.log2(values), dtype=np.float32).astype(np.float64)
+
+
+def _is_too_large(narrowing: Narrowing, cells: Ints, most: int) -> bool:
+    if (entries := len(cells) * narrowing.patterns.size) <= most or entries > 10 * most:
+        return entries > most
+    return bool(narrowing.fits(cells).sum() * narrowing.patterns.shape[1] > most)
 
 
 def _search(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tilewright._puzzles.terrain.tileset import Pattern, Tiles, WangSet, laid_pattern
+from tilewright._puzzles.terrain.tileset import Pattern, Tiles, WangSet
 
 _MOST_TRIED = 100_000  # patterns
 _UNSET = 0
@@ -33,14 +33,7 @@ class Missing:
 
 def find_missing(tiles: Tiles, terrain: WangSet, every_mix: bool) -> Missing:
     """Unless `every_mix`, keep to single terrains, and to those that some tile mixes already."""
-
-    def turned(wangid: Pattern) -> set[Pattern]:
-        return {
-            laid_pattern(wangid, flip, terrain.slots, tiles.layout.is_slanted) for flip in flips
-        }
-
-    flips, slots = tiles.flips(), len(terrain.slots)
-    present = {pattern for wangid in terrain.wangids.values() for pattern in turned(wangid)}
+    present, slots = tiles.patterns(terrain), len(terrain.slots)
     present.discard((_UNSET,) * slots)  # That is an empty cell.
     begun: dict[tuple[int, ...], list[Pattern]] = {}
     for pattern in present:
@@ -58,7 +51,7 @@ def find_missing(tiles: Tiles, terrain: WangSet, every_mix: bool) -> Missing:
         for pattern in _candidates(mix, slots, [] if every_mix else begun.get(mix, [])):
             if pattern not in covered:
                 patterns.append(pattern)
-                covered |= turned(terrain.wangid(pattern))
+                covered |= tiles.turned(terrain, terrain.wangid(pattern))
         mixes += [Mix(mix, patterns)] * bool(patterns)
     possible = len(colors) ** slots - has_unset
     never_laid = present - {variant.pattern for variant in tiles.variants(terrain)}

@@ -1,5 +1,6 @@
 """A map to be laid, for the verbs."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from numbers import Real
@@ -48,7 +49,10 @@ class MapModel(Model[TileMap]):
 
     noun = "map"
 
-    def __init__(self, painting: Painting, shares: Any, patch: Any, wrap: Any) -> None:
+    def __init__(
+        self, painting: Painting, tileset: Tileset, shares: Any, patch: Any, wrap: Any
+    ) -> None:
+        self._tileset = tileset
         self.painting, self._terrain = painting, painting.terrain
         self._shares = _read_shares(shares or {}, painting.terrain)
         self._patch = None if patch is None else whole_number(patch, "the patch size", 1, MAX_SIDE)
@@ -91,8 +95,7 @@ class MapModel(Model[TileMap]):
         notes = self._painting_notes() + self._share_notes(
             labels[self._is_empty | self._is_painted]
         )
-        tiles = self.painting.tiles
-        return [TileMap(rows, seed, Tileset(tiles.name, tiles), tuple(notes), self.painting)]
+        return [TileMap(rows, seed, self._tileset, tuple(notes), self.painting)]
 
     def listing(self, run: Run, limit: int) -> Listing[TileMap]:
         raise InputError("maps are not listed or counted: `solve` lays another for each seed")
@@ -192,11 +195,14 @@ class MapModel(Model[TileMap]):
         if missing := missing_pattern(seams, list(self._variants), fixed, {}):
             cell, needs = missing
             why = describe_missing(cell, self._terrain.named(needs), cell in fixed)
+            drawn = self.painting.tiles.patterns(self._terrain)
+            if cell not in fixed and any(all(p[k] in needs[k] for k in needs) for p in drawn):
+                why += " with a probability above 0"
         if not painted:
             return why
-        is_pinned = self.painting.layer is None
-        cause = f"{'pinned' if is_pinned else 'painted'} at {_cells(painted)}"
-        return f"with what is {cause}, {why if is_pinned else why.replace('pinned', 'painted')}"
+        verb = "pinned" if self.painting.layer is None else "painted"
+        why = re.sub("pinned(?= there$)", verb, why)
+        return f"with what is {verb} at {_cells(painted)}, {why}"
 
 
 def _cells(cells: list[Cell]) -> str:

@@ -52,7 +52,10 @@ class TileFill(Puzzle[TileMap]):
             raise InputError("a size makes a new map, which has no layer to choose or to clear")
         else:
             start = blank(tiles_of(tileset), size, wangset)
-        self.__model = MapModel(start if pins is None else start.pinned(pins), shares, patch, wrap)
+        if not isinstance(tileset, Tileset) or start.tiles is not tiles_of(tileset):
+            tileset = Tileset(start.tiles.name, start.tiles)
+        start = start if pins is None else start.pinned(pins)
+        self.__model = MapModel(start, tileset, shares, patch, wrap)
 
     @property
     def notes(self) -> list[str]:

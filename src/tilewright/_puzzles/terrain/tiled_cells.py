@@ -16,7 +16,7 @@ from tilewright._puzzles.terrain.tiled_text import TILE_ELEMENT, Span, edited
 
 # What XML may have between the characters that count.
 _UNSEEN = re.compile(r"(?s)<!--.*?-->|<!\[CDATA\[|\]\]>|&#(?:9|10|13|32|x0*(?:[9aAdD]|20));")
-_NUMBER = re.compile(r"([^\s,\[\]]+)")
+_NUMBER = re.compile(r'[^\s,"\[\]]+')
 _MOST_GID = 2**32 - 1
 
 

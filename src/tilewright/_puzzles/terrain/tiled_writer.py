@@ -78,7 +78,8 @@ def filled_text(painting: Painting) -> str:
 def _filled(file: MapFile, text: str, path: str) -> bytes:
     """Make a map's paths hold where it is written, and give it the form that the suffix asks."""
     is_xml = isinstance(file.document, Element)
-    if Path(os.path.abspath(path)).parent != file.folder:
+    is_in_place = os.path.realpath(path) == os.path.realpath(file.name)
+    if not is_in_place and Path(os.path.abspath(path)).parent != file.folder:
         change = cache(partial(tiled_paths.moved, folder=file.folder, output=path))
         if is_xml:
             text = edited(text, xml_path_edits(text, change))

@@ -151,6 +151,17 @@ class Tiles:
                 flips = list(dict.fromkeys(flips + [flip ^ bit for flip in flips]))
         return flips
 
+    def turned(self, terrain: WangSet, wangid: Pattern) -> set[Pattern]:
+        """Give the patterns that a tile can be laid as."""
+        is_slanted = self.layout.is_slanted
+        return {laid_pattern(wangid, flip, terrain.slots, is_slanted) for flip in self.flips()}
+
+    def patterns(self, terrain: WangSet) -> set[Pattern]:
+        """Give all that are drawn, whatever their probability."""
+        return {
+            each for wangid in terrain.wangids.values() for each in self.turned(terrain, wangid)
+        }
+
     def variants(self, terrain: WangSet) -> list[Variant]:
         """List every way to lay a tile that may be chosen."""
         variants: list[Variant] = []
