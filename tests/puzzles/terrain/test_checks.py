@@ -2,8 +2,14 @@
 
 import itertools
 import json
+import os
 import random
+import signal
+import subprocess
+import sys
+import time
 from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
 import pytest
@@ -72,18 +78,47 @@ def test_conflicts_are_real_and_minimal(cli, kind, slots):
     assert min(map(outcomes.count, (0, 1))) >= 8
 
 
-def test_a_conflict_that_only_a_search_finds(cli):
-    """Every tile has an even number of path ends, so a closed yard cannot have one way in."""
-    even = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) % 2 == 0]
-    wangids = {tile: [k for color in e for k in (color, 0)] for tile, e in enumerate(even)}
+def write_roads(is_kept):
+    edges = [e for e in itertools.product((1, 2), repeat=4) if is_kept(e)]
+    wangids = {tile: [k for color in e for k in (color, 0)] for tile, e in enumerate(edges)}
     Path("coast.tsx").write_text(tileset_xml(wangids, "edge"))
-    gids = np.ones((60, 60), int)
-    gids[:20] = gids[40:42, 40:42] = 0
-    gids[39, 40] = 1 + even.index((2, 1, 2, 1))
+    return edges, wangids
+
+
+@pytest.mark.parametrize("side", [2, 12])
+def test_a_yard_that_one_road_enters(cli, side):
+    """Every tile has an even number of road ends. No cell alone shows the conflict."""
+    edges, wangids = write_roads(lambda e: e.count(2) % 2 == 0)
+    gids, end = np.ones((60, 60), int), 40 + side
+    gids[:20] = gids[40:end, 40:end] = 0
+    gids[20:40, 40] = 1 + edges.index((2, 1, 2, 1))
     maps.write_map(gids)
-    status, out, _ = cli("fill", "map.tmx", "--json", "--time-limit", 60)
+    status, out, _ = cli("fill", "map.tmx", "--json", "--time-limit", 100)
     (conflict,) = json.loads(out)["conflicts"]
-    assert (status, len(conflict["painted"]), len(conflict["empty"])) == (1, 8, 4)
+    assert (status, len(conflict["painted"]), len(conflict["empty"])) == (1, 4 * side, side**2)
+    gids[end:, 41] = gids[20, 40]
+    maps.write_map(gids)
+    assert broken_seams(json.loads(cli("fill", "map.tmx", "--json")[1])["tiles"], wangids) == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+def test_ctrl_c_ends_a_hard_search():
+    """Roads that come in from the top or the left go out at the bottom or the right. Here two more
+    come in than go out, which neither parity nor a search shows."""
+    edges, _ = write_roads(lambda e: e[0] + e[3] == e[1] + e[2])
+    gids = np.ones((40, 40), int)
+    gids[1:-1, 1:-1] = 0
+    gids[0, 2:22] = gids[-1, 20:38] = 1 + edges.index((2, 1, 2, 1))
+    maps.write_map(gids)
+    script = """import sys, tilewright as tw
+progress = lambda _: "pysat.solvers" in sys.modules and print(flush=True)
+tw.solve(tw.TileFill(tw.load("map.tmx")), progress=progress, time_limit=100)"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=PIPE, stderr=PIPE) as process:
+        for _ in range(15):
+            process.stdout.readline()
+        time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1].endswith(b"KeyboardInterrupt\n")
 
 
 def test_each_conflict_is_named_and_drawn(cli):
@@ -94,7 +129,7 @@ def test_each_conflict_is_named_and_drawn(cli):
     status, out, err = cli("fill", "map.tmx", "-o", "map.tmx")
     assert (status, out, Path("map.tmx").read_bytes()) == (1, "", before)
     assert "[5, 5] and [5, 7]" in err and "[70, 60] and [72, 60]" in err and "[40, 40]" not in err
-    assert err.count(" X") == 4 + 1
+    assert err.count("  X") == 2 * 3
     assert cli("fill", "map.tmx", "-o", "why.png")[0] == 1 and has_red("why.png")
     Path("coast.png").unlink()
     assert cli("fill", "map.tmx", "-o", "no-art.png")[0] == 1 and has_red("no-art.png")

@@ -17,7 +17,7 @@ from tilewright._puzzles.terrain.model import Conflict
 from tilewright._puzzles.terrain.painting import Cell, Painting
 from tilewright._puzzles.terrain.picture import Stamp, Stamps, draw_cells, stamps_of
 from tilewright._puzzles.terrain.tiled_layers import Box
-from tilewright._puzzles.terrain.tileset import SLOTS, Pattern, Tiles, WangSet
+from tilewright._puzzles.terrain.tileset import SLOTS, USED_SLOTS, Pattern, Tiles, WangSet
 
 MOST_DRAWN = 1000  # tiles that are missing
 
@@ -102,7 +102,9 @@ class _Sketches:
             t for t, its in terrain.wangids.items() if all(its[k] == color for k in terrain.slots)
         )
         tile = max(plain, key=lambda tile: self._tiles.probabilities.get(tile, 1), default=None)
-        if tile is not None and not self._tiles.layout.is_slanted:
+        # An edge set's plain tile is a crossroads, which would tell nothing in quarters.
+        is_ground = terrain.slots != USED_SLOTS["edge"] and not self._tiles.layout.is_slanted
+        if tile is not None and is_ground:
             with suppress(InputError):
                 art = self._stamps.make(tile + 1).image
                 image.alpha_composite(art.resize(self._size, Image.Resampling.NEAREST))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.laying import Check, is_refuted
 from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 MOST_CONFLICTS = 10
 
-_SHRINKING_WORK = 3_000_000  # for each of the two kinds of cell
+_SHRINKING_WORK = 3_000_000  # after which a conflict is left larger than it need be
 
 
 class Core(NamedTuple):
@@ -29,7 +31,7 @@ class CoreFinder:
     ) -> None:
         self._narrowing, self._lattice, self._check = narrowing, narrowing.lattice, check
         self._is_empty, self._is_painted = is_empty, is_painted
-        self._searches = False
+        self._refutes: Callable[[Ints], bool] = lambda _: False  # beyond what narrowing shows
 
     def around_dead(self, dead: Ints) -> list[Core]:
         """Explain the cells that narrowing left no pattern, each place once."""
@@ -50,7 +52,10 @@ class CoreFinder:
 
     def within(self, cells: Ints) -> list[Core]:
         """Explain cells for which a search found no patterns."""
-        self._searches = True
+        if has_odd_one_out(self._narrowing, cells):
+            self._refutes = partial(has_odd_one_out, self._narrowing)
+        else:
+            self._refutes = partial(is_refuted, self._narrowing, check=self._check)
         with suppress(Stopped):
             return [self._core(int(cells[len(cells) // 2]), int(len(cells) ** 0.5) // 2)[0]]
         return []
@@ -70,20 +75,31 @@ class CoreFinder:
             away = sum(abs(each[cells] - each[center]) for each in lattice.squares)
             return cells[np.argsort(-np.asarray(away), kind="stable")]
 
-        painted = self._needed(farthest_first(painted), lambda some: self._fails(empty, some))
-        empty = self._needed(farthest_first(empty), lambda some: self._fails(some, painted))
+        work = _SHRINKING_WORK + 100 * len(empty)
+        painted = self._needed(farthest_first(painted), lambda some: self._fails(empty, some), work)
+        # A long chain of cause and effect mostly runs straight between the painted cells.
+        for margin in (0, 1, 3) if len(painted) else ():
+            is_between = np.ones(len(empty), bool)
+            for line in lattice.squares:
+                least, most = line[painted].min() - margin, line[painted].max() + margin
+                is_between &= (least <= line[empty]) & (line[empty] <= most)
+            if self._fails(empty[is_between], painted):
+                empty = empty[is_between]
+                break
+        empty = self._needed(
+            farthest_first(empty), lambda some: self._fails(some, painted), _SHRINKING_WORK
+        )
         return Core(np.sort(painted), np.sort(empty)), window
 
     def _fails(self, empty: Ints, painted: Ints) -> bool:
         if len(self._narrowing.narrow(empty, painted, self._check)):
             return True
-        can_search = self._searches and len(empty) > 0
-        return can_search and is_refuted(self._narrowing, empty, self._check)
+        return len(empty) > 0 and self._refutes(empty)
 
-    def _needed(self, cells: Ints, fails: Callable[[Ints], bool]) -> Ints:
+    def _needed(self, cells: Ints, fails: Callable[[Ints], bool], work: int) -> Ints:
         """Leave out ever shorter runs of cells, as long as the rest still fail."""
         is_kept, runs = np.ones(len(cells), bool), [(0, len(cells))]
-        deadline = self._narrowing.work + _SHRINKING_WORK + 100 * len(cells)
+        deadline = self._narrowing.work + work
         while runs and self._narrowing.work < deadline:
             start, end = runs.pop()
             is_kept[start:end] = False

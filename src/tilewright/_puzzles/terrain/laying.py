@@ -19,6 +19,7 @@ from tilewright._kernels.layout import Ints
 from tilewright._model.tables import make_tables
 from tilewright._puzzles.terrain.learning import learn
 from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 UNLAID = -1
 
@@ -84,6 +85,8 @@ class Laying:
         patterns, points = self._narrowing.patterns, self._lattice.points[cells]
         if _is_too_large(self._narrowing, cells, _MOST_LEARNED if attempt else _MOST_ENTRIES):
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
+        if attempt and has_odd_one_out(self._narrowing, cells):
+            raise NoRoom(cells)
         is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
         known = np.where(is_known, self._color[points], UNLAID)
         fits, rim = self._narrowing.fits(cells), np.flatnonzero(is_known.any(axis=1))

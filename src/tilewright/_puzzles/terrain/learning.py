@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,8 @@ def learn(
 
     `assumed` has a color or -1 for each of `points`. Cheap options are tried first.
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from pysat.solvers import Cadical195
 
     if len(np.unique(cell)) < len(points):
@@ -43,7 +45,12 @@ def learn(
     shown = numbers.reshape(-1, slots) + first
     of_point = _groups(known // width, np.arange(len(known)) + first)
 
-    with Cadical195() as solver:
+    def search(assumptions: list[int]) -> Any:
+        """On the main thread, PySAT would answer Ctrl-C by jumping out of the solver."""
+        solver.conf_budget(_SLICE_CONFLICTS)
+        return thread.submit(solver.solve_limited, assumptions).result()
+
+    with Cadical195() as solver, ThreadPoolExecutor(1) as thread:
         solver.configure(_SETTINGS)
         solver.append_formula(_groups(cell, option))
         solver.append_formula(
@@ -68,12 +75,10 @@ def learn(
         assumptions = (np.searchsorted(known, wanted) + first).tolist()
         for _ in range(0, conflicts, _SLICE_CONFLICTS):
             check()
-            solver.conf_budget(_SLICE_CONFLICTS)
-            if is_solved := solver.solve_limited(assumptions):
+            if is_solved := search(assumptions):
                 return Outcome(np.flatnonzero(np.array(solver.get_model()[: len(cell)]) > 0), False)
             if is_solved is False:
-                solver.conf_budget(_SLICE_CONFLICTS)
-                return Outcome(None, not solver.get_core() and solver.solve_limited() is False)
+                return Outcome(None, not solver.get_core() and search([]) is False)
     return Outcome(None, False)
 
 
