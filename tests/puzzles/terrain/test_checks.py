@@ -129,7 +129,7 @@ def test_each_conflict_is_named_and_drawn(cli):
     status, out, err = cli("fill", "map.tmx", "-o", "map.tmx")
     assert (status, out, Path("map.tmx").read_bytes()) == (1, "", before)
     assert "[5, 5] and [5, 7]" in err and "[70, 60] and [72, 60]" in err and "[40, 40]" not in err
-    assert err.count("  X") == 2 * 3
+    assert err.count(" X") == 2 * 3
     assert cli("fill", "map.tmx", "-o", "why.png")[0] == 1 and has_red("why.png")
     Path("coast.png").unlink()
     assert cli("fill", "map.tmx", "-o", "no-art.png")[0] == 1 and has_red("no-art.png")
