@@ -49,20 +49,23 @@ def save(
     font: str | os.PathLike[str] | None = None,
     cell: float | None = None,
     gap: float | None = None,
+    sheet: Mapping[str, object] | None = None,
 ) -> None:
     """Write a file, whole or not at all, in the format that its suffix chooses.
 
     A problem or a puzzle is saved as .dlx. With `knuth`, names and colors are shortened to what
     Knuth's own programs read. One answer or several are listed as .txt or .json, or if they have
     pictures, drawn as .svg, .png or .pdf. Some kinds of answer have further formats, and take
-    `show`, `paper` ("a4" or "letter") and `font` (a font's file or name).
+    `show`, `paper` (such as "a4" or "letter") and `font` (a font's file or name). A word search
+    also takes `sheet`, a dict of settings for its pages.
 
     A tiling puzzle is also saved as .toml or .xmpuzzle, or drawn unsolved. Its pieces and tray are
     saved as .stl or .3mf to print, and as .dxf to cut. Those take the width of a `cell` and the
     `gap` between pieces, in millimeters. Given either, an .svg has the outlines to cut too.
     """
     name = path_text(path)
-    options = writing.Options(show, paper, None if font is None else path_text(font), cell, gap)
+    typeface = None if font is None else path_text(font)
+    options = writing.Options(show, paper, typeface, cell, gap, sheet)
     if isinstance(what, (Problem, Puzzle)):
         save_puzzle(what, name, knuth, options)
         return

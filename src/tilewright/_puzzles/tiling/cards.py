@@ -22,7 +22,7 @@ from tilewright._puzzles.tiling.pieces import ANY_NUMBER, Piece, PlacedPiece
 
 MAX_KINDS = 120  # of pieces on a card
 
-_CARD = 264.0, 244.0  # Two by three of them fit both papers.
+_CARD = 264.0, 244.0  # Two by three of them fit A4 and Letter.
 _ANSWER = 176.0, 183.0  # three by four
 _PADDING, _GAP = 12.0, 7.0
 _HEADING_SIZE, _CAPTION_SIZE = 11.0, 6.5
@@ -71,7 +71,8 @@ def card_pages(made: Sequence[Challenge], design: Design, paper: str | None) -> 
             page.marks += _answer(number, challenge, design, _Box(1 + width, top, *_CARD))
         return [page]
     pages, (paper_width, paper_height) = list[Page](), PAPERS[paper]
-    for draw, (width, height), columns, rows in ((_card, _CARD, 2, 3), (_answer, _ANSWER, 3, 4)):
+    for draw, (width, height) in ((_card, _CARD), (_answer, _ANSWER)):
+        columns, rows = int(paper_width // width), int(paper_height // height)
         left, top = (paper_width - columns * width) / 2, (paper_height - rows * height) / 2
         for number, challenge in numbered:
             row, column = divmod((number - 1) % (columns * rows), columns)
