@@ -29,10 +29,10 @@ def cases():
     return [(seed, case.problem(), truth) for seed, case, truth in solved_cases(rounds)]
 
 
-def run(problem, policy, listing, splitter=None):
+def run(problem, policy, listing, splitter=None, ring_bits=10):
     """Return the count and the solutions in order. A splitter cuts the tree at random moments."""
     plan = Plan(tables_of(problem), listing, None, policy)
-    searcher, waiting, count, found = Searcher(plan), [plan.root], 0, []
+    searcher, waiting, count, found = Searcher(plan, ring_bits), [plan.root], 0, []
     while waiting:
         searcher.start(waiting.pop(0))
         while not searcher.finished:
@@ -58,7 +58,9 @@ def test_every_path_lists_the_true_solutions_in_one_order(cases, policy):
         count, found = run(problem, policy, listing=True)
         assert (count, sorted(found)) == (len(truth), truth), seed
         assert found == run(problem, state.ALWAYS_SPARSE, listing=True)[1], seed
-        assert run(problem, policy, listing=False)[0] == len(truth), seed
+        assert found == run(problem, policy, listing=True, ring_bits=0)[1], seed
+        for ring_bits in (0, 5, 10):  # No cache, one that keeps losing records, and a roomy one.
+            assert run(problem, policy, False, ring_bits=ring_bits)[0] == len(truth), seed
 
 
 @pytest.mark.parametrize("policy", POLICIES)

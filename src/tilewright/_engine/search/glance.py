@@ -16,6 +16,7 @@ from tilewright._model.tables import Arrays, make_tables
 _MOST_OPTIONS, _MOST_ITEMS, _MOST_ENTRIES = 4096, 4096, 16_384
 _WORK, _WORK_PER_ENTRY = 250_000, 150  # All is lost if it does not suffice.
 
+_RING_BITS = 12
 _NOTHING = (None,) * 4
 
 _idle: list[Search] = []
@@ -57,6 +58,6 @@ def _allocate() -> Search:
     entries, bounds = np.arange(_MOST_ENTRIES), np.ones(_MOST_ITEMS)
     lengths = np.full(_MOST_OPTIONS, _MOST_ENTRIES // _MOST_OPTIONS)
     largest = make_tables(_MOST_ITEMS, bounds, bounds, lengths, entries % _MOST_ITEMS, entries)
-    room = Plan(largest, True, None).allocate()
+    room = Plan(largest, True, None).allocate(_RING_BITS)
     room.status[0]["stop_branch"] = EVERY_BRANCH
     return room

@@ -11,6 +11,7 @@ from tilewright._kernels.search import state
 from tilewright._model.tables import Int32s, Tables
 
 EVERY_BRANCH = 2**62
+RING_BITS = 18  # for a cache of 9 MB
 OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last solution or endgame.
 
 _MAX_ARENA_WORDS = 1 << 22
@@ -60,7 +61,7 @@ class Plan:
         first, end = self.matrix.item_start[item : item + 2]
         return np.asarray(self.matrix.entry_option[self.matrix.item_entries[first:end]])
 
-    def allocate(self) -> state.Search:
+    def allocate(self, ring_bits: int = 0) -> state.Search:
         """Make one thread's arrays. They are sized for the worst case, and mostly never touched."""
         tables = self.tables
         options, items = tables.options, tables.items
@@ -69,7 +70,9 @@ class Plan:
         arena = min(2 * frame_options * (frame_items + frame_options // 32), _MAX_ARENA_WORDS)
         longest = options + _PADDING  # solution
         statuses = self._statuses()
-        statuses[0]["arena_size"] = arena
+        ring_bits *= options <= state.MAX_CACHED_OPTIONS
+        statuses[0]["arena_size"], statuses[0]["ring_bits"] = arena, ring_bits
+        records = state.CACHE_RINGS << ring_bits if ring_bits else 0
         return state.Search(
             matrix=self.matrix,
             sparse=self._sparse_sets(),
@@ -97,6 +100,12 @@ class Plan:
                 solutions=np.empty(state.ENDGAME_SOLUTIONS + 1, np.int64),
                 groups=np.empty(3 * state.ENDGAME_SOLUTIONS, np.int64),
                 states=np.empty(4 * state.ENDGAME_COLUMN, np.int64),
+            ),
+            cache=state.Cache(
+                keys=np.empty(state.CACHE_KEY_SPACE if ring_bits else 0, np.int64),
+                slots=np.zeros(records >> state.SLOT_SHIFT, np.int64),
+                records=np.empty(records, np.int64),
+                ends=np.zeros(state.CACHE_RINGS, np.int64),
             ),
             output=state.Output(
                 numbers=np.empty(2 * OUTPUT_LIMIT + longest if self.listing else 0, np.int32),

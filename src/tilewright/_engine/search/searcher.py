@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright._engine.batch import Batch
-from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._engine.search.plan import RING_BITS, Plan, Subproblem
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.state import Probe, Search
@@ -30,8 +30,8 @@ def give_clues(arrays: Search | Probe, subproblem: Subproblem) -> None:
 
 
 class Searcher:
-    def __init__(self, plan: Plan) -> None:
-        self._arrays = plan.allocate()
+    def __init__(self, plan: Plan, ring_bits: int = RING_BITS) -> None:
+        self._arrays = plan.allocate(ring_bits)
         self._status = self._arrays.status[0]
         self._subproblem = plan.root
         self.setup_work = _WORK_PER_REPLAYED_ENTRY * len(plan.tables.entry_item)
@@ -98,6 +98,7 @@ class Searcher:
                 if half
             ]
             level["stop"] = level["tried"]
+            self._status["partial_depth"] = max(self._status["partial_depth"], depth)
         return parts
 
     def remainder(self) -> tuple[Ints, Ints, list[tuple[int, int, float]]]:

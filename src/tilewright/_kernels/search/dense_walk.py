@@ -1,7 +1,7 @@
 """The walk through a subtree whose levels are bitsets."""
 
 from tilewright._kernels.jit import routine
-from tilewright._kernels.search import costs, endgame, thin
+from tilewright._kernels.search import cache, costs, endgame, thin
 from tilewright._kernels.search import dense as nodes
 from tilewright._kernels.search.frames import compact, node_size
 from tilewright._kernels.search.output import record_solution
@@ -12,6 +12,7 @@ from tilewright._kernels.search.state import (
     ENDGAME_SOLUTIONS,
     ITEM_MASK,
     NO_FRAME,
+    NO_KEY,
     NO_OPTION,
     NOT_NEEDY,
     RANK_BITS,
@@ -21,6 +22,7 @@ from tilewright._kernels.search.tree import (
     begin_branch,
     pop_level,
     push_level,
+    size_class,
 )
 
 # Setting up an endgame gains from a narrow frame about as much as this many branches do.
@@ -37,6 +39,7 @@ def walk_dense(search: Search) -> None:
         if level.frame == NO_FRAME:
             return
         if level.tried >= level.stop:
+            cache.leave(search.cache, status, level, search.history[level.size_class])
             pop_level(status, level, search.history)
             continue
 
@@ -62,12 +65,20 @@ def walk_dense(search: Search) -> None:
             record_solution(search, status, length)
             continue
 
+        past, place, keys_end = search.history[size_class(live)], NO_KEY, level.keys_end
+        if cache.should_look(status, level, frame, past, live):
+            count = cache.look_up(search.cache, status, past, arena, frame, child, live, keys_end)
+            if count != cache.MISS:
+                status.found += count
+                status.deadline *= status.found < cache.MOST_FOUND
+                continue
+            place, keys_end = keys_end, keys_end + 2 + search.cache.keys[keys_end + 1]
+
         item, slack = key & ITEM_MASK, key >> RANK_BITS
         if key == NOT_NEEDY:
             item, slack = ANY_OPTION, live
         below = push_level(status, search.levels, item, slack + 1, length, excluded, live)
-        below.frame, below.node = index, child
-        past = search.history[below.size_class]
+        below.frame, below.node, below.key, below.keys_end = index, child, place, keys_end
         status.work += 40
         if live > 64 and not costs.may_compact(status, frame, past, live):
             continue

@@ -2,6 +2,7 @@
 
 from tilewright._kernels.bits import bit_length
 from tilewright._kernels.jit import kernel
+from tilewright._kernels.search.cache import FOUND_MASK
 from tilewright._kernels.search.dense_walk import walk_dense
 from tilewright._kernels.search.sparse_walk import start_subproblem, walk_sparse
 from tilewright._kernels.search.state import NO_FRAME, SIZE_CLASSES, Given, Matrix, Search
@@ -30,6 +31,7 @@ def run_slice(search: Search, work: int, wanted: int) -> tuple[int, int, bool]:
     Return the solutions found, the length of the output, and whether the subproblem is finished.
     """
     status = search.status[0]
+    status.found_earlier = status.found_earlier + status.found & FOUND_MASK
     status.found = status.output_size = 0
     status.wanted, status.deadline = wanted, status.work + work
     if status.starting:
@@ -76,6 +78,7 @@ def glance(
     for size in range(SIZE_CLASSES):
         past = room.history[size]
         past.branches = past.visits = past.branching_work = past.endgame_work = 0
+        past.work = past.credit = past.is_resting = past.trials = 0
     for k in range(forced):
         room.chosen[k] = given.forced[k]
     for k in range(unusable):
@@ -84,12 +87,14 @@ def glance(
     status.block_shift = max(5, bit_length(primaries | 1) + 1 >> 1)
     status.listing, status.starting = wanted > 0, True
     status.given_chosen, status.given_excluded = forced, unusable
+    status.epoch += 1
     status.work = status.branches = status.sparse_branch_work = 0
     search = Search(
         matrix,
         room.sparse,
         room.dense,
         room.endgame,
+        room.cache,
         room.output,
         room.status,
         room.levels,

@@ -30,7 +30,7 @@ def node_size(frame: Frame) -> int:
 def arena_needed(options: int, items: int) -> int:
     """Bound the space for a frame and for the longest path below it, a node per option."""
     words, stride = words_for(options), padded(items)
-    frame = padded(options * (words + 2)) + stride * (words + 3)
+    frame = padded(options * (words + 2)) + stride * (words + 4)
     return frame + (options + 2) * (stride + padded(words))
 
 
@@ -46,7 +46,8 @@ def lay_out(arena: Ints, frame: Frame, start: int, options: int, items: int) -> 
     frame.full = frame.masks + stride * words
     frame.reach = frame.full + stride
     frame.ranks = frame.reach + stride
-    node = frame.ranks + stride
+    frame.item_names = frame.ranks + stride
+    node = frame.item_names + stride
     for offset in range(frame.masks, node + stride):
         arena[offset] = 0
     for item in range(stride):
@@ -98,6 +99,7 @@ def compact(
                 renumbered = kept
             arena[copy + kept], arena[new.full + kept] = 1 if old.thin else need, full
             arena[new.ranks + kept] = arena[old.ranks + k] - k + kept
+            arena[new.item_names + kept] = arena[old.item_names + k]
             sources[kept] = k
             kept += 1
 

@@ -80,6 +80,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
     arena, frame = dense.arena, dense.frames[0]
     options = status.options - status.removed
     status.work += handover_work(matrix, status)
+    status.epoch += not status.exact
     items = _number_options(matrix, sets, dense, status)
     node = lay_out(arena, frame, 0, options, items)
     frame.bounded = False
@@ -102,7 +103,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
             if _is_counted(sets, item):
                 for word in range(frame.words):
                     arena[frame.masks + word * frame.stride + number] = arena[holders + word]
-                arena[node + number] = sets.need[item]
+                arena[node + number], arena[frame.item_names + number] = sets.need[item], item
                 if sets.room[item] > 1:
                     arena[frame.full + number] = sets.need[item] - sets.room[item]
                     frame.bounded = True

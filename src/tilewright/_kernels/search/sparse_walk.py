@@ -2,6 +2,7 @@
 
 from tilewright._kernels.jit import routine
 from tilewright._kernels.search import sparse as nodes
+from tilewright._kernels.search.cache import goes_by_items
 from tilewright._kernels.search.costs import should_hand_over
 from tilewright._kernels.search.handover import hand_over
 from tilewright._kernels.search.output import record_solution
@@ -37,6 +38,7 @@ def start_subproblem(search: Search) -> None:
     """Go from the root to the node that the given options describe."""
     status = search.status[0]
     nodes.start_at_clues(search.matrix, search.sparse, status, search.chosen, search.excluded)
+    status.epoch += goes_by_items(status)
     _descend(search, status.given_excluded)
     if status.depth == 0:
         search.levels[0].stop = min(search.levels[0].stop, status.stop_branch)

@@ -53,6 +53,12 @@ ENDGAME_COLUMN = 2 * ENDGAME_WIDTH + 88  # one word of each state of two generat
 ENDGAME_ITEMS = 255
 ENDGAME_SOLUTIONS = 512  # that one may list
 
+CACHE_RINGS = 4
+CACHE_KEY_SPACE = 1 << 15
+MAX_CACHED_OPTIONS = 1 << 16  # A key has 16 bits for each.
+SLOT_SHIFT = 3  # A ring has a slot for every 2**SLOT_SHIFT words.
+NO_KEY = -1
+
 # How a run of a search with restarts stands.
 RUNNING, FOUND, GAVE_UP, EXHAUSTED = range(4)
 
@@ -124,6 +130,15 @@ class Endgame(NamedTuple):
     groups: Int64s  # a stack of (live, first, end): solutions that are not yet in order
 
 
+class Cache(NamedTuple):
+    """The counts of subtrees that have been searched. New records push out the oldest."""
+
+    keys: Int64s  # a stack, for the levels under way: a hash, a size, and a key of that size
+    slots: Int64s  # by ring and hash: the position of a record, above some bits of the hash
+    records: Int64s  # rings of a count, its work, a size, and a key
+    ends: Int64s  # ring -> how many words have been written to it
+
+
 class Output(NamedTuple):
     numbers: Int32s  # solutions, each as its options' positions in ascending order, and then -1
     shared: Int32s  # the same for the options chosen before an endgame
@@ -148,6 +163,7 @@ class Search(NamedTuple):
     sparse: Sparse
     dense: Dense
     endgame: Endgame
+    cache: Cache
     output: Output
     status: "Annotated[Records, STATUS]"  # a single Status
     levels: "Annotated[Records, LEVEL]"  # the branching nodes from the root down
@@ -214,6 +230,7 @@ class Status:
     items: int
     block_shift: int  # item >> block_shift is its block
     arena_size: int
+    ring_bits: int  # A ring of the cache has 2**ring_bits words. With 0 there is no cache.
     listing: int  # whether solutions are written to the output, or only counted
     shuffled: int
     policy: int
@@ -237,6 +254,11 @@ class Status:
     depth: int  # the current level; -1 when the subproblem is finished
     work: int
     branches: int
+
+    # The cache.
+    found_earlier: int  # in all earlier slices, modulo 2**62
+    epoch: int  # It is part of each key, so a new one empties the cache.
+    partial_depth: int  # Levels down to this one may not be cached.
 
     # The sparse sets.
     taken: int  # how much of `chosen` they reflect
@@ -266,6 +288,9 @@ class Level:
     node: int  # arena offset of `stride` needs, then `words` of live options; or a Probe's option
     size_class: int
     after_endgame: int  # whether the endgame was played first and did not settle the node
+    key: int  # its place in the cache's keys, or NO_KEY
+    keys_end: int
+    found_before: int
     work_before: int
     branches_before: int
 
@@ -289,6 +314,7 @@ class Frame:
     masks: int  # [word * stride + item]: the options that hold the item
     reach: int  # [item], for the first of each vector: the first word with a mask, and then the end
     ranks: int  # [item]
+    item_names: int  # [item]: its number in the problem
     full: int  # [item]: the need at which it has no room left, or NEVER_FULL
 
     # Offsets into the lists.
@@ -303,6 +329,10 @@ class History:
     visits: int
     branching_work: int
     endgame_work: int
+    work: int
+    credit: int  # what the cache has earned here, less what it has spent
+    is_resting: int  # whether it is out of use until it has paid its debt
+    trials: int  # how often that has been
 
 
 STATUS = record_type(Status)

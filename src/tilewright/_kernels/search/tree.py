@@ -3,7 +3,7 @@
 from tilewright._kernels.bits import bit_length
 from tilewright._kernels.jit import inline
 from tilewright._kernels.layout import Ints, Records
-from tilewright._kernels.search.state import Level, Status
+from tilewright._kernels.search.state import NO_KEY, Level, Status
 
 # Running means are kept times 2**MEAN_SHIFT, and remember about that many samples.
 MEAN_SHIFT = 5
@@ -38,6 +38,9 @@ def push_level(
     level.excluded = excluded
     level.size_class = size_class(live)
     level.after_endgame = False
+    level.key, level.keys_end = NO_KEY, 0
+    level.found_before = status.found_earlier + status.found
+    status.partial_depth = min(status.partial_depth, status.depth - 1)
     level.work_before = status.work
     level.branches_before = status.branches
     return level
