@@ -47,7 +47,7 @@ def test_utf16_without_its_mark(read, encoding):
         for marks in ("#.", "X-", "01 ", "abc ", "123456789.", "ABCDEFGH")
         for side in (2, 3, 9, 40)
     ]
-    for text in [*WESTERN, *PLAIN, *pictures, "кот, пёс\nмышь\n"]:
+    for text in [*WESTERN, *PLAIN, *pictures, ".#", "\n#\n.\n", "кот, пёс\nмышь\n"]:
         assert read(text.encode(encoding)) == (text, [])
 
 

@@ -16,11 +16,10 @@ STANDARD_INPUT = "-"
 
 _CHUNK_BYTES = 1 << 20
 _SAMPLE_BYTES = 4096
-# Given more candidates, the library mistakes short Western texts. Of these, only the wide ones
-# have zero bytes.
-_NARROW = ["utf_16", "cp1252"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_MOST_MESS = 1.0  # The library's usual 0.2 refuses short lists with many accents.
+# The candidates, and the most "mess" that the library may find in one. Given more candidates, it
+# mistakes short Western texts; at its usual 0.2 it refuses many accents, and pictures of cells.
+_NARROW = ["utf_16", "cp1252"], 1.0
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 100.0  # Only these have zero bytes.
 
 note_taker: ContextVar[Callable[[str], object]] = ContextVar("note_taker", default=lambda _: None)
 
@@ -78,12 +77,14 @@ def decode(data: bytes, name: str, encoding: str | None = None, keep_bytes: bool
             return data.decode()
     from charset_normalizer import from_bytes
 
-    found = from_bytes(
-        data, threshold=_MOST_MESS, cp_isolation=_WIDE if is_wide else _NARROW
-    ).best()
-    if is_wide and (found is None or not _is_text(str(found)[:_SAMPLE_BYTES], found.bom)):
+    candidates, mess = _WIDE if is_wide else _NARROW
+    matches = from_bytes(data, threshold=mess, cp_isolation=candidates)
+    found = next(
+        (m for m in matches if not is_wide or _is_text(str(m)[:_SAMPLE_BYTES], m.bom)), None
+    )
+    if is_wide and found is None:
         raise InputError(f"{name}: this is not a text file")
-    if found is not None and found.encoding in _WIDE:
+    if found is not None and found.encoding != "cp1252":
         return str(found)
     if keep_bytes:
         return data.decode(errors="surrogateescape")

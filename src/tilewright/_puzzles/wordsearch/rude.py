@@ -13,8 +13,8 @@ from tilewright._puzzles.wordsearch.banned import Banned
 from tilewright._puzzles.wordsearch.letters import Speller, bare
 
 # Mild words and hate terms that the maintained list lacks in English.
-_OURS = """arse crap damn fart hell pee piss poo prick slag turd whore
-chink dago dyke fag gook hitler homo jap kkk nazi retard spaz wog wop yid"""
+_OURS = """arse bum crap damn fart fck fuc hell nob pee piss poo prick shat slag turd whore
+chink dago dyke fag gook hitler homo jap kkk lez nazi nig retard spaz tard wog wop yid"""
 # Two Latin letters, such as "am" or "it", are rude only in a sentence.
 _SHORTEST_LATIN, _LAST_LATIN = 3, "\u024f"
 _TURKISH_LETTERS = frozenset("çğıöşü")
