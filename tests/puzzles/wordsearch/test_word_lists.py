@@ -222,6 +222,11 @@ def test_words_with_clues(joint, above):
         ("pear-a green fruit\nkale-a green leaf", "pear=a green fruit|kale=a green leaf", ""),
         ("an at am as it", "an|at|am|as|it", ""),
         ("Great Wall of China", "Great Wall of China", ""),
+        ("cat,dog,hen\npig,owl\nant,emu", "cat|dog|hen|pig|owl|ant|emu", ""),
+        ("Name: ____\n1. cat ____\n2. guinea pig ____\n3. dog ____", PETS, ""),
+        ("cat: ___ purrs\ndog: the ___ barks", "cat=___ purrs|dog=the ___ barks", ""),
+        ("cat: it is a ___\ndog: I walk my ___", "cat=it is a ___|dog=I walk my ___", ""),
+        ("cat,dog\nhen,1776\nowl", "cat|dog|hen|1776|owl", ""),
         ("[1776, 1812]", "1776|1812", ""),
     ],
 )  # fmt: skip

@@ -37,7 +37,7 @@ _HEADING = _pattern(
 |(word|spelling|vocab\w*) ?(list|bank|search)\b.*|words (to|for|of|about) .*|lista de palabras.*
 |liste de mots.*|wortliste.*|lernworter.*|sopa de letras.*|mots meles.*"""
 )
-_FORM = re.compile(r"(?i)\w+?\s*+:?\s*+_{3,}")  # such as "Name: ____"
+_FORM = re.compile(r"([^\W\d_]++\s*+:?\s*+_{3,}+[\s/_]*+)+")  # as in "Name: ____  Date: ____"
 _LABELED = re.compile(r"(?i)(title|topic|theme|instructions|directions|name|date|class)\s*:\s*(.+)")
 _SENTENCE_WORDS = 5
 
@@ -77,7 +77,7 @@ def header_columns(cells: Sequence[str]) -> tuple[int, int | None] | None:
 
 
 def is_form(line: str) -> bool:
-    return bool(_FORM.match(line))
+    return bool(_FORM.fullmatch(line))
 
 
 def is_heading(line: str) -> bool:

@@ -64,6 +64,7 @@ class _Reader:
         )
 
     def entries(self) -> list[Entry]:
+        self._drop_blanks()
         self._drop_headings()
         self._rows = with_tabs(self._rows) if not find_markers(self._rows) else self._rows
         if (found := self._under_header()) is not None:
@@ -81,6 +82,16 @@ class _Reader:
         found = self._unmarked_words(read_rows(self._rows, is_marked, self.result))
         self._note_doubts([word for word, _ in found])
         return found
+
+    def _drop_blanks(self) -> None:
+        """A worksheet has a line to write on after each word. In a clue, a blank is the gap."""
+        are_blank = [row.endswith("___") and not clue_parts(row) for row in self._rows]
+        if sum(are_blank) > max(len(self._rows) / 2, 1):
+            self.result.notes.append("the blanks after the entries are left out")
+            self._rows = [
+                row.rstrip("_ \t") or row if its else row
+                for row, its in zip(self._rows, are_blank, strict=True)
+            ]
 
     def _drop_headings(self) -> None:
         """Drop the lines that are no entries wherever they stand."""

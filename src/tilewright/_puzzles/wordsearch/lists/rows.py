@@ -134,7 +134,7 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
     places = [k for k, column in enumerate(columns) if any(column)]
     if not places:
         return []
-    numbers = [k for k in places if all(_is_tally(cell) for cell in columns[k][1:])]
+    numbers = [k for k in places if _are_tallies(columns[k])]
     clues = [k for k in places if _are_clues(columns[k])]
     words = sorted(set(places).difference(numbers, clues))
     if not words and clues and numbers and not _is_count(columns[numbers[0]]):
@@ -145,7 +145,9 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
             words, clues = words[:1], words[1:]
     elif not clues and len(words) == 2 and _is_wordier(*(columns[k] for k in words)):
         words, clues = words[:1], words[1:]
-    if len(rows) > 2 and _is_header(rows, [columns[k] for k in numbers], words[0]):
+    if len(rows) > 2 and _is_header(
+        rows, [columns[k] for k in numbers], [columns[k] for k in words]
+    ):
         result.leave_out([" ".join(filter(None, rows[0]))], "a header")
         rows, columns = rows[1:], [column[1:] for column in columns]
     elif not all(_is_tally(columns[k][0]) for k in numbers):
@@ -213,14 +215,21 @@ def _is_tally(cell: str) -> bool:
     return bool(re.fullmatch(r"[#(]?[\d.,%]*\)?|[☐☑☒✓✔•xX]|TRUE|FALSE|True|False", cell))
 
 
+def _are_tallies(column: Sequence[str]) -> bool:
+    """Numbers or check marks fill it, perhaps under a header."""
+    filled = sum(_is_tally(cell) for cell in column if cell)
+    return filled >= max(2, 0.6 * len(column)) and all(map(_is_tally, column[1:]))
+
+
 def _is_count(column: Sequence[str]) -> bool:
     numbers = [int(found[0]) for cell in column if (found := re.search(r"\d{1,4}", cell))]
     return counts_up(numbers) and numbers[0] < 1000
 
 
-def _is_header(rows: list[list[str]], tallies: list[list[str]], column: int) -> bool:
+def _is_header(rows: list[list[str]], tallies: list[list[str]], words: list[list[str]]) -> bool:
     """It has text above a column of numbers, or capitals above words that have none."""
     if any(not _is_tally(tally[0]) for tally in tallies):
         return True
-    below = "".join(cell[:1] for row in rows[1:] for cell in row[column : column + 1])
-    return all(cell[:1].isupper() for cell in rows[0] if cell) and below.islower()
+    below = "".join(cell[:1] for column in words for cell in column[1:])
+    is_full = all(column[0] for column in words)
+    return is_full and all(cell[:1].isupper() for cell in rows[0] if cell) and below.islower()
