@@ -59,7 +59,8 @@ class CoverJob(Job[CoverPart]):
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
-            self._plans[term] = Plan(self._terms[term].tables, self._terms[term].is_listed, None)
+            plan = Plan(self._terms[term].tables, self._terms[term].is_listed, None)
+            self._plans.setdefault(term, plan)  # Another thread may have been quicker.
         return self._plans[term]
 
     def forecast(self, term: int) -> "Forecast":
@@ -193,7 +194,8 @@ class CoverJob(Job[CoverPart]):
             )
         finally:
             self._sweeping.release()
-        self.has_swept |= result.count is not None or bool(result.factors)
+        if result.count is not None or result.factors:
+            self.has_swept = True
         if result.count is not None:
             return part.weight * result.count, []
         if result.factors:

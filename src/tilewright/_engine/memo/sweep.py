@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -174,7 +175,7 @@ class Sweep:
         total, reads = int(reads[-1]), np.append(0, reads)
         cuts = np.searchsorted(reads, np.arange(_CHUNK_ENTRIES, total, _CHUNK_ENTRIES))
         cuts = np.unique([0, *cuts, nodes])
-        ranges = iter(list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True)))
+        ranges = deque(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
         threads = min(self._threads, len(cuts) - 1)
         buffer = limbs * (min(total, _CHUNK_ENTRIES + keys) + 1)
         self._tables = [table for table in self._tables if len(table) == keys * limbs]
@@ -189,7 +190,11 @@ class Sweep:
         def work(table: Ints, pause: Callable[[], object] = int) -> None:
             nonlocal used
             part = Layer(states, start, length, np.empty(buffer, np.int64))
-            for first, stop in ranges:
+            while True:
+                with lock:
+                    if not ranges:
+                        return
+                    first, stop = ranges.popleft()
                 size = limbs * compiled.pull(
                     stage, edges, first, stop, old, self._limbs, part, limbs, table
                 )
@@ -207,7 +212,8 @@ class Sweep:
         try:
             work(self._tables[0], self._pause)
         finally:
-            list(ranges)  # After an error this leaves the helpers nothing more to do.
+            with lock:
+                ranges.clear()  # After an error this leaves the helpers nothing more to do.
         for helper in helpers:
             helper.result()
         if used > len(entries):
