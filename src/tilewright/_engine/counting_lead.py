@@ -55,6 +55,8 @@ class CountingLead(Lead):
         self._looks: list[float] = []
         self._last_look = 0.0, self._first_share  # its time, and the share that was left
         self._tried: list[float] = []  # by term: the patience of its last sweep
+        # The terms whose sweeps an earlier run has saved, until they go on.
+        self._saved = list(filter(job.has_saved_sweep, range(job.terms)))
         self._early: EarlyLook | None = None
         self._symmetry: CountBySymmetry | None = None
         if formula.terms[0].weigh:  # A few of its solutions may count for any number.
@@ -121,7 +123,11 @@ class CountingLead(Lead):
             return
         wait = max((part.wait for part in dispatcher.ledger.parts), default=0)
         early = self._early = EarlyLook(self._job, self._formula.terms[0], self._first_share)
-        if is_small and not self._formula.terms[0].weigh:
+        if settings.method == "memo" or (settings.method == "auto" and not wait):
+            dispatcher.ledger = self._with_saved_sweeps(dispatcher.ledger)
+        if self._is_sweeping():
+            self._run.tell("going on with a saved sweep")
+        elif is_small and not self._formula.terms[0].weigh:
             is_open = settings.method == "auto" and not wait and not self._is_by_symmetry
             dispatcher.work_alone(seconds, early.favors_sweep if is_open else lambda _: False)
         else:
@@ -168,10 +174,11 @@ class CountingLead(Lead):
 
     def _with_sweeps(self, pace: float, task: Task) -> Ledger[CoverPart]:
         """Give each term that is long to search a sweep, which is dropped once it looks longer."""
-        job, ledger, seconds = self._job, self._dispatcher.ledger, self._seconds
+        job, seconds = self._job, self._seconds
+        ledger = self._with_saved_sweeps(self._dispatcher.ledger)
         for number, term in enumerate(self._formula.terms):
             own, whole = [p for p in ledger.parts if p.term == number], job.whole(number)
-            if term.is_listed or not own:
+            if term.is_listed or not own or own[0].instead:
                 continue
             share = sum(part.share for part in own)
             work = share / pace * WORK_PER_SECOND if pace > 0 else math.inf
@@ -185,7 +192,14 @@ class CountingLead(Lead):
                 self._tried[number], ledger = work, self._on_trial(ledger, number, work)
         return ledger
 
-    def _on_trial(self, ledger: Ledger[CoverPart], term: int, work: float) -> Ledger[CoverPart]:
+    def _with_saved_sweeps(self, ledger: Ledger[CoverPart]) -> Ledger[CoverPart]:
+        while self._saved:
+            ledger = self._on_trial(ledger, self._saved.pop(), None)
+        return ledger
+
+    def _on_trial(
+        self, ledger: Ledger[CoverPart], term: int, work: float | None
+    ) -> Ledger[CoverPart]:
         """Set a term's search aside for a sweep, which may take as long as so much of it."""
         own = [part for part in ledger.parts if part.term == term]
         if not own:
@@ -193,7 +207,7 @@ class CountingLead(Lead):
         trial = replace(
             self._job.whole(term),
             share=sum(part.share for part in own),
-            patience=work / self._job.searchers,
+            patience=work and work / self._job.searchers,
             instead=(ledger.totals[term], own),
         )
         others = (part for part in ledger.parts if part.term != term)

@@ -4,8 +4,10 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,10 +26,12 @@ from tilewright._model.tables import Tables
 
 if TYPE_CHECKING:
     from tilewright._engine.memo.forecast import Forecast
+    from tilewright._engine.running.side_files import SideFile
 
 _FIRST_SLICE_WORK = SLICE_WORK // 32  # Slices double, so that a pace is known early.
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
+_LARGEST_FACTORS, _SLOW_FACTOR_SECONDS = 8, 0.2  # These get checkpoints of their own.
 _WEIGHED_AT_ONCE = 16  # solutions. Each may take milliseconds.
 
 
@@ -180,6 +184,7 @@ class CoverJob(Job[CoverPart]):
 
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
         forecast = self._forecasts.pop(part.term, None) if part.instead else None
+        file = self.side_files.of(part, self._digest_of(part)) if self.side_files else None
         while not self._sweeping.acquire(timeout=POLL_SECONDS):
             task.check()
         try:
@@ -191,6 +196,7 @@ class CoverJob(Job[CoverPart]):
                 threads=self._threads,
                 patience=patience,
                 orders=forecast.orders if forecast else None,
+                file=file,
             )
         finally:
             self._sweeping.release()
@@ -199,23 +205,33 @@ class CoverJob(Job[CoverPart]):
         if result.count is not None:
             return part.weight * result.count, []
         if result.factors:
-            return part.weight * self._product(result.factors, memory_limit, task), []
+            with file.files.in_use() if file else nullcontext():
+                return part.weight * self._product(result.factors, memory_limit, file, task), []
         if result.halves is None or part.share < 2**-_MOST_HALVINGS:
-            return self.saved_form(part) if part.instead else (0, searched)
+            return self._set_aside(part, True) if part.instead else (0, searched)
         # The cases are smaller too, and should they lose to a search, that still has them.
         if any(len(case.excluded) > len(part.excluded) for case in searched):
             return 0, [replace(case, sweep=True) for case in searched]
         return 0, [part.without(half, part.share / 2) for half in result.halves]
 
-    def _product(self, factors: Sequence[Tables], memory_limit: int | None, task: Task) -> int:
-        counts: list[int] = []
+    def _product(
+        self,
+        factors: Sequence[Tables],
+        memory_limit: int | None,
+        file: "SideFile | None",
+        task: Task,
+    ) -> int:
+        counts, is_slow = list[int](), False
         for tables in sorted(factors, key=lambda tables: tables.options):
             task.check()
             task.done = len(counts) / len(factors)
             # Each gets the method that suits it, whichever suited the whole.
             settings = Settings(threads=self._threads, memory_limit=memory_limit)
-            run = Run(settings._replace(progress=lambda _: task.check()))
+            is_large = len(factors) - len(counts) <= _LARGEST_FACTORS
+            path = file.checkpoint(len(counts), is_slow or is_large) if file else None
+            run = Run(settings._replace(progress=lambda _: task.check(), checkpoint=path))
             counts.append(self._count(Formula([Term(tables)]), run))
+            is_slow |= run.seconds > _SLOW_FACTOR_SECONDS
             if not counts[-1]:
                 break
         return math.prod(counts)
@@ -223,13 +239,33 @@ class CoverJob(Job[CoverPart]):
     def saved_form(self, part: CoverPart) -> tuple[int, list[CoverPart]]:
         """A sweep on trial stands for the search that it has set aside.
 
-        A later run tries again only once it has lasted longer, so that short runs get on too.
+        If this run has saved none of the sweep, a later run tries it again only once it has
+        lasted longer, so that short runs get on too.
         """
+        return self._set_aside(part, not (self.side_files and self.side_files.has_advanced(part)))
+
+    def _set_aside(self, part: CoverPart, must_wait: bool) -> tuple[int, list[CoverPart]]:
         if part.instead is None:
             return 0, [part]
         found, parts = part.instead
-        wait = 1.5 * (time.monotonic() - self._began)
+        wait = 1.5 * (time.monotonic() - self._began) * must_wait
         return found, [replace(other, wait=wait) for other in parts]
+
+    def has_saved_sweep(self, term: int) -> bool:
+        """Tell whether an earlier run has left some of a sweep of a whole term."""
+        return bool(self.side_files and self.side_files.has(self._digest_of(self.whole(term))))
+
+    def _digest_of(self, part: CoverPart) -> str:
+        from tilewright._engine.running.checkpoint import digest
+
+        clues = (np.asarray(side, "<i4").tobytes() for side in (part.chosen, part.excluded))
+        return digest([f"{self._digest}, term {part.term}".encode(), *clues])
+
+    @cached_property
+    def _digest(self) -> str:
+        from tilewright._engine.running.checkpoint import digest
+
+        return digest(self.fingerprint())
 
     def fingerprint(self) -> Iterator[bytes]:
         yield from self._problems()

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright._engine.memo.factors import factors
 from tilewright._engine.memo.order import Orders
 from tilewright._engine.memo.remainder import Remainder
+from tilewright._engine.memo.saving import resumed, run_saving
 from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
 from tilewright._engine.running.chance import SeededRandom
@@ -20,6 +22,9 @@ from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import LIMB_BITS, LIMB_MASK
 from tilewright._model.tables import Tables
+
+if TYPE_CHECKING:
+    from tilewright._engine.running.side_files import SideFile
 
 SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _MOST_MOVES = 1 << 19  # that are traced at once
@@ -97,16 +102,18 @@ def attempt_sweep(
     patience: float,
     keep: bool = False,
     orders: Orders | None = None,
+    file: "SideFile | None" = None,
 ) -> Attempt:
     """Sweep, unless it comes to look like more work than `patience`.
 
     With `keep` it can be drawn from, and only the memory and the patience decide how it ends.
-    `orders` are those of the same clues, if they have been begun.
+    `orders` are those of the same clues, if they have been begun. It goes on from what `file`
+    holds, and is saved there.
     """
     began, result = time.monotonic(), None
     # The error is dropped and raised anew, because its traceback holds all the tables.
     with suppress(NoResultError):
-        result = _attempt(plan, clues, task, memory, threads, patience, keep, orders)
+        result = _attempt(plan, clues, task, memory, threads, patience, keep, orders, file)
     if time.monotonic() - began > _BRIEF_SECONDS:
         return_freed_memory()
     if result is None:
@@ -123,9 +130,10 @@ def _attempt(
     patience: float,
     keep: bool,
     orders: Orders | None,
+    file: "SideFile | None",
 ) -> Attempt:
     entries = len(plan.tables.entry_item)
-    if (setup := SETUP_WORK * entries) > patience:
+    if (setup := SETUP_WORK * entries) > patience and not (file and file.exists):
         return Attempt(needs_patience=True)
     if (memory := memory - _SETUP_BYTES * entries) < 0:
         return Attempt()
@@ -134,11 +142,16 @@ def _attempt(
         return Attempt(0)
     if not keep and (parts := factors(remainder)):
         return Attempt(factors=parts)
-    if (order := (orders or Orders(remainder)).best()) is None:
+    if file and (saved := resumed(file, remainder, memory, threads, task)):
+        sweep, schedule = saved[0], saved[0].schedule
+        patience = max(patience + sweep.work, saved[1])  # What is done costs nothing more.
+    elif (order := (orders or Orders(remainder)).best()) is not None:
+        schedule = Schedule(remainder, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
+        sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
+    else:
         return Attempt()
-    schedule = Schedule(remainder, order, min(MOST_KEY_BITS, memory.bit_length() - 8))
-    sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
     totals: list[int] = []  # the work before each stage
+    earlier = sweep.work  # of other runs
 
     def likely_work() -> float:
         return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
@@ -157,10 +170,14 @@ def _attempt(
         if likely_work() * feared_growth() > patience:
             raise _TooSlowError
         done = min(sweep.work / likely_work(), sweep.done / schedule.stages)
-        task.done, task.likely_work = done**2, sweep.work / done if done else task.likely_work
+        task.done = done**2
+        task.likely_work = sweep.work / done - earlier if done else task.likely_work
 
     try:
-        sweep.run(pause)
+        if file:
+            run_saving(sweep, pause, file, patience)
+        else:
+            sweep.run(pause)
     except _TooSlowError:
         return Attempt(needs_patience=True, work=setup + sweep.work + sweep.stage_work)
     except MemoryError:

@@ -1,10 +1,12 @@
 """The stages of a sweep, and the place of each item in its states."""
 
+import hashlib
 import heapq
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +26,7 @@ MOST_KEY_BITS = 20  # The table that merges keys should stay in the cache.
 class Schedule:
     def __init__(self, remainder: Remainder, order: Ints, most_key_bits: int) -> None:
         items, lives = len(remainder.holders), lifetimes(remainder, order)
+        self.order, self.most_key_bits = order, most_key_bits
         self.position = remainder.position[lives.sequence]
         self.starts: list[int] = lives.starts.tolist()
         self.stages = len(self.starts) - 1
@@ -87,6 +90,33 @@ class Schedule:
         )
         compiled.prepare(self._fields, masks, first, stop, watching)
         return masks
+
+    @cached_property
+    def digest(self) -> str:
+        """It is the same for two schedules only if their states mean the same."""
+        fields, hashed = self._fields._asdict(), hashlib.sha256()
+        del fields["left"], fields["seen"]  # These change from stage to stage.
+        for numbers in (np.array([self.key_bits, *self.starts]), self.position, *fields.values()):
+            hashed.update(np.append(len(numbers), numbers).astype("<i8").tobytes())
+        return hashed.hexdigest()
+
+    def skip_to(self, number: int) -> None:
+        """Pass over the stages before this one, as if their masks had been made."""
+        fields = self._fields
+        early = fields.entry_item[: fields.option_start[self.starts[number]]]
+        fields.left[:] -= np.bincount(early, minlength=len(fields.left)).astype(np.int32)
+        fields.seen[early] = 0
+
+    def allows_keys(self, words: Ints) -> bool:
+        """Tell whether the keys at the foot of these words can come before the next stage."""
+        fields, unused = self._fields, (1 << self.key_bits) - 1
+        for item in np.flatnonzero((fields.word == 0) & (fields.left > 0) & (fields.seen >= 0)):
+            shift, upper = int(fields.shift[item]), int(fields.upper[item])
+            mask = (1 << int(fields.width[item])) - 1 << shift
+            unused &= ~mask
+            if upper and (words & mask).max() > upper << shift:
+                return False
+        return not (words & unused).any()
 
     def halves(self, number: int) -> tuple[Ints, Ints] | None:
         """Divide the options of one item into those before a stage and the rest, most evenly.

@@ -52,47 +52,54 @@ class Sweep:
         self._restart(np.zeros(self._size, np.int64), 1, 0, 0)
 
     def run(self, pause: Callable[[], object]) -> None:
-        """Count, with a pause every few milliseconds, which may raise."""
+        """Count, with a pause every few milliseconds, which may raise.
+
+        During a pause, and after one has raised, `layer` is the whole result of `done` stages.
+        """
         self._pause = pause
         try:
             with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
                     self.stage_work = STAGE_WORK
                     self._advance()
-                    if self._layer.entries.nbytes + self._layer.nodes.nbytes > self._spare // 8:
+                    if self.layer.entries.nbytes + self.layer.nodes.nbytes > self._spare // 8:
                         return_freed_memory()
                     self.done, self.work = self.done + 1, self.work + self.stage_work
         finally:
             del self._pause  # It refers to the sweep, and a cycle would keep the layers alive.
 
+    def resume(self, layer: Layer, limbs: int) -> None:
+        self.layer, self.limbs = layer, limbs
+        self.nodes, self.entries = len(layer.nodes) // self._size, len(layer.entries) // limbs
+
     def _restart(self, states: Ints, nodes: int, node: int, key: int) -> None:
         """Make a layer with a single state, counted once."""
         self.last_state, length = (node, key), (np.arange(nodes) == node).astype(np.int32)
         entries = np.array([1 << self.schedule.key_bits | key])
-        self._layer = Layer(states, np.zeros(nodes, np.int64), length, entries)
-        self.nodes, self.entries, self._limbs = nodes, 1, 1
+        self.layer = Layer(states, np.zeros(nodes, np.int64), length, entries)
+        self.nodes, self.entries, self.limbs = nodes, 1, 1
 
     def _need(self, size: int) -> int:
         """Make sure that so many bytes fit beside the current layer. Return how many more would."""
-        spare = self._spare - size - sum(a.nbytes for a in (*self._layer, *self._tables))
+        spare = self._spare - size - sum(a.nbytes for a in (*self.layer, *self._tables))
         if spare < 0:
             raise MemoryError
         return spare
 
     def _limbs_for(self, terms: int) -> int:
         """Allow for a sum of so many of the current counts."""
-        top = int(self._layer.entries[self._limbs - 1 :: self._limbs].max())
-        bits = LIMB_BITS * (self._limbs - 1) + top.bit_length() + terms.bit_length()
-        return max(self._limbs, -(-bits // LIMB_BITS))
+        top = int(self.layer.entries[self.limbs - 1 :: self.limbs].max())
+        bits = LIMB_BITS * (self.limbs - 1) + top.bit_length() + terms.bit_length()
+        return max(self.limbs, -(-bits // LIMB_BITS))
 
     def _advance(self) -> None:
-        old, old_limbs, old_nodes = self._layer, self._limbs, self.nodes
+        old, old_limbs, old_nodes = self.layer, self.limbs, self.nodes
         stage = self.schedule.stage(self.done, self.entries >= _WATCHED_NODES)
         new, nodes, limbs, chunks = self._find_nodes(stage)
         edges = self._sorted(chunks, nodes, new) if chunks else None
         if self.schedule.key_bits and edges and nodes:
             new, limbs = self._gather(stage, edges, new.nodes, nodes)
-        self._layer, self.nodes, self._limbs = new, nodes, limbs
+        self.layer, self.nodes, self.limbs = new, nodes, limbs
         self.entries, count = len(new.entries) // limbs, 0
         if self.entries <= 1:
             # All that follows is independent of all that went before.
@@ -110,7 +117,7 @@ class Sweep:
 
     def _find_nodes(self, stage: Stage) -> tuple[Layer, int, int, list[Edges]]:
         """Make the next layer's nodes, and if there are no keys, their counts too."""
-        size, moves, old = self._size, int(stage.shape[0]["moves"]), self._layer
+        size, moves, old = self._size, int(stage.shape[0]["moves"]), self.layer
         has_keys = self.schedule.key_bits > 0
         limbs = 0 if has_keys else self._limbs_for(self.nodes * moves)
         most_edges = max(moves, min(self.nodes * moves, _CHUNK_WORDS // size))
@@ -139,7 +146,7 @@ class Sweep:
                     del smaller
             known = compiled.merge(size, made, count, edges, table, bits, nodes, known)
             if not has_keys:
-                compiled.push(edges, count, old.entries, self._limbs, sums, limbs)
+                compiled.push(edges, count, old.entries, self.limbs, sums, limbs)
             if has_keys or self._keep:
                 chunks.append(Edges(*(column[:count].copy() for column in edges)))
                 listed += count
@@ -166,7 +173,7 @@ class Sweep:
 
     def _gather(self, stage: Stage, edges: Edges, states: Ints, nodes: int) -> tuple[Layer, int]:
         """Make the entries of the next layer's nodes, on all threads."""
-        old, keys = self._layer, 1 << self.schedule.key_bits
+        old, keys = self.layer, 1 << self.schedule.key_bits
         cleared = (~int(stage.words[0]["kept"])).bit_count()
         limbs = self._limbs_for(int(np.diff(edges.target).max()) << cleared)
         held = states.nbytes + 16 * len(edges.source) + 32 * nodes
@@ -196,7 +203,7 @@ class Sweep:
                         return
                     first, stop = ranges.popleft()
                 size = limbs * compiled.pull(
-                    stage, edges, first, stop, old, self._limbs, part, limbs, table
+                    stage, edges, first, stop, old, self.limbs, part, limbs, table
                 )
                 with lock:
                     place, used = used, used + size

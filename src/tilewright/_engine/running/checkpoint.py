@@ -59,12 +59,13 @@ class Checkpoint(Generic[AnyPart]):
                 with suppress(OSError):
                     os.unlink(lock.lock_file)
 
-    def save(self, ledger: Ledger[AnyPart]) -> None:
+    def save(self, ledger: Ledger[AnyPart]) -> bool:
+        """Return whether the file now has this ledger. Only its first failure is raised."""
         for part in ledger.parts:
             if (form := self._job.saved_form(part)) != (0, [part]):
                 ledger = ledger.settled(part, *form)
         if self._has_failed or self._saved == ledger:
-            return
+            return not self._has_failed
         body = {
             "format": FORMAT,
             "version": self._job.format_version(ledger.parts),
@@ -83,6 +84,7 @@ class Checkpoint(Generic[AnyPart]):
             result = "" if ledger.parts else f"; the count had just finished, at {Decimal(count)}"
             raise self._unwritable(str(error), result) from None
         self._saved = ledger
+        return True
 
     def _unwritable(self, cause: str, more: str = "") -> InputError:
         state = "the last good checkpoint is whole" if self._saved else "nothing was saved"

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from tilewright._engine.running.ledger import AnyPart, Job, Ledger, Task
@@ -80,9 +80,12 @@ class Dispatcher(Generic[AnyPart]):
             saved = None
             if run.settings.checkpoint is not None:
                 from tilewright._engine.running.checkpoint import Checkpoint
+                from tilewright._engine.running.side_files import SideFiles
 
                 self._checkpoint = Checkpoint(run.settings.checkpoint, job)
                 saved = stack.enter_context(self._checkpoint.held())
+                if run.settings.cluster is None:
+                    job.side_files = SideFiles(run.settings.checkpoint)
             self.ledger = saved or Ledger((0,) * job.terms, tuple(job.first_parts()))
             if run.settings.cluster is not None and self.ledger.parts:
                 from tilewright._engine.running.cluster import Cluster
@@ -188,18 +191,22 @@ class Dispatcher(Generic[AnyPart]):
         return 1 - self.ledger.share_left + under_way
 
     def _save(self) -> None:
-        if self._checkpoint is not None:
-            self._checkpoint.save(self.ledger)
+        if self._checkpoint and self._checkpoint.save(self.ledger) and self._job.side_files:
+            self._job.side_files.keep_only(self.ledger.parts)
         self._next_save = time.monotonic() + _SAVE_SECONDS / 2
 
     def _close(self) -> None:
+        files = self._job.side_files if self.ledger.parts else None
         try:
-            for _, task in self._tasks.values():
-                task.cancelled = True
-            end = time.monotonic() + _PARTING_SECONDS
-            with suppress(InputError, Stopped):  # The first cause of the end is the one to tell.
-                while self.workers and self._tasks and time.monotonic() < end:
-                    self._collect(self.workers)
+            with files.stopping() if files else nullcontext():
+                for _, task in self._tasks.values():
+                    task.cancelled = True
+                end = time.monotonic() + _PARTING_SECONDS
+                with suppress(
+                    InputError, Stopped
+                ):  # The first cause of the end is the one to tell.
+                    while self.workers and self._tasks and time.monotonic() < end:
+                        self._collect(self.workers)
         finally:
             try:
                 self._save()

@@ -60,6 +60,7 @@ class Job(ABC, Generic[AnyPart]):
 
     terms = 1
     divisor = 1
+    side_files: Any = None  # the `SideFiles` of its checkpoint, unless it runs on a cluster
 
     @abstractmethod
     def first_parts(self) -> list[AnyPart]: ...
