@@ -108,6 +108,8 @@ def main() -> None:
             sudokus.run()
         if "threads" in parts:
             search.threads(given or instances.generate(folder, long=True), settings.repeats)
+            if not given:
+                hard.cheapest_on_threads(settings.repeats)
         if "costs" in parts:
             costs.run(folder)
         if "limits" in parts:

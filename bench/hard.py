@@ -1,6 +1,7 @@
 """First solutions where a plain search stalls, and cheapest covers."""
 
 import itertools
+import math
 import random
 import shlex
 import statistics
@@ -146,6 +147,32 @@ def cheapest(folder: Path, limit: float) -> None:
         times = [o if isinstance(o, str) else f"{o.seconds:.2f}" for o in outcomes]
         table.row(name, table.checked(name, costs) if costs else "", *times)
     _cheapest_growth()
+
+
+def cheapest_on_threads(repeats: int) -> None:
+    rng, span = random.Random(1), range(32)
+    triples = ([("a", a), ("b", b), ("c", c)] for a in span for b in span for c in span)
+    cells = [[("r", r), ("c", c), ("+", r + c), ("-", r - c)] for r in span for c in span]
+    diagonals = list(dict.fromkeys(item for cell in cells for item in cell[2:]))
+    problems = {
+        "32 queens": tw.Problem.from_options(cells, secondary=diagonals),
+        "3,000 sets of 2 to 6 among 60 items": tw.Problem.from_options(
+            rng.sample(range(60), rng.randint(2, 6)) for _ in range(3000)
+        ),
+        "Assignment of 32 in three dimensions": tw.Problem.from_options(triples),
+    }
+    columns = ["problem", "method", "cost", "seconds on one", "gain on two"]
+    table.heading("The 3 cheapest on two threads, with random costs", columns)
+    for (name, problem), method in itertools.product(problems.items(), ("auto", "search")):
+        priced, seconds, answers = _with_costs(problem), {1: math.inf, 2: math.inf}, []
+        for threads in [1, 2] * repeats:
+            start = time.perf_counter()
+            answers.append(tw.cheapest(priced, 3, method=method, threads=threads))
+            seconds[threads] = min(seconds[threads], time.perf_counter() - start)
+        if any(answer != answers[0] for answer in answers):
+            raise SystemExit(f"{name}: the threads change the solutions")
+        cost = sum(solution.cost for solution in answers[0])
+        table.row(name, method, f"{cost:,}", f"{seconds[1]:.2f}", f"{seconds[1] / seconds[2]:.2f}x")
 
 
 def _long_problem(form: str, size: int) -> tuple[tw.Problem, int]:

@@ -5,10 +5,10 @@ import os
 import random
 
 import pytest
-from support.oracle import Case, brute_force, random_case, solved_cases
+from support.oracle import Case, brute_force, queens, random_case, solved_cases
 
 import tilewright as tw
-from tilewright._engine.cheapest import narrow, quota
+from tilewright._engine.cheapest import ahead, branching, narrow, quota, subtrees
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 8))
 TOPS = [1, 5, 1000, 10**18]
@@ -145,6 +145,87 @@ def test_a_quota_over_parts_of_any_form(monkeypatch):
         sums = [s for total in range(least, most + 1) for s in best.get(total, ())]
         check(whole.problem(mixed), size, sorted(sums)[:size])
     assert max(shares) > 0.5
+
+
+def priced(problem, rng, top):
+    result = tw.Problem(problem.primary, problem.secondary)
+    for option in problem.options.values():
+        result.add(option.items, option.colors, cost=rng.randrange(top))
+    return result
+
+
+@pytest.fixture
+def splits(monkeypatch):
+    """Make rounds of a node or so, so that even a small tree is split many times."""
+    for module in subtrees, branching:
+        monkeypatch.setattr(module, "SLICE_WORK", 2000)
+    monkeypatch.setattr(branching, "_OPENING_WORK", 2000)
+    monkeypatch.setattr(narrow, "_MOST_STEPS", 0)
+    made, copy = [], subtrees._Subtree.copy
+    monkeypatch.setattr(subtrees._Subtree, "copy", lambda *a: made.append(1) or copy(*a))
+    return made
+
+
+@pytest.mark.parametrize("saved_prices", [0, 30, 10**4])
+def test_subtrees_agree_with_brute_force(monkeypatch, splits, saved_prices):
+    monkeypatch.setattr(subtrees, "_SAVED_PRICES", saved_prices)
+    monkeypatch.setattr(branching._Listing, "turns", lambda *_: [])
+    for seed, case, truth in solved_cases(ROUNDS):
+        rng = random.Random(seed)
+        top, size = rng.choice(TOPS), rng.choice([1, 5, 40])
+        costs = [rng.randint(0, top) for _ in case.options]
+        check(case.problem(costs), size, sorted(sum(costs[k] for k in s) for s in truth)[:size])
+    assert len(splits) > 200
+
+
+def test_a_split_listing_misses_nothing(monkeypatch, splits):
+    made, split = [], branching.Searcher.split
+    monkeypatch.setattr(branching, "SLICE_WORK", 50_000)
+    monkeypatch.setattr(branching.Searcher, "split", lambda s, n: made.append(1) or split(s, n, 0))
+    monkeypatch.setattr(subtrees._Subtree, "search", lambda s, *_: setattr(s, "turn_work", 10**5))
+    problem = priced(queens(10), random.Random(1), 1000)
+    found = tw.cheapest(problem, 1000, method="search")
+    assert [s.cost for s in found] == sorted(s.cost for s in tw.solutions(problem)) and made
+
+
+@pytest.mark.parametrize("top", [2, 10, 1000])
+def test_threads_do_not_change_which_are_cheapest(splits, top):
+    rng, problem = random.Random(top), tw.Problem(range(42))
+    for first, _ in itertools.product((0, 21), range(130)):
+        problem.add(rng.sample(range(first, first + 21), 3), cost=rng.randrange(top))
+    found = [tw.cheapest(problem, 6, method="search", threads=n) for n in (1, 2, 5)]
+    assert found[0] == found[1] == found[2] and len(found[0]) == 6 and splits
+
+
+def test_an_early_turn_of_cp_sat_changes_nothing(monkeypatch, events):
+    early, turn = [], ahead.AheadOfTurn.turn
+    monkeypatch.setattr(ahead.AheadOfTurn, "turn", lambda *a: early.append(a[0]._next) or turn(*a))
+    monkeypatch.setattr(subtrees._Subtree, "search", lambda s, *_: setattr(s, "turn_work", 10**7))
+    monkeypatch.setattr(branching._Listing, "turns", lambda *_: [])
+    monkeypatch.setattr(narrow, "_MOST_STEPS", 0)
+    problem = priced(queens(8), random.Random(1), 10)
+    alone = tw.cheapest(problem, 4, threads=1)
+    assert not any(early) and events[-1].endswith("settled by CP-SAT")
+    assert [s.cost for s in alone] == sorted(s.cost for s in tw.solutions(problem))[:4]
+    assert tw.cheapest(problem, 4, threads=3) == alone and any(early)
+
+
+def test_a_stop_among_many_subtrees_has_a_true_bound(monkeypatch, splits):
+    monkeypatch.setattr("tilewright._engine.running.run._REPORT_SECONDS", 0)
+    monkeypatch.setattr(branching._Listing, "turns", lambda *_: [])
+    problem = priced(queens(11), random.Random(1), 1000)
+    least = min(s.cost for s in tw.solutions(problem))
+    for most in 1, 5, 15:
+
+        def stop_in_time(now, most=most):
+            if len(splits) > most and now.count:
+                raise tw.Stopped("enough")
+
+        splits.clear()
+        with pytest.raises(tw.Stopped) as stop:
+            tw.cheapest(problem, 3, method="search", threads=3, progress=stop_in_time)
+        assert 0 < stop.value.bound <= least <= stop.value.best[0].cost
+        assert not any(tw.violations(problem, s) for s in stop.value.best)
 
 
 def test_a_stopped_search_of_several_hard_parts_has_whole_solutions():

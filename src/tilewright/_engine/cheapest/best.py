@@ -1,6 +1,7 @@
 """The cheapest solutions that a search has met."""
 
 import bisect
+import heapq
 import math
 
 import numpy as np
@@ -9,6 +10,8 @@ from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 
 _LARGE_COST = 10**6
+
+Entry = tuple[int, list[int]]  # a cost, and options in order
 
 
 class BestSolutions:
@@ -22,18 +25,29 @@ class BestSolutions:
         self._unit = math.gcd(*costs) or 1
         self.costs, self.size = [cost // self._unit for cost in costs], size
         self.bound = 0  # No solution costs less.
-        self._best: list[tuple[int, list[int]]] = []
+        self._best: list[Entry] = []
 
     def __len__(self) -> int:
         return len(self._best)
 
     def offer(self, options: Ints) -> None:
+        self.add(self.entry(options))
+
+    def entry(self, options: Ints) -> Entry:
         chosen = sorted(options.tolist())
-        entry = sum(self.costs[option] for option in chosen), chosen
+        return sum(self.costs[option] for option in chosen), chosen
+
+    def __contains__(self, entry: Entry) -> bool:
         place = bisect.bisect_left(self._best, entry)
-        if self._best[place : place + 1] != [entry]:
-            self._best.insert(place, entry)
+        return self._best[place : place + 1] == [entry]
+
+    def add(self, entry: Entry) -> None:
+        if entry not in self:
+            bisect.insort(self._best, entry)
             del self._best[self.size :]
+
+    def cost_at(self, rank: int) -> int:
+        return self._best[rank][0]
 
     def raise_bound(self, bound: int) -> None:
         """Note that no solution costs less, unless it has been offered."""
@@ -52,6 +66,40 @@ class BestSolutions:
     def ranked(self) -> list[tuple[int, Ints]]:
         best = self._best[: self.size]
         return [(cost * self._unit, np.array(options, np.int32)) for cost, options in best]
+
+
+class Finds:
+    """What one turn adds to the best solutions, which must not change until it is handed in.
+
+    No solution may be offered twice.
+    """
+
+    def __init__(self, best: BestSolutions) -> None:
+        self._best, self.cutoff = best, best.cutoff
+        self._entries: list[Entry] = []
+        # The cheapest are now so many of the best, and a heap of its own costs, negated.
+        self._kept, self._costs = len(best), list[int]()
+
+    def offer(self, options: Ints) -> None:
+        best, costs = self._best, self._costs
+        if (entry := best.entry(options))[0] > self.cutoff or entry in best:
+            return
+        self._entries.append(entry)
+        heapq.heappush(costs, -entry[0])
+        if self._kept + len(costs) > best.size:
+            if self._dearest() == -costs[0]:
+                heapq.heappop(costs)
+            else:
+                self._kept -= 1
+        if self._kept + len(costs) == best.size:
+            self.cutoff = self._dearest() - 1
+
+    def _dearest(self) -> int:
+        return max(-self._costs[0], self._best.cost_at(self._kept - 1) if self._kept else 0)
+
+    def hand_in(self) -> None:
+        for entry in self._entries:
+            self._best.add(entry)
 
 
 def _without_common_cost(tables: Tables, costs: list[int]) -> tuple[int, list[int]]:

@@ -1,86 +1,71 @@
 """The cheapest solutions, by branch and bound."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
-from tilewright._engine.cheapest.best import BestSolutions
-from tilewright._engine.search.plan import Plan
-from tilewright._engine.search.searcher import (
-    SLICE_WORK,
-    WORK_PER_SECOND,
-    Searcher,
-    give_clues,
-)
+from tilewright._engine.cheapest.best import BestSolutions, Finds
+from tilewright._engine.cheapest.subtrees import Subtrees
+from tilewright._engine.search.plan import Plan, Subproblem
+from tilewright._engine.search.searcher import SLICE_WORK, WORK_PER_SECOND, Searcher
 from tilewright._engine.search.stream import UNLIMITED
-from tilewright._kernels import compiled
-from tilewright._kernels.search import state
+from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 
-_SAVED_PRICES = 1 << 22
-_ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
 _ROUNDING = 1e-9
 _LISTING_WORK = 100 * WORK_PER_SECOND  # A listing that looks longer than this is given up.
 _OPENING_WORK = 4 * SLICE_WORK
+_MOST_LISTERS, _MOST_SLICES = 32, 4  # the second in one turn
 # The search is quickest with a cutoff close to the bound, so the cutoff rises by shares of the gap.
 _GAP_SHARES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
+Play = Callable[[Sequence[Callable[[], object]]], object]  # It takes turns, in any order.
 
-def branch_and_bound(tables: Tables, best: BestSolutions) -> Iterator[tuple[int, float]]:
+
+def branch_and_bound(
+    tables: Tables, best: BestSolutions, memory: int, play: Play
+) -> Iterator[tuple[int, float]]:
     """Bound, and list too. Where solutions are few, looking at all of them is the quicker way.
 
-    Between slices, yield the work since the first dive, and the share that is done.
+    The turns of a round learn nothing of one another, and what they find is read in order.
+    Between rounds, yield the work since the first dive, and the share that is done.
     """
     plan = Plan(tables, True, None)
-    pricing, searcher = _pricing(tables, best.costs), Searcher(plan)
-    searcher.start(plan.root)
-    cost, is_hopeful = np.append(pricing.cost, 0), True
-    for work, done in _bounding(plan, pricing, best):
-        yield work, done
-        while is_hopeful and searcher.work < work:
-            rows = searcher.run(UNLIMITED).rows()
-            sums = cost[rows].sum(axis=1)
-            for row in np.argsort(sums, kind="stable"):
-                if sums[row] > best.cutoff * (1 + _ROUNDING):
-                    break
-                best.offer(rows[row][rows[row] >= 0])
-            if searcher.finished:
-                return
-            is_hopeful = searcher.work < _LISTING_WORK * (1 - searcher.share_left()) + SLICE_WORK
+    tree = Subtrees(plan, best, memory)
+    listing = _Listing(plan, tree.cost)
+    for ceiling, done in _bounding(tree, best):
+        turns = listing.turns(tree.work - _OPENING_WORK, tree.width)
+        turns += tree.turns(ceiling)
+        finds = [Finds(best) for _ in turns]
+        play(list(map(partial, turns, finds)))
+        for found in finds:
+            found.hand_in()
+        tree.end_round()
+        if listing.is_finished:
+            return
+        yield tree.work - _OPENING_WORK, done
 
 
-def _bounding(
-    plan: Plan, pricing: state.Pricing, best: BestSolutions
-) -> Iterator[tuple[int, float]]:
-    """Yield the work so far and the share that is done, between slices."""
-    probe, root_prices = plan.allocate_probe(), pricing.price.copy()
-    status, done = probe.status[0], 0.0
-    steps = max(2, min(_ROOT_STEPS, _ROOT_WORK // (1 + 8 * len(plan.tables.entry_item))))
+def _bounding(tree: Subtrees, best: BestSolutions) -> Iterator[tuple[float, float]]:
+    """Yield the most that a solution may cost in the next round, and the share that is done."""
 
     def start() -> float:
-        pricing.price[:] = root_prices
-        give_clues(probe, plan.root)
-        bound = compiled.bound_root(probe, pricing, float(best.cutoff), steps)
-        root_prices[:] = pricing.price
-        if math.isfinite(bound):
+        if math.isfinite(bound := tree.start()):
             best.raise_bound(math.ceil(bound - _ROUNDING * (1 + abs(bound))))
         return bound
 
-    def run(ceiling: float, work: float) -> Generator[tuple[int, float], None, bool]:
-        """Return whether all was searched. Past so much work, stop with enough solutions."""
-        end, outcome = status["work"] + work, state.RUNNING
-        while outcome != state.EXHAUSTED and (status["work"] < end or best.cutoff == math.inf):
-            outcome = compiled.bound_slice(
-                probe, pricing, float(min(ceiling, best.cutoff)), SLICE_WORK
-            )
-            if outcome == state.FOUND:
-                best.offer(probe.chosen[: status["taken"]])
-            yield int(status["work"]) - _OPENING_WORK, done
-        return outcome == state.EXHAUSTED
+    def run(ceiling: float, work: float) -> Generator[tuple[float, float], None, None]:
+        """Past so much work, stop with enough solutions."""
+        end = tree.work + work
+        while not tree.is_finished and (tree.work < end or best.cutoff == math.inf):
+            yield ceiling, done
 
+    done = 0.0
     start()
-    if (yield from run(math.inf, _OPENING_WORK)):
+    yield from run(math.inf, _OPENING_WORK)
+    if tree.is_finished:
         return
     bound = start()
     gap = max(0, best.cutoff - bound)
@@ -94,24 +79,49 @@ def _bounding(
         start()
 
 
-def _pricing(tables: Tables, costs: list[int]) -> state.Pricing:
-    """Start each needy item at the least share of an option's cost that it could bear."""
-    cost, items = np.array(costs, np.float64), tables.items
-    owner = np.repeat(np.arange(tables.options), np.diff(tables.option_start))
-    is_needy = np.append(tables.lower > 0, np.zeros(items - tables.primaries, bool))
-    owner, item = owner[is_needy[tables.entry_item]], tables.entry_item[is_needy[tables.entry_item]]
-    price = np.full(items + 1, np.inf)
-    np.minimum.at(price, item, cost[owner] / np.bincount(owner, minlength=len(cost))[owner])
-    levels = min(tables.options, _SAVED_PRICES // max(1, items))
-    return state.Pricing(
-        entry_item=np.where(tables.entry_color, items, tables.entry_item).astype(np.uint32),
-        cost=cost,
-        reduced=np.zeros(tables.options),
-        live=np.empty(tables.options, np.int32),
-        price=np.where(price < np.inf, price, 0),
-        best=np.zeros(items),
-        direction=np.zeros(items),
-        covers=np.zeros(items + 1, np.int32),
-        saved=np.empty(levels * items),
-        saved_levels=np.array([levels]),
-    )
+class _Listing:
+    """A plain listing, for as long as it looks likely to finish."""
+
+    def __init__(self, plan: Plan, cost: Ints) -> None:
+        self._plan, self._cost = plan, np.append(cost, 0)
+        self._searchers: list[Searcher] = []
+        self._waiting: list[Subproblem] = [plan.root]
+        self._is_hopeful = True
+
+    @property
+    def is_finished(self) -> bool:
+        is_idle = all(searcher.finished for searcher in self._searchers)
+        return self._is_hopeful and is_idle and not self._waiting
+
+    def turns(self, work: int, width: int) -> list[Callable[[Finds], None]]:
+        """Give at most `width` turns, which bring it up to about so much work in all."""
+        spent = sum(searcher.work for searcher in self._searchers)
+        if not self._is_hopeful or spent >= work:
+            return []
+        busy = [searcher for searcher in self._searchers if not searcher.finished]
+        left = sum(map(Searcher.share_left, busy)) + sum(part.share for part in self._waiting)
+        if spent >= _LISTING_WORK * max(0, 1 - left) + SLICE_WORK:
+            self._is_hopeful, self._searchers = False, []
+            return []
+        slices = -((spent - work) // SLICE_WORK)
+        wanted = min(width, slices, _MOST_LISTERS)
+        for searcher in busy:
+            if len(busy) + len(self._waiting) < wanted:
+                self._waiting += searcher.split(1)
+        while self._waiting and len(busy) < wanted:
+            if (idle := next((s for s in self._searchers if s.finished), None)) is None:
+                self._searchers.append(idle := Searcher(self._plan))
+            idle.start(self._waiting.pop())
+            busy.append(idle)
+        each = SLICE_WORK * min(_MOST_SLICES if spent else 1, -(-slices // len(busy[:wanted])))
+        return [partial(self._list, searcher, each) for searcher in busy[:wanted]]
+
+    def _list(self, searcher: Searcher, work: int, finds: Finds) -> None:
+        end = searcher.work + work
+        while not searcher.finished and searcher.work < end:
+            rows = searcher.run(UNLIMITED, min(SLICE_WORK, end - searcher.work)).rows()
+            sums = self._cost[rows].sum(axis=1)
+            for row in np.argsort(sums, kind="stable"):
+                if sums[row] > finds.cutoff * (1 + _ROUNDING):
+                    break
+                finds.offer(rows[row][rows[row] >= 0])

@@ -3,6 +3,8 @@
 import heapq
 import math
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -18,6 +20,7 @@ from tilewright._engine.running.background import run_task
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import Run
+from tilewright._engine.running.shared_turns import share_turns
 from tilewright._engine.search.plan import Plan, Subproblem
 from tilewright._engine.strategy import opening_work, settle
 from tilewright._errors import InputError, Stopped
@@ -42,19 +45,44 @@ class CheapestByParts:
             self._by_cpsat(run)
             return
         parts = run_task(partial(self._split, table_budget(run.settings.memory_limit)), run)
-        leads, turn = list[CheapestLead](), 0
+        if not parts:
+            return
+        with ExitStack() as stack:
+            pool = ThreadPoolExecutor(run.threads, "tilewright-cheapest")
+            stack.callback(pool.shutdown, wait=False)
+            self._search(parts, run, pool, stack)
+
+    def _search(
+        self, parts: list[Tables], run: Run, pool: ThreadPoolExecutor, stack: ExitStack
+    ) -> None:
+        leads, impossible, turn = list[CheapestLead](), list[CheapestLead](), 0
+        bests = [best for best, _ in self._wide]
+        unsolved = bests.copy()
 
         def check(done: float) -> None:
-            # The last part is the last to have any solution.
-            run.check(len(self._wide[-1][0]), lambda: (turn + done) / len(parts))
+            while unsolved and len(unsolved[-1]):
+                unsolved.pop()
+            run.check(0 if unsolved else len(bests[-1]), lambda: (turn + done) / len(parts))
 
+        def dive(lead: CheapestLead, task: Task) -> None:
+            if not impossible:
+                lead.advance(opening_work(lead.tables), task.check, 1)
+                if lead.is_finished and not len(lead.best):
+                    impossible.append(lead)
+
+        def dives(task: Task) -> None:
+            share_turns(
+                (partial(dive, lead, task) for lead in leads), pool, run.threads, task.check
+            )
+
+        for part, best in zip(parts, bests, strict=True):
+            leads.append(lead := CheapestLead(part, best, run, check, pool))
+            stack.callback(lead.close)
         # Each part first gets a dive, so that there is a solution to show at a limit.
-        for part, (best, _) in zip(parts, self._wide, strict=True):
-            leads.append(lead := CheapestLead(part, best, run, check))
-            if parts[1:]:
-                lead.turn(opening_work(part))
-            if lead.is_finished and not len(best):
-                return
+        if parts[1:]:
+            run_task(dives, run.aside(partial(check, 0)))
+        if impossible:
+            return
         for turn, lead in enumerate(leads):  # noqa: B007
             try:
                 if run.settings.method != "auto":
@@ -68,6 +96,7 @@ class CheapestByParts:
             if not len(lead.best):
                 return
             lead.best.raise_bound(_NO_BOUND)
+            lead.close()
 
     def _by_cpsat(self, run: Run) -> None:
         from tilewright._engine import cpsat

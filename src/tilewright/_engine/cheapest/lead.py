@@ -1,7 +1,8 @@
 """The cheapest solutions of one part: branch and bound leads, and CP-SAT has its turns."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from tilewright._engine.batch import Batch
@@ -9,15 +10,18 @@ from tilewright._engine.cheapest.best import BestSolutions
 from tilewright._engine.cheapest.branching import branch_and_bound
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.run import Run
+from tilewright._engine.running.shared_turns import share_turns
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.search.stream import LARGE_ENTRIES
 from tilewright._engine.technique import Lead, Settles, Technique
 from tilewright._model.tables import Tables
 
 if TYPE_CHECKING:
+    from tilewright._engine.cheapest.ahead import AheadOfTurn
     from tilewright._engine.cheapest.best_fit import BestFit
 
 _SHORT_WORK = WORK_PER_SECOND / 25
+_MOST_MEMORY = 512 << 20  # for the subtrees
 
 
 class CheapestLead(Lead):
@@ -28,27 +32,50 @@ class CheapestLead(Lead):
     wants, wants_first = Settles.CHEAPEST, Settles.NONE | Settles.SOME
 
     def __init__(
-        self, tables: Tables, best: BestSolutions, run: Run, check: Callable[[float], object]
+        self,
+        tables: Tables,
+        best: BestSolutions,
+        run: Run,
+        check: Callable[[float], object],
+        pool: ThreadPoolExecutor,
     ) -> None:
         self.tables, self.best, self._run, self._check = tables, best, run, check
-        self._steps, self._done = branch_and_bound(tables, best), 0.0
+        # It must not depend on what is free, or ties would be settled differently each time.
+        limit = run.settings.memory_limit
+        memory = min(_MOST_MEMORY, limit // 8) if limit else _MOST_MEMORY
+        self._steps, self._done = branch_and_bound(tables, best, memory, self._play), 0.0
+        self._pool, self._threads = pool, 1
+        self._pause: Callable[[], object] = int
+        self._ahead: AheadOfTurn | None = None
 
     def turn(self, work: float) -> Iterator[Batch]:
         if len(self.tables.entry_item) < LARGE_ENTRIES / 10:
-            self._advance(work, self.check)
+            self.advance(work, self.check, self._run.threads)
         else:
-            run_task(lambda task: self._advance(work, task.check), self._run.aside(self.check))
+            aside = self._run.aside(self.check)
+            run_task(lambda task: self.advance(work, task.check, self._run.threads), aside)
         return iter(())
 
-    def _advance(self, work: float, pause: Callable[[], object]) -> None:
-        end = self.spent + work
-        for self.spent, self._done in self._steps:  # noqa: B020
-            pause()
-            if self.spent > end:
-                break
-        else:
-            self.is_finished = True
+    def advance(self, work: float, pause: Callable[[], object], threads: int) -> None:
+        """Search from any thread, with a pause every few milliseconds, which may raise."""
+        end, self._pause, self._threads = self.spent + work, pause, threads
+        try:
+            for self.spent, self._done in self._steps:  # noqa: B020
+                if self.spent > end:
+                    break
+            else:
+                self.is_finished = True
+        finally:
+            self._pause = int  # It may refer to this lead.
         self.found = min(1, len(self.best))
+
+    def _play(self, turns: Sequence[Callable[[], object]]) -> None:
+        is_one_busy = self._ahead is not None and self._ahead.keep_up(self.spent)
+        share_turns(turns, self._pool, self._threads - is_one_busy, self._pause)
+
+    def close(self) -> None:
+        """Free its arrays, which its own generator would keep in a cycle."""
+        self._steps = iter(())
 
     def check(self) -> None:
         self._check(self._done)
@@ -58,7 +85,9 @@ class CheapestLead(Lead):
         return [self.spent if self.spent < _SHORT_WORK else math.inf]
 
     def own_techniques(self) -> list[Technique]:
+        from tilewright._engine.cheapest.ahead import AheadOfTurn
         from tilewright._engine.cheapest.best_fit import BestFit
 
         self.best_fit = BestFit(self.tables, self.best, self._run)
-        return [self.best_fit]
+        self._ahead = AheadOfTurn(self.best_fit, self._run.threads, self.spent)
+        return [self._ahead]
