@@ -10,6 +10,7 @@ from tilewright._kernels.sliding.state import (
     KEY_BITS,
     MOVE_WORDS,
     PAIR_WORDS,
+    PLACEMENT_BITS,
     RUNNING,
     Sliding,
 )
@@ -18,69 +19,92 @@ _MIX = 0x2545F4914F6CDD1D
 
 
 @inline
-def _key(along: int, second: int, third: int) -> int:
-    return along + (second << KEY_BITS) + (third << 2 * KEY_BITS)
+def _for_next_axis(offset: int) -> int:
+    """Turn the difference of two keys into that of the same cells' keys for the next axis."""
+    along = (offset + FREE & 2 * FREE - 1) - FREE
+    return (offset - along >> KEY_BITS) + (along << 2 * KEY_BITS)
+
+
+@inline
+def _measure(s: Sliding, one: int, other: int, axis: int, shift: int, entry: int) -> None:
+    """Find how far each of two placements is from hitting the other, with the first one shifted."""
+    a, a_end = s.first_run[3 * one + axis], s.first_run[3 * one + axis + 1]
+    b, b_end = s.first_run[3 * other + axis], s.first_run[3 * other + axis + 1]
+    ahead = behind = FREE
+    s.status[0].work += 6 * (a_end - a + b_end - b)
+    while a < a_end and b < b_end:
+        before = s.runs[2 * b] - s.runs[2 * a + 1] - shift
+        after = s.runs[2 * a] + shift - s.runs[2 * b + 1]
+        ahead = min(ahead, before if before > 0 else FREE)
+        behind = min(behind, FREE if before > 0 else after)
+        a, b = a + (before > 0), b + (before <= 0)
+    s.pairs[entry + 2 + 2 * axis], s.pairs[entry + 3 + 2 * axis] = ahead, behind
 
 
 @routine
-def _measure(s: Sliding, one: int, other: int, axis: int, shift: int, entry: int) -> None:
-    """Find how far each of two placements is from hitting the other, with the first one shifted."""
-    width = s.status[0].cell_width
-    a, b = (3 * one + axis) * width, (3 * other + axis) * width
-    a_end, b_end, ahead, behind = a + s.sizes[one], b + s.sizes[other], FREE, FREE
-    s.status[0].work += 4 * (a_end - a + b_end - b)
-    while a < a_end and b < b_end:
-        distance = s.keys[b] - s.keys[a] - shift
-        ahead = min(ahead, distance if distance > 0 else FREE)
-        behind = min(behind, FREE if distance > 0 else -distance)
-        a, b = a + (distance > 0), b + (distance <= 0)
-    s.pairs[entry + 2 + 2 * axis], s.pairs[entry + 3 + 2 * axis] = ahead, behind
+def _measure_pair(s: Sliding, one: int, other: int, offset: int, entry: int) -> None:
+    for axis in range(3):
+        _measure(s, one, other, axis, offset, entry)
+        offset = _for_next_axis(offset)
 
 
 @inline
 def _find_distances(s: Sliding, node: int) -> None:
-    status, places = s.status[0], s.places
+    """Keep those of the node before, for each two members that lie to each other as they did."""
+    status, places, lain = s.status[0], s.places, s.lain
     size = status.size
     for i in range(size):
-        here = 3 * (node * size + i)
+        key, one = places[node * size + i], s.pieces[s.members[i]]
+        change = key - lain[i] if node else i
+        lain[i], lain[size + i], changed = key, change, 0
         for j in range(i):
-            there = 3 * (node * size + j)
-            x, y = places[here] - places[there], places[here + 1] - places[there + 1]
-            z = places[here + 2] - places[there + 2]
-            offset, tag = _key(x, y, z), status.stamp << 12 | s.members[i] << 6 | s.members[j]
-            mixed = (offset * _MIX + (tag & 4095) ^ offset >> KEY_BITS) * _MIX
+            changed |= int(lain[size + j] != change) << j
+        own = (status.stamp << PLACEMENT_BITS | one) << PLACEMENT_BITS
+        while changed:
+            j, changed = lowest_bit(changed), changed & changed - 1
+            offset, tag = key - lain[j], own | s.pieces[s.members[j]]
+            mixed = ((offset ^ offset >> KEY_BITS) * _MIX + (tag & 0xFFFFFFFF)) * _MIX
             entry = PAIR_WORDS * (mixed >> 44 & status.pair_mask)
             if s.pairs[entry] != tag or s.pairs[entry + 1] != offset:
                 s.pairs[entry], s.pairs[entry + 1] = tag, offset
-                one, other = s.pieces[s.members[i]], s.pieces[s.members[j]]
-                _measure(s, one, other, 0, offset, entry)
-                _measure(s, one, other, 1, _key(y, z, x), entry)
-                _measure(s, one, other, 2, _key(z, x, y), entry)
+                _measure_pair(s, one, s.pieces[s.members[j]], offset, entry)
             for axis in range(3):
                 s.distances[(axis * size + i) * size + j] = s.pairs[entry + 2 + 2 * axis]
                 s.distances[(axis * size + j) * size + i] = s.pairs[entry + 3 + 2 * axis]
-    status.work += 20 * size * size
+    status.work += 12 * size * size
 
 
 @inline
-def _find_pushes(s: Sliding, axis: int, distance: int) -> bool:
-    """Return whether some members can slide so far without the others."""
+def _can_slide(s: Sliding, axis: int, distance: int) -> bool:
+    """Return whether some members can slide so far without the others. Note whom each one hits."""
     size, pushes = s.status[0].size, s.pushes
     for i in range(size):
         row, mask = (axis * size + i) * size, 1 << i
         for j in range(size):
             mask |= int(s.distances[row + j] <= distance) << j
         pushes[i] = mask
+    s.status[0].work += 4 * size * size
+    # None can if the first drags all the others along, and each of those drags the first.
+    everyone, before = (1 << size) - 1, -1
+    dragged = dragging = everyone & 1  # An assembly may have no pieces.
+    while dragged + dragging != before and dragged & dragging != everyone:
+        before = dragged + dragging
+        for i in range(size):
+            dragged |= pushes[i] & -(dragged >> i & 1)
+            dragging |= int(pushes[i] & dragging != 0) << i
+    return dragged & dragging != everyone
+
+
+@inline
+def _find_pushes(s: Sliding, axis: int, distance: int) -> bool:
+    """Like `_can_slide`, and if some can, find all that each drags along or is dragged by."""
+    if not _can_slide(s, axis, distance):
+        return False
+    size, pushes = s.status[0].size, s.pushes
     for via in range(size):
         onward = pushes[via]
         for i in range(size):
             pushes[i] |= onward & -(pushes[i] >> via & 1)
-    s.status[0].work += 4 * size * size
-    common = (1 << size) - 1
-    for i in range(size):
-        common &= pushes[i]
-    if common == (1 << size) - 1:
-        return False
     for i in range(size):
         mask = 0
         for j in range(size):
@@ -93,25 +117,26 @@ def _find_pushes(s: Sliding, axis: int, distance: int) -> bool:
 def _add(s: Sliding, node: int, moved: int, axis: int, distance: int) -> None:
     """Add the node that a slide leads to, unless it is known. There must be room."""
     status, places = s.status[0], s.places
-    words, new, code, left = 3 * status.size, status.nodes, s.hashes[node], moved
-    for k in range(words):
-        places[new * words + k] = places[node * words + k]
+    size, new, code, left = status.size, status.nodes, s.hashes[node], moved
+    step = distance << KEY_BITS * axis
     while left:
-        k = 3 * lowest_bit(left) + axis
-        places[new * words + k] += distance
-        code, left = code + distance * s.factors[k], left & left - 1
-    status.work += 60 + 2 * words
+        code, left = code + distance * s.factors[3 * lowest_bit(left) + axis], left & left - 1
+    status.work += 40 + 2 * size
     mask = 2 * status.capacity - 1
     slot = (code ^ code >> 29) * _MIX >> 32 & mask
     while s.slots[slot] >> 32 == status.search:
         old = s.slots[slot] & 0xFFFFFFFF
         if s.hashes[old] == code:
             differs = 0
-            for k in range(words):
-                differs |= places[old * words + k] ^ places[new * words + k]
+            for k in range(size):
+                differs |= places[old * size + k] ^ places[node * size + k] + (
+                    step & -(moved >> k & 1)
+                )
             if not differs:
                 return
         slot = slot + 1 & mask
+    for k in range(size):
+        places[new * size + k] = places[node * size + k] + (step & -(moved >> k & 1))
     s.slots[slot], s.hashes[new], s.parent[new] = status.search << 32 | new, code, node
     s.moved[new], s.slid[new], status.nodes = moved, 4 * distance + axis, new + 1
 
@@ -152,12 +177,12 @@ def _log(s: Sliding, moved: int, axis: int, distance: int) -> int:
 
 
 @routine
-def _split(s: Sliding, node: int) -> bool:
+def _split(s: Sliding, node: int, loose: int) -> bool:
     """If some members can be drawn clear of the others, put the two parts in this one's place."""
     status = s.status[0]
     size, least, best, best_axis, best_sign = status.size, status.size, 0, 0, 0
     for axis in range(status.axes):
-        if _find_pushes(s, axis, FREE - 1):
+        if loose >> axis & 1 and _find_pushes(s, axis, FREE - 1):
             for k in range(2 * size):
                 if popcount(s.pushes[k]) < least:
                     least, best, best_axis = popcount(s.pushes[k]), s.pushes[k], axis
@@ -165,8 +190,8 @@ def _split(s: Sliding, node: int) -> bool:
     if not best:
         return False
     drawn = _log(s, best, best_axis, best_sign * FREE)
-    for k in range(3 * size):
-        s.origin[3 * s.members[k // 3] + k % 3] = s.places[3 * size * node + k]
+    for k in range(size):
+        s.origin[s.members[k]] = s.places[size * node + k]
     while node:
         _log(s, s.moved[node], s.slid[node] & 3, s.slid[node] >> 2)
         node = s.parent[node]
@@ -197,8 +222,7 @@ def _begin_part(s: Sliding) -> None:
     left = s.waiting[status.parts - 1]
     while left:
         s.members[size], left = lowest_bit(left), left & left - 1
-        for axis in range(3):
-            s.places[3 * size + axis] = s.origin[3 * s.members[size] + axis]
+        s.places[size] = s.origin[s.members[size]]
         size += 1
     status.size = size
     if size < 2 and status.logged:
@@ -215,11 +239,10 @@ def _begin_assembly(s: Sliding) -> None:
     status, count = s.status[0], 0
     for at in range(status.row * status.row_width, (status.row + 1) * status.row_width):
         if s.assemblies[at] >= 0:
-            s.pieces[count] = s.assemblies[at]
-            s.origin[3 * count] = s.origin[3 * count + 1] = s.origin[3 * count + 2] = 0
+            s.pieces[count], s.origin[count] = s.assemblies[at], 0
             count += 1
     s.waiting[0], status.parts, status.nodes, status.logged = (1 << count) - 1, 1, 0, 0
-    status.stamp, status.is_begun = status.stamp + 1, True
+    status.is_begun = True
 
 
 @kernel
@@ -248,9 +271,12 @@ def slide_slice(s: Sliding, work: int) -> int:
         elif has_room:
             node, status.head = status.head, status.head + 1
             _find_distances(s, node)
-            for axis in range(0 if _split(s, node) else status.axes):
+            loose = 0  # a bit for each axis along which anything can slide
+            for axis in range(status.axes):
+                loose |= int(_can_slide(s, axis, 1)) << axis
+            for axis in range(0 if _split(s, node, loose) else status.axes):
                 distance = 1
-                while has_room and _find_pushes(s, axis, distance):
+                while has_room and loose >> axis & 1 and _find_pushes(s, axis, distance):
                     has_room, distance = _add_slides(s, node, axis, distance), distance + 1
         if not has_room:
             status.is_begun = False

@@ -30,11 +30,10 @@ from tilewright._puzzles.tiling.assembly import Assembly, Slide, assembly_of
 from tilewright._puzzles.tiling.burr_reader import NOT_TAKEN_APART
 from tilewright._puzzles.tiling.costs import only_cost, piece_costs
 from tilewright._puzzles.tiling.model import TilingModel
-from tilewright._puzzles.tiling.sliding import MAX_SIDE, Slider
+from tilewright._puzzles.tiling.sliding import MAX_SIDE, MOST_ROWS, Slider
 
 _HINT_SECONDS = 2
-_MOST_ROWS = 500  # that a thread takes at once
-_AHEAD = 16  # such shares, for each further thread
+_AHEAD = 16  # shares of assemblies, for each further thread
 
 _Found = tuple[Ints, dict[int, list[Slide]]]  # assemblies, and the slides of those that come apart
 
@@ -170,5 +169,5 @@ class _ApartModel(Model[Assembly]):
     def _shares(self, batch: Batch, threads: int) -> Iterator[Ints]:
         placements, rows = self._model.placements, batch.rows()
         rows[rows >= sum(placements.counts[: len(placements.pieces)])] = PAD  # holes
-        size = min(_MOST_ROWS, 1 + len(rows) // (4 * threads - 3))
+        size = min(MOST_ROWS, 1 + len(rows) // (4 * threads - 3))
         return (rows[first : first + size] for first in range(0, len(rows), size))

@@ -17,7 +17,9 @@ from tilewright._puzzles.tiling.pieces import Piece
 from tilewright._puzzles.tiling.placements import Placements
 
 MAX_SIDE = state.FREE // 100  # No piece can get further from another than all their sides.
-_FIRST_CAPACITY, _MOST_CAPACITY, _PAIRS = 1 << 12, 1 << 30, 1 << 15
+_FIRST_CAPACITY, _MOST_CAPACITY, _PAIRS = 1 << 14, 1 << 30, 1 << 15
+MOST_ROWS = 500  # at once, which keeps the numbers of their placements within PLACEMENT_BITS
+_NO_KEY = -2
 _NODE_BYTES = 72  # besides its places
 
 
@@ -28,9 +30,9 @@ class Slider:
         self, placements: Placements, wants_moves: bool, memory: Callable[[], int]
     ) -> None:
         self._placements, self._memory, pieces = placements, memory, placements.pieces
-        self._points = np.zeros((len(placements.board.cells), 3), np.int64)
-        self._points[:, : placements.board.grid.dimensions] = placements.board.points
-        self._points -= self._points.min(axis=0)
+        points = placements.board.points - placements.board.points.min(axis=0)
+        weights = 1 << state.KEY_BITS * ((np.arange(points.shape[1]) - np.arange(3)[:, None]) % 3)
+        self._keys = np.column_stack([weights @ points.T, [_NO_KEY] * 3])  # The last is for PAD.
         bit = {group: 1 << k for k, group in enumerate({g for p in pieces for g in p.groups})}
         self._may_stay = np.array([sum(bit[group] for group in p.groups) for p in pieces])
         self._is_sure = np.array([_is_sure(piece) for piece in pieces])
@@ -43,8 +45,11 @@ class Slider:
         self._status["wants_moves"] = wants_moves or self._counts_groups
         most = state.MOST_PIECES + 1
         self._arrays: dict[str, Ints] = {
-            **{name: np.zeros(3 * most, np.int32) for name in ("pieces", "origin", "members")},
-            **{name: np.zeros(2 * most, np.int64) for name in ("waiting", "pushes", "choices")},
+            **{name: np.zeros(most, np.int32) for name in ("pieces", "members")},
+            **{
+                name: np.zeros(2 * most, np.int64)
+                for name in ("origin", "waiting", "lain", "pushes", "choices")
+            },
             "factors": (SeededRandom(0, "sliding").fractions(3 * most) * 2**53).astype(np.int64),
             "pairs": np.zeros(state.PAIR_WORDS * _PAIRS, np.int64),
             "distances": np.zeros(3 * most * most, np.int32),
@@ -81,31 +86,34 @@ class Slider:
             )
         used = np.unique(rows[rows != PAD])
         cells, piece = placements.cells[used], placements.piece[used]
-        weights = np.array([np.roll(1 << state.KEY_BITS * np.arange(3), k) for k in range(3)])
-        keys = np.where(cells[:, None] == PAD, 2**63 - 1, weights @ self._points[cells].mT)
+        keys = np.sort(self._keys.take(cells, axis=1).swapaxes(0, 1))
+        is_first, is_last = keys != _NO_KEY, keys != _NO_KEY
+        is_apart = keys[..., 1:] != keys[..., :-1] + 1
+        is_first[..., 1:] &= is_apart
+        is_last[..., :-1] &= is_apart
         self._arrays |= {
             "assemblies": np.where(rows == PAD, PAD, used.searchsorted(rows))
             .astype(np.int32)
             .ravel(),
             "verdicts": np.zeros(len(rows), bool),
-            "sizes": (cells != PAD).sum(axis=1, dtype=np.int32),
-            "keys": np.sort(keys).ravel(),
+            "first_run": np.append(0, is_first.sum(axis=2)).cumsum(dtype=np.int32),
+            "runs": np.column_stack([keys[is_first], keys[is_last]]).ravel(),
             "may_stay": self._may_stay[piece],
             "sure_group": self._may_stay[piece] * self._is_sure[piece],
         }
         status["rows"], status["row_width"] = rows.shape
-        status["cell_width"], status["row"], status["is_begun"] = cells.shape[1], 0, False
+        status["stamp"], status["row"], status["is_begun"] = status["stamp"] + 1, 0, False
         # The stamps in the slots have 31 bits.
         if width > self._width or not status["capacity"] or status["search"] > 1 << 30:
             self._width = max(width, self._width)
             self._allocate(_FIRST_CAPACITY)
 
     def _allocate(self, capacity: int) -> None:
-        lengths = {"places": 3 * self._width, "parent": 1, "slid": 1}
-        long = {"hashes": 1, "moved": 1, "slots": 2, "log": state.MOVE_WORDS}
+        lengths = {"parent": 1, "slid": 1}
+        long = {"places": self._width, "hashes": 1, "moved": 1, "slots": 2, "log": state.MOVE_WORDS}
         for name in lengths | long:
             self._arrays.pop(name, None)
-        needed = capacity * (_NODE_BYTES + 12 * self._width)
+        needed = capacity * (_NODE_BYTES + 8 * self._width)
         if capacity > _MOST_CAPACITY or (needed > 1 << 24 and needed > self._memory()):
             raise Stopped("stopped: an assembly's pieces can lie in too many ways for the memory")
         for name, length in (lengths | long).items():
