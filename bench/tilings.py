@@ -1,5 +1,6 @@
 """Tiling puzzles, with the building of the model on the clock."""
 
+import math
 import re
 import subprocess
 from collections.abc import Callable
@@ -46,8 +47,8 @@ def _compare(
     copies: int,
     repeats: int,
     apart: bool = False,
-) -> None:
-    """The peer meets each solution in so many `copies`."""
+) -> tuple[float, float]:
+    """Give our seconds and the peer's. It meets each solution in so many `copies`."""
     ours, theirs = [], []
     for _ in range(repeats):  # In turns, so that a slow spell of the machine falls on both.
         ours += [_ours(source, apart=apart) for _ in range(3)]
@@ -55,8 +56,10 @@ def _compare(
     timings = [timing for timing in theirs if isinstance(timing, Timing)]
     count = table.checked(source, [t.count for t in ours] + [t.count // copies for t in timings])
     seconds = min(timing.seconds for timing in ours)
-    ratio = f"{min(t.seconds for t in timings) / seconds:.1f}x" if timings else theirs[0]
+    its = min((timing.seconds for timing in timings), default=math.nan)
+    ratio = f"{its / seconds:.1f}x" if timings else theirs[0]
     table.row(Path(source).stem, count, f"{seconds:.3f}", name, ratio)
+    return seconds, its
 
 
 def run(
@@ -78,9 +81,16 @@ def run(
 
     if burrs:
         table.heading("Taking apart, on one thread", ["puzzle", "come apart", "s", "peer", "ratio"])
-        for program, file in [*burrs, [burrs[0][0], str(_holey_burrs(folder))]]:
+
+        def compare(program: str, file: str) -> tuple[float, float]:
             theirs = partial(_burrtools, program, Path(file), True)
-            _compare(file, Path(program).name, theirs, 1, repeats, apart=True)
+            return _compare(file, Path(program).name, theirs, 1, repeats, apart=True)
+
+        ours, theirs = map(sum, zip(*(compare(*given) for given in burrs), strict=True))
+        table.row(
+            "all of these", "", f"{ours:.3f}", Path(burrs[0][0]).name, f"{theirs / ours:.1f}x"
+        )
+        compare(burrs[0][0], str(_holey_burrs(folder)))
 
     table.heading("Tilings on two threads", ["puzzle", "up to symmetry", "seconds"])
     box = folder / "pentominoes-3x4x5.toml"

@@ -10,7 +10,7 @@ import tomllib
 import numpy as np
 import pytest
 from support import SAMPLES
-from support.documents import ONE_OF_EACH, PAIR, RANGES, xml
+from support.documents import RANGES, xml
 from support.maps import write_coast
 from support.web import upload
 
@@ -140,10 +140,8 @@ def test_a_burrtools_file(page_client, tmp_path):
         ("p.toml", b"\0" * 9, "not a text file"),
         ("p.dlx", "a b\na b\n", "not a tiling puzzle"),
         ("p.xmpuzzle", "<puzzle", "line 1"),
-        ("p.xmpuzzle", xml(["#1", "##", "#2##1"], ONE_OF_EACH, PAIR), "it has colors"),
-        ("p.xmpuzzle", xml(["#", "##", "+++"], RANGES, attributes='maxHoles="1"'), "the holes"),
     ],
-    ids=range(13),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_opened(page_client, name, data, message):
     failure = page_client.failure("tiling/open", **upload(data, name))

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from support.documents import ONE_OF_EACH, PAIR, xml
 from support.web import downloaded, expect_count, open_text, paint, press
 
 import tilewright as tw
@@ -134,3 +135,26 @@ def test_spheres_and_prisms(page, tmp_path):
     page.get_by_label("Only those that come apart").check()
     press(page, "Solve")
     expect(page.locator("#solution")).to_contain_text("slide on the cube and square grids")
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "count"),
+    [
+        (xml(["#1", "##", "#2##1"], ONE_OF_EACH, PAIR), "The coloring of cells", 1),
+        (
+            xml(["#", "+++"], '<shape id="0" min="0" max="3"/>', attributes='maxHoles="1"'),
+            "The limit on holes",
+            4,
+        ),
+    ],
+    ids=["colors", "holes"],
+)
+def test_rules_that_only_burrtools_has(page, tmp_path, text, rule, count):
+    (tmp_path / "given.xmpuzzle").write_text(text)
+    page.locator("#open-file").set_input_files(tmp_path / "given.xmpuzzle")
+    expect(page.locator("#file-note")).to_contain_text(f"{rule} holds here")
+    expect_count(page, count)
+    assert tw.count(tw.load(downloaded(page, "Save", tmp_path))) > count
+    expect(page.locator("#file-note")).to_contain_text(f"{rule} is not in the TOML file")
+    page.get_by_label("What to download").select_option("xmpuzzle")
+    assert tw.count(tw.load(downloaded(page, "Download file", tmp_path))) == count

@@ -38,6 +38,10 @@ class Design:
     def pieces(self) -> list[Piece]:
         return all_pieces(self.sets, self.drawn, self.grid, self.rules)
 
+    @property
+    def has_colors(self) -> bool:
+        return any(any(own.values()) for own in (self.colors, *(p.colors for p in self.drawn)))
+
     def slid_home(self) -> "Design":
         """Move the board to the top left, where a size or a picture can state it."""
         slid = homeward(self.board, self.grid)
@@ -45,6 +49,7 @@ class Design:
             self,
             board=set(map(slid, self.board)),
             optional=set(map(slid, self.optional)),
+            colors={slid(cell): color for cell, color in self.colors.items()},
             placed=[PlacedPiece(p.name, tuple(map(slid, p.cells))) for p in self.placed],
         )
 

@@ -50,8 +50,7 @@ def export(puzzle: Any, path: str, options: writing.Options) -> list[str]:
 
 def _for_toml(design: Design) -> Design:
     """Restate what only BurrTools says, or refuse it."""
-    colored = [design.colors, *(piece.colors for piece in design.drawn)]
-    lost = ["colors of cells"] * any(any(colors.values()) for colors in colored)
+    lost = ["colors of cells"] * design.has_colors
     for piece in design.pieces():
         if len(piece.groups) > 1 or any(n < piece.most for n in piece.groups.values()):
             lost.append(f"groups that hold only some copies of piece {quote(piece.name)}")

@@ -79,14 +79,17 @@ def _read(source: Source) -> tuple[Design, list[str]]:
         notes = ["its comments will not be in a saved copy"] * ("#" in marks)
     design = files.design_in(source)
     with blaming(source.name):
-        if any(design.colors.values()) or any(any(p.colors.values()) for p in design.drawn):
-            raise InputError("it has colors, which only the command line can solve with")
-        if design.most_holes is not None and design.most_holes < len(design.optional):
-            raise InputError("it limits the holes, which only the command line can solve with")
         view_form.check_showable(design)
     remarks = [note.replace("--problem", "the command's --problem") for note in design.remarks]
+    notes += [f"{rule} holds here, though the page does not show it" for rule in _unseen(design)]
     switch = "unless you tick “Only those that come apart”"
     return design, [note.replace("(--apart)", switch) for note in remarks] + notes
+
+
+def _unseen(design: Design) -> list[str]:
+    """Name the rules that only BurrTools has."""
+    caps_holes = design.most_holes is not None and design.most_holes < len(design.optional)
+    return ["the coloring of cells"] * design.has_colors + ["the limit on holes"] * caps_holes
 
 
 def _check_before_laying(table: Json) -> None:
@@ -119,7 +122,8 @@ def _save(job: Job) -> Json:
         data = "".join(f"{line}\n" for line in lines).encode()
     except UnicodeError:
         raise InputError("a name holds half of a character") from None
-    notes = []
+    cure = "a BurrTools file, under “Make it”, keeps it"
+    notes = [f"{rule} is not in the TOML file; {cure}" for rule in _unseen(design)]
     for piece in (drawn.under(design.rules, design.grid) for drawn in design.drawn):
         if len(piece.groups) > 1 or any(copies < piece.most for copies in piece.groups.values()):
             notes.append(

@@ -3,11 +3,13 @@
 The form has `grid`, `board`, `optional`, `sets`, `drawn`, `placed` and the rules. A count is the
 text that was typed, such as "2", "0-3" or "any". A rule that is empty or null is the default.
 `gaps` is typed likewise. Stored forms may lack it, `wrap`, and a piece's `cost`, `paint`
-and `groups`.
+and `groups`. What only BurrTools says is carried along unseen: the `colors` of cells, `fits` and
+`mostHoles`.
 """
 
 import itertools
 import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -18,8 +20,10 @@ from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, quote, whole_number
 from tilewright._front import fields
 from tilewright._front.fields import Json, about, check_at_most, get
-from tilewright._grids.cell_input import cells_from_list
+from tilewright._grids.board import COLOR_MASK
+from tilewright._grids.cell_input import cells_from_list, read_cell
 from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.symmetry import Cell
 from tilewright._model.storage import read_cost
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling import pieces
@@ -53,7 +57,35 @@ def read_design(form: Json) -> Design:
     with about("board"):
         gaps = read_gaps(_typed_gaps(form), len(board) or pieces.ANY_NUMBER)
         wrap = read_wrap(form.get("wrap") or False)
-    return Design(grid, board, optional, sets, own, rules, placed, gaps=gaps, wrap=wrap)
+        burr = _read_burr_rules(form, board, grid)
+    return Design(grid, board, optional, sets, own, rules, placed, gaps=gaps, wrap=wrap, **burr)
+
+
+def _read_burr_rules(form: Json, board: set[Cell], grid: Grid) -> Json:
+    rules: Json = {"colors": _read_colors(form, board, grid)}
+    if (pairs := fields.get_or_none(form, "fits", list)) is not None:
+        rules["fits"] = np.zeros((COLOR_MASK + 1, COLOR_MASK + 1), bool)
+        for pair in pairs:
+            rules["fits"][_color_in(pair, "piece"), _color_in(pair, "board")] = True
+        rules["fits"][0] = rules["fits"][:, 0] = True
+    if form.get("mostHoles") is not None:
+        rules["most_holes"] = whole_number(form["mostHoles"], "maxHoles", 0, pieces.ANY_NUMBER)
+    return rules
+
+
+def _read_colors(form: Json, cells: Collection[Cell], grid: Grid) -> dict[Cell, int]:
+    """Cells may have been erased since they got their colors."""
+    given = fields.get_or_none(form, "colors", list) or ()
+    colors = {read_cell(get(each, "cell", list), grid): _color_in(each, "color") for each in given}
+    return {cell: colors[cell] for cell in cells if cell in colors}
+
+
+def _color_in(table: Json, key: str) -> int:
+    return whole_number(get(table, key, int), "a color", 0, COLOR_MASK)
+
+
+def _colors_form(colors: Mapping[Cell, int]) -> list[Json]:
+    return [{"cell": cell, "color": color} for cell, color in colors.items() if color]
 
 
 def _typed_gaps(form: Json) -> tuple[int, int] | str | None:
@@ -74,7 +106,8 @@ def _read_piece(form: Json, grid: Grid) -> DrawnPiece:
         )
         for each in fields.get_or_none(form, "groups", list) or ()
     }
-    piece = DrawnPiece(shape.name, shape.cells, _read_rules(form), cost=cost, groups=groups)
+    colors = _read_colors(form, shape.cells, grid)
+    piece = DrawnPiece(shape.name, shape.cells, _read_rules(form), colors, cost, groups=groups)
     return piece if paint is None else replace(piece, paint=read_color(paint))
 
 
@@ -170,6 +203,8 @@ def set_members(design: Design) -> list[list[DrawnPiece]]:
 
 
 def design_form(design: Design) -> Json:
+    pairs = [] if design.fits is None else (np.argwhere(design.fits[1:, 1:]) + 1).tolist()
+    fits = [{"piece": of_piece, "board": of_board} for of_piece, of_board in pairs]
     return {
         "grid": design.grid.name,
         "board": sorted(design.board - design.optional),
@@ -179,13 +214,17 @@ def design_form(design: Design) -> Json:
         "placed": [vars(piece) for piece in design.placed],
         "gaps": design.gaps if isinstance(design.gaps, str) else _range_text(design.gaps),
         "wrap": design.wrap,
+        "colors": _colors_form(design.colors),
+        "fits": None if design.fits is None else fits,
+        "mostHoles": design.most_holes,
         **_rules_form(design.rules),
     }
 
 
 def piece_form(piece: DrawnPiece) -> Json:
     groups = [{"group": group, "copies": copies} for group, copies in piece.groups.items()]
-    own = {"cost": piece.cost, "paint": piece.paint, "groups": groups}
+    own: Json = {"cost": piece.cost, "paint": piece.paint, "groups": groups}
+    own["colors"] = _colors_form(piece.colors)
     return {"name": piece.name, "cells": piece.cells, **own, **_rules_form(piece.rules)}
 
 
