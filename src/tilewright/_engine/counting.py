@@ -41,7 +41,7 @@ def count_formula(formula: Formula, run: Run) -> int:
         raise InputError(CPSAT_CANNOT_COUNT)
     job = CoverJob(formula, run, count_formula)
     dispatcher = Dispatcher(job, run)
-    with _owning_up_to_lost_sweeps(dispatcher, job, run), dispatcher.opened():
+    with _telling_of_sweeps(dispatcher, job, run), dispatcher.opened():
         lead = CountingLead(formula, job, dispatcher, run)
         if run.settings.method != "auto" and not formula.terms[0].weigh:
             lead.turn(opening_work(lead.tables))
@@ -56,7 +56,7 @@ def count_formula(formula: Formula, run: Run) -> int:
 
 
 @contextmanager
-def _owning_up_to_lost_sweeps(
+def _telling_of_sweeps(
     dispatcher: Dispatcher[CoverPart], job: CoverJob, run: Run
 ) -> Iterator[None]:
     try:
@@ -65,6 +65,8 @@ def _owning_up_to_lost_sweeps(
         if run.settings.checkpoint is None:
             raise
         sweeps, files = [part for part in dispatcher.ledger.parts if part.sweep], job.side_files
-        if sweeps and not (files and any(map(files.has_advanced, sweeps))):
-            stop.args = (f"{stop}; a sweep was cut short, and needs a longer run",)
+        if sweeps:
+            is_saved = files and any(map(files.has_advanced, sweeps))
+            outlook = "will go on from its last save" if is_saved else "needs a longer run"
+            stop.args = (f"{stop}; a sweep was cut short, and {outlook}",)
         raise

@@ -122,6 +122,8 @@ class CountingLead(Lead):
         if self._is_sweeping():
             return
         wait = max((part.wait for part in dispatcher.ledger.parts), default=0)
+        if self._saved and self._job.side_files.is_ahead:
+            wait = 0
         early = self._early = EarlyLook(self._job, self._formula.terms[0], self._first_share)
         if settings.method == "memo" or (settings.method == "auto" and not wait):
             dispatcher.ledger = self._with_saved_sweeps(dispatcher.ledger)

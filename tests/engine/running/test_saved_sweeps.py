@@ -197,7 +197,7 @@ import os, signal, sys, time
 from tilewright import _cli
 from tilewright._engine import cover_job
 from tilewright._engine.memo.sweep import Sweep
-from tilewright._engine.running import dispatcher, side_files
+from tilewright._engine.running import side_files
 
 class Slow(cover_job.Searcher):
     def run(self, wanted, _):
@@ -207,12 +207,10 @@ class Slow(cover_job.Searcher):
 def advance(sweep, last=int(sys.argv.pop()), usual=Sweep._advance):
     print(sweep.done, file=sys.stderr, flush=True)
     if sweep.done == last:
-        time.sleep(0.1)
         os.kill(os.getpid(), signal.SIGKILL)
     usual(sweep)
 
 side_files._LEAST_SECONDS = side_files._LEAST_TIMES = 0
-dispatcher._SAVE_SECONDS = 0.02
 Sweep._advance, cover_job.Searcher = advance, Slow
 _cli.main()
 """

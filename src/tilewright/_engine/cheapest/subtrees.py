@@ -17,7 +17,6 @@ _SAVED_PRICES = 1 << 22
 _ROOT_STEPS, _ROOT_WORK = 400, 1 << 29
 _MOST_SUBTREES = 256
 _ENTRY_BYTES, _OPTION_BYTES, _LEVEL_BYTES = 12, 40, 8 * 100  # the last for each item
-_GROWTH = 1.0
 
 
 class _Subtree:
@@ -93,7 +92,7 @@ class Subtrees:
     @property
     def width(self) -> int:
         """How many there may be now."""
-        return min(self._most, max(1, int(_GROWTH * math.sqrt(self._level_work / SLICE_WORK))))
+        return min(self._most, max(1, math.isqrt(self._level_work // SLICE_WORK)))
 
     def start(self) -> float:
         """Go back to the root, and improve its prices. Return its bound."""

@@ -196,9 +196,9 @@ class Dispatcher(Generic[AnyPart]):
         self._next_save = time.monotonic() + _SAVE_SECONDS / 2
 
     def _close(self) -> None:
-        files = self._job.side_files if self.ledger.parts else None
+        files = self._job.side_files
         try:
-            with files.stopping() if files else nullcontext():
+            with files.stopping(not self.ledger.parts) if files else nullcontext():
                 for _, task in self._tasks.values():
                     task.cancelled = True
                 end = time.monotonic() + _PARTING_SECONDS

@@ -47,6 +47,10 @@ class SideFiles:
         self._users = 0
         self._is_closed = self._has_warned = False
         self._remove(_DRAFT.fullmatch)  # A kill in the middle of a save leaves one.
+        self.is_ahead = False  # whether the last run saved work here after its last ledger
+        with suppress(OSError):
+            times = (os.path.getmtime(os.path.join(self.folder, name)) for name in self._listing())
+            self.is_ahead = max(times, default=0) > os.path.getmtime(checkpoint)
 
     def of(self, part: Part, fingerprint: str) -> "SideFile":
         """Give a part its file, which stays until a ledger is saved without that part."""
@@ -72,9 +76,9 @@ class SideFiles:
             self._remove(lambda name: name.partition(".")[0] in ended)
 
     @contextmanager
-    def stopping(self) -> Iterator[None]:
+    def stopping(self, is_done: bool) -> Iterator[None]:
         """The block cancels the tasks. Then wait while they save, unless Ctrl-C comes again."""
-        self.is_stopping = True
+        self.is_stopping, self._is_closed = not is_done, is_done
         try:
             yield
             while self._users:
