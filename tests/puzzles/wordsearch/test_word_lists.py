@@ -9,6 +9,8 @@ from pathlib import Path
 import docx
 import openpyxl
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 from support import SAMPLES
@@ -105,6 +107,10 @@ def test_markers_are_dropped_with_a_note(markers):
         "Statue of Liberty|Great Wall of China|Leaning Tower of Pisa",
         "el perro grande|la casa roja|los gatos negros",
         "A stitch in time saves nine.|Look well before you leap.",
+        "great white shark|giant sea turtle|blue ringed octopus",
+        "great white shark|crab",
+        "1.5 liters|2.5 meters|3.5 miles",
+        "'tis|'twas|rock 'n' roll",
         "red oak",
         "New York City",
         "Washington, D.C.|Boston|Martin Luther King, Jr.",
@@ -162,7 +168,30 @@ def test_words_with_clues(joint, above):
         ("cat,3\nguinea pig,9\ndog,3", PETS, ""),
         ("No.,Animal\n1,cat\n2,guinea pig\n3,dog", PETS, ""),
         ("#,Word,Level\n1,cat,easy\n2,guinea pig,hard\n3,dog,easy", PETS, ""),
-        ("cat dog hen\npig cow owl\nant", "cat|dog|hen|pig|cow|owl|ant", ""),
+        ("cat dog hen fly\npig cow owl emu\nant", "cat|dog|hen|fly|pig|cow|owl|emu|ant", ""),
+        ("1.1 cat\n1.2 guinea pig\n1.3 dog", PETS, ""),
+        ("“cat”\n“guinea pig”\n“dog”", PETS, ""),
+        ("'cat', 'guinea pig', 'dog'", PETS, ""),
+        ("cat • guinea pig • dog", PETS, ""),
+        ("cat / guinea pig / dog", PETS, ""),
+        ("cat - guinea pig - dog", PETS, ""),
+        ("cat, guinea pig, and dog.", PETS, ""),
+        ('"cat, dog, hen, owl"', "cat|dog|hen|owl", ""),
+        ("Pets Word Search\ncat\nguinea pig\ndog", PETS, "Pets Word Search"),
+        ("Pets\nFind these in the grid.\ncat\nguinea pig\ndog", PETS, "Pets"),
+        ("1. cat\n2. guinea pig\n3. dog\n\nTest on Friday!", PETS, ""),
+        ("Word\tWrite it\tWrite again\ncat\nguinea pig\ndog", PETS, ""),
+        ("Word,Date added\ncat,2024-01-02\nguinea pig,2024-01-02\ndog,", PETS, ""),
+        ("Word,Synonym,Clue,Rhyme,Picture\ncat,puss,Purrs,hat,", "cat=Purrs", ""),
+        ("cat: it purrs loudly\ndog\nhen", "cat=it purrs loudly|dog|hen", ""),
+        ("cat - a pet - it purrs\ndog - a pet - it barks",
+         "cat=a pet - it purrs|dog=a pet - it barks", ""),
+        ('"cat": "Small, furry",\n"dog": "It barks"', "cat=Small, furry|dog=It barks", ""),
+        ("fig, Full of seeds\nplum, Dried, it is a prune\npear, Like a bell",
+         "fig=Full of seeds|plum=Dried, it is a prune|pear=Like a bell", ""),
+        ("Mars,Red planet\ncomet,It has a tail\norbit,A round path",
+         "Mars=Red planet|comet=It has a tail|orbit=A round path", ""),
+        ("Pet,Fun Fact\ncat,It can purr\ndog,It can bark", "cat=It can purr|dog=It can bark", ""),
         ("Farm\ncat dog hen pig cow owl", "cat|dog|hen|pig|cow|owl", "Farm"),
         ("the of and to in is you that", "the|of|and|to|in|is|you|that", ""),
         ("Mercury Venus Earth Mars", "Mercury|Venus|Earth|Mars", ""),
@@ -284,6 +313,37 @@ def test_documents():
     left, right = handout.add_table(1, 2).rows[0].cells
     left.text, right.text = "cat\nguinea pig", "dog"
     assert brief(read_list(text_in(packed(handout), "h.docx", None, False))) == PETS
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "<w:sdt><w:sdtPr/><w:sdtContent><w:p>{}</w:p></w:sdtContent></w:sdt>",
+        "<w:p><w:ins>{}</w:ins></w:p>",
+        "<w:tbl><w:tr><w:tc><w:tbl><w:tr><w:tc><w:p>{}</w:p></w:tc></w:tr></w:tbl></w:tc></w:tr></w:tbl>",
+        "<w:p><w:r><mc:AlternateContent>"
+        "<mc:Choice><w:txbxContent><w:p>{0}</w:p></w:txbxContent></mc:Choice>"
+        "<mc:Fallback><w:txbxContent><w:p>{0}</w:p></w:txbxContent></mc:Fallback>"
+        "</mc:AlternateContent></w:r></w:p>",
+    ],
+    ids=["control", "tracked change", "inner table", "text box"],
+)
+def test_words_in_any_part_of_a_document(wrapped):
+    handout = docx.Document()
+    handout.add_paragraph("cat")
+    names = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" ' + nsdecls("w")
+    part = wrapped.format("<w:r><w:t>guinea pig</w:t></w:r>")
+    handout.add_paragraph("dog")
+    handout.element.body.insert(1, parse_xml(f"<w:body {names}>{part}</w:body>")[0])
+    assert brief(read_list(text_in(packed(handout), "h.docx", None, False))) == PETS
+
+
+def test_a_table_whose_cells_are_lists():
+    handout = docx.Document()
+    table = handout.add_table(2, 2)
+    for number, text in enumerate(["Pets", "Farm", PETS.replace("|", "\n"), "hen\ncow"]):
+        table.cell(*divmod(number, 2)).text = text
+    assert brief(read_list(text_in(packed(handout), "h.docx", None, False))) == f"{PETS}|hen|cow"
 
 
 def test_a_header_in_lower_case_is_one_only_in_a_table(cli):

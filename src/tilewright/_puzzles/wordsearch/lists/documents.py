@@ -11,7 +11,7 @@ from typing import Any
 from tilewright._errors import InputError, quote
 from tilewright._files.reading import decode, note_taker, split_lines
 from tilewright._files.writing import suffix_of
-from tilewright._puzzles.wordsearch.lists.fields import quoted
+from tilewright._puzzles.wordsearch.lists.fields import quoted, tidy
 from tilewright._puzzles.wordsearch.lists.headings import names_words
 
 MAX_FILE_BYTES = 32 << 20  # A handout may have photographs.
@@ -94,6 +94,8 @@ def _workbook_lines(file: io.BytesIO, name: str) -> list[str]:
 def _cell_text(value: Any) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
+    if isinstance(value, bool):  # Excel turns the words "true" and "false" into these.
+        return str(value).upper()
     return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
@@ -108,17 +110,35 @@ def _document_lines(file: io.BytesIO, as_typed: bool) -> Iterator[str]:
     import docx
     from docx.table import Table
 
-    for block in docx.Document(file).iter_inner_content():
+    document = docx.Document(file)
+    _bring_out(document.element.body)
+    for block in document.iter_inner_content():
         if not isinstance(block, Table):
             yield from _paragraph_lines(block, as_typed)
             continue
         # A cell that spans columns comes once for each.
         rows = [list(dict.fromkeys(row.cells)) for row in block.rows]
-        if len(rows) == 1:  # Such a table only sets a list in columns.
-            paragraphs = (paragraph for cell in rows[0] for paragraph in cell.paragraphs)
-            yield from (line for each in paragraphs for line in _paragraph_lines(each, as_typed))
-        else:
+        # Some tables only set lists in columns, perhaps under a row of headings.
+        has_lists = [bool(row) and row[0].text.strip().count("\n") > 1 for row in rows]
+        if len(rows) > 1 and not all(has_lists[1:]):
             yield from (_row(cell.text for cell in row) for row in rows)
+            continue
+        if len(rows) > 1 and not has_lists[0] and not as_typed:
+            yield "# " + " ".join(tidy(cell.text) for cell in rows.pop(0))
+        paragraphs = (paragraph for row in rows for cell in row for paragraph in cell.paragraphs)
+        yield from (line for each in paragraphs for line in _paragraph_lines(each, as_typed))
+
+
+def _bring_out(body: Any) -> None:
+    """Move text to where python-docx looks, which is in no text box, control or tracked change."""
+    for copy in body.xpath(".//*[local-name()='Fallback']"):  # of a text box, for old programs
+        copy.getparent().remove(copy)
+    for wrapper in body.xpath(".//w:sdt|.//w:sdtContent|.//w:ins|.//w:moveTo|.//w:smartTag"):
+        for child in list(wrapper):
+            wrapper.addprevious(child)
+    for block in body.xpath("w:p|w:tbl"):
+        for inner in reversed(block.xpath(".//w:txbxContent/*|.//w:tc/w:tbl")):
+            block.addnext(inner)
 
 
 def _paragraph_lines(paragraph: Any, as_typed: bool) -> list[str]:

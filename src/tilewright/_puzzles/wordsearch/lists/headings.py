@@ -17,7 +17,8 @@ _CLUES = """clues?|definitions?|hints?|meanings?|descriptions?|translations?|que
 |definicja|podpowiedz|znaczenie|ipucu|anlami?|cliw|ystyr|подсказка|определение|значение|перевод
 |ορισμοσ|רמז|הגדרה|تعريف|المعنى|意味|ヒント|释义|뜻|अर्थ"""
 _OTHER_COLUMNS = """#|no|nr|n[º°]|№|num(ber|ero|mer)?|id|index|category|topic|level|week|unit|pos
-|part of speech|type|examples?|sentence|notes?|length|letters|points|score|difficulty"""
+|part of speech|type|examples?|sentence|notes?|length|letters|points|score|difficulty
+|date \\w+"""
 _LANGUAGES = """english|spanish|french|german|italian|portuguese|dutch|welsh|latin|russian|greek
 |polish|chinese|japanese|arabic|hebrew|espanol|ingles|francais|anglais|deutsch|englisch|italiano
 |inglese|portugues|nederlands|engels|cymraeg|saesneg|polski|angielski|русскии|англиискии"""
@@ -33,7 +34,7 @@ _WORD_COLUMN = _pattern(rf"((vocab\w*|spelling|key|hidden|sight|target) )?({_WOR
 _CLUE_COLUMN, _LANGUAGE = _pattern(_CLUES), _pattern(_LANGUAGES)
 _OTHER_COLUMN = _pattern(_OTHER_COLUMNS)
 _HEADING = _pattern(
-    rf"""({_PERIODS}) #?\d+\b.*|\w.* (words|word list|vocabulary|spellings)( ({_PERIODS}) \d+)?
+    rf"""({_PERIODS}) #?\d+\b.*|\w.* (words|word ?(list|search|bank)|vocabulary|spellings)( ({_PERIODS}) \d+)?
 |(word|spelling|vocab\w*) ?(list|bank|search)\b.*|words (to|for|of|about) .*|lista de palabras.*
 |liste de mots.*|wortliste.*|lernworter.*|sopa de letras.*|mots meles.*"""
 )
@@ -50,7 +51,9 @@ def names_words(cell: str) -> bool:
     return bool(_WORD_COLUMN.fullmatch(_key(cell)))
 
 
-def header_columns(cells: Sequence[str]) -> tuple[int, int | None] | None:
+def header_columns(
+    cells: Sequence[str], over_one_column: bool = False
+) -> tuple[int, int | None] | None:
     """If a row is a header, give the column of the words and that of any clues."""
     keys = list(map(_key, cells))
 
@@ -63,7 +66,8 @@ def header_columns(cells: Sequence[str]) -> tuple[int, int | None] | None:
         k for k, key in enumerate(keys) if key and k not in words + clues + others + languages
     ]
     known = len(words + clues + others + languages)
-    if len(words) > 1 or known < len(unknown) or known + len(unknown) < 2:
+    is_plain = words and cells[words[0]][:1].isupper() and (clues or over_one_column)
+    if len(words) > 1 or (known < len(unknown) and not is_plain) or known + len(unknown) < 2:
         return None
     if not words and not clues and (len(languages) != 2 or unknown):
         return None
@@ -73,6 +77,8 @@ def header_columns(cells: Sequence[str]) -> tuple[int, int | None] | None:
     if not words + languages + unknown:
         return None
     first, *rest = words + languages + unknown
+    if over_one_column and not clues:
+        return first, None
     return first, next(iter(clues + rest), None) if clues or not others or languages else None
 
 

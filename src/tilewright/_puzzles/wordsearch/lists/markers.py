@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 _NUMBER = regex.compile(
-    r"""(?:[(\[#]|No\.?\ ?)?(?P<number>\d{1,4})
+    r"""(?:[(\[#]|No\.?\ ?|\d\.(?=\d+\.?\s))?(?P<number>\d{1,4})
     (?:(?P<sure>(?:\.?\)|\.-|[.\]、．）])\s+|[.)](?=\p{L}{2}))
     |[º°ª]\s+|\s*[-–—:]\s+|\.?[)\]、．）]|[-.:](?!\d)|\s+)(?=\S)""",
     regex.X,

@@ -28,6 +28,8 @@ _RULE = re.compile(r"```\w*|[-=_*|:+~\s]{3,}")  # a fence of code, or a line acr
 _COMMENT = re.compile(r"(?:#{1,6}|//) +(.*)")
 _EMPHASIS = re.compile(r"\*\*([^*]+)\*\*")
 _LOOKS_MARKED = re.compile(r"#|[0-9]{1,4}[.)] ")
+_REMARK = re.compile(r"\s*(\S+\s+){2,}\S*[.!:]")
+_QUOTED = re.compile(r"['‘‚“„«] ?(.+?) ?['’‘”“»]")
 _MOST_ROWS, _LONGEST_ROW = 200_000, 100_000
 _MOST_ABOVE = 6  # lines above a list
 
@@ -128,8 +130,10 @@ class _Reader:
             return first[0].isupper() and not any(row[0].isupper() for row in rest)
         if headings.is_title(_sole(first)):
             return True
-        is_prose = headings.is_sentence(first) and not clue_parts(first) and _sole(first)
-        return bool(is_prose) and sum(map(headings.is_sentence, rest)) < len(rest) / 2
+        is_over_prose = _is_prose(rest[0]) and _sole(first) and not clue_parts(first)
+        if is_over_prose and rest[2:] and all(len(row.split()) <= 3 for row in rest[1:]):
+            return not first.islower()
+        return _is_prose(first) and sum(map(headings.is_sentence, rest)) < len(rest) / 2
 
     def _is_set_apart(self, first: str, rest: Sequence[str]) -> bool:
         """A lone cell above a table is a title, and so is an unlike line above a blank one."""
@@ -154,7 +158,8 @@ class _Reader:
             above, below = self._rows[:number], self._rows[number + 1 :]
             if mark := delimiter_of([row]):
                 names = split_cells(row, mark)
-                if not (columns := headings.header_columns(names)):
+                is_blank_form = bool(below[1:]) and not any(mark in each for each in below)
+                if not (columns := headings.header_columns(names, is_blank_form)):
                     if _sole(row):
                         continue
                     return None
@@ -212,7 +217,7 @@ class _Reader:
                 has_title or first[0].isalnum() or "1" in first
             )
             if not rest and (
-                (begins_again and kept) or headings.is_sentence(row) or headings.is_title(row)
+                (begins_again and kept) or _REMARK.fullmatch(row) or headings.is_title(row)
             ):
                 asides.append(row)
             else:
@@ -221,7 +226,11 @@ class _Reader:
         return kept
 
     def _unmarked_words(self, entries: list[Entry]) -> list[Entry]:
-        """Markers may also lie within the cells of a table."""
+        """Markers may also lie within the cells of a table, and quotes around every word."""
+        inner = [(found[1], clue) for word, clue in entries if (found := _QUOTED.fullmatch(word))]
+        if inner and len(inner) == len(entries):
+            self.result.notes.append("the quotes around the entries are left out")
+            entries = inner
         if not (marked := find_markers([word for word, _ in entries])) or not all(marked.rests):
             return entries
         self._note_markers(marked.kind, entries[0][0], marked.rests[0])
@@ -261,6 +270,10 @@ def _sole(row: str) -> str:
     """Give a row's only cell, or nothing if it has several."""
     cells = split_entries(row)
     return cells[0] if len(cells) == 1 else ""
+
+
+def _is_prose(row: str) -> bool:
+    return headings.is_sentence(row) and not clue_parts(row) and bool(_sole(row))
 
 
 def _marker(row: str, rest: str | None) -> str:

@@ -7,7 +7,13 @@ from collections.abc import Sequence
 
 from tilewright._errors import InputError, quote
 from tilewright._puzzles.wordsearch.lists.entries import Entry, WordList
-from tilewright._puzzles.wordsearch.lists.fields import COMMAS, split_cells, split_entries, tidy
+from tilewright._puzzles.wordsearch.lists.fields import (
+    COMMAS,
+    quoted,
+    split_cells,
+    split_entries,
+    tidy,
+)
 from tilewright._puzzles.wordsearch.lists.markers import counts_up
 
 _DASH = r"\s*(?:—|--|=>|->|→|=)\s*|\s+[-–]\s*|[-–]\s+"
@@ -18,6 +24,8 @@ _CLUE_FORMS = [
     re.compile(r"(\w{4,})\. +(\S+(?: \S+){2,}\.)"),
 ]
 _ASIDE = re.compile(r"(.*\S)\s+(\([^()]*\))")  # such as a part of speech
+_LAST_OF_SERIES = re.compile(r"(?:and|&|y|et|und) (.+?)\.?")
+_SPACED_SIGN = re.compile(r"(?<=\S) +[-–—/•·*] +")
 _WIDE_SPACE = re.compile(r"\s{2,}")
 # A comma within one entry: 1,000 and Washington, D.C.
 _INNER_COMMA = re.compile(r"\d{1,3}(,\d{3})+( \D+)?|[^,]+, (Jr|Sr|Inc|[A-Z]\.[A-Z])\.?")
@@ -28,6 +36,7 @@ _LONGEST_WORD_PART = 5  # words before a clue
 _LONGEST_CLUED = 2000  # characters in a row
 _MOST_CELLS = 300_000
 _CLUE_WORDS = 2.5  # in a clue, on average, if nothing else shows it to be one
+_PHRASE_WORDS = 3  # Several lines of so many, such as "great white shark", are phrases.
 _MANY_WORDS = 8  # in a line that is no phrase
 
 
@@ -37,7 +46,10 @@ def clue_parts(row: str) -> tuple[str, str] | None:
         row = whole[0]  # a spreadsheet's cell
     for form in _CLUE_FORMS if len(row) < _LONGEST_CLUED else ():
         if (found := form.fullmatch(row)) and len(found[1].split()) <= _LONGEST_WORD_PART:
-            return tidy(found[1]).strip('"'), tidy(found[2])
+            word, clue = tidy(found[1]), tidy(found[2])
+            if word.startswith('"') and len(whole := split_entries(clue)) == 1:
+                clue = whole[0]  # a line of a dict
+            return word.strip('"'), clue
     return None
 
 
@@ -58,7 +70,11 @@ def delimiter_of(rows: Sequence[str]) -> str | None:
 
 
 def with_tabs(rows: list[str]) -> list[str]:
-    """Put tabs between columns that bars or runs of spaces divide."""
+    """Put tabs between columns that bars, other signs or runs of spaces divide."""
+    # A clue has a dash before it, and perhaps another within.
+    series = [len(_SPACED_SIGN.findall(row)) > min(len(rows), 2) for row in rows]
+    if sum(series) >= len(rows) / 2 and not delimiter_of(rows):
+        return [_SPACED_SIGN.sub("\t", row) for row in rows]
     if sum("|" in row for row in rows) > len(rows) / 2:
         return [re.sub(r"\s*\|\s*", "\t", row.strip("| ")) for row in rows]
     spread = sum(bool(_WIDE_SPACE.search(row)) for row in rows)
@@ -76,26 +92,47 @@ def read_rows(rows: list[str], is_marked: bool, result: WordList) -> list[Entry]
     rows = [f'"{row}"' if _INNER_COMMA.fullmatch(row) else row for row in rows]
     if (mark := delimiter_of(rows)) and len(rows) > 1:
         return _table(rows, mark, result)
+    bare_rows = (row for row in rows if not clue_parts(row))
+    if any(map(_has_plain_clue, rows)) and not any(split_entries(row)[1:] for row in bare_rows):
+        return _inline_clues(rows, result)
     fields = [split_entries(row) for row in rows]
     if is_marked:  # A numbered item is one entry, whatever commas it has.
         fields = [[tidy(row)] if its[1:] else its for row, its in zip(rows, fields, strict=True)]
     words = [word for its in fields for word in its]
+    if len(words) == 1 and len(series := split_entries(words[0])) > _PHRASE_WORDS:
+        result.notes.append("the only cell is split at its commas")
+        words = series
     if len(words) == len(rows) and not is_marked and '"' not in "".join(rows) and _are_runs(words):
         result.notes.append("the words are split at spaces; give one a line to keep a phrase whole")
         words = " ".join(words).split()
     elif len(rows) > 1 and (split := [r for r, its in zip(rows, fields, strict=True) if its[1:]]):
         result.notes.append(f"{quote(split[0])} is read as several entries; quotes keep it whole")
+    elif len(rows) == 1 and words[2:] and (last := _LAST_OF_SERIES.fullmatch(words[-1])):
+        result.notes.append(f"{quote(words[-1])} is read as {quote(last[1])}")
+        words[-1] = last[1]
+    elif words[1:] and not is_marked and all(len(w.split()) == _PHRASE_WORDS for w in words[:-1]):
+        result.notes.append("each line is read as one entry; commas divide it")
     return [(word, "") for word in words]
+
+
+def _has_plain_clue(row: str) -> bool:
+    """Prose after a word is a clue even if few rows have one. A subtitle has capitals."""
+    clue = (clue_parts(row) or ("", ""))[1]
+    return clue[1:].islower() and len(clue.split()) >= _PHRASE_WORDS and not _is_series(clue)
+
+
+def _is_series(text: str) -> bool:
+    parts = split_entries(text)
+    return len(parts) > 2 and _length(parts) < 1.5 and not _LINKING_WORDS.search(text)
 
 
 def _inline_clues(rows: list[str], result: WordList) -> list[Entry]:
     pairs = [clue_parts(row) or (tidy(row), "") for row in rows]
-    groups = [split_entries(clue) for _, clue in pairs]
-    if all(len(group) > 2 and _length(group) < 1.5 and not _LINKING_WORDS.search(", ".join(group))
-           for group in groups):  # fmt: skip
+    if all(_is_series(clue) for _, clue in pairs):
         result.leave_out([heading for heading, _ in pairs], "headings")
-        return [(word, "") for group in groups for word in group]
-    result.notes.append(f"what follows each word is read as its clue, as in {quote(rows[0])}")
+        return [(word, "") for _, series in pairs for word in split_entries(series)]
+    example = next(filter(clue_parts, rows))
+    result.notes.append(f"what follows each word is read as its clue, as in {quote(example)}")
     return [_without_aside(*pair) for pair in pairs]
 
 
@@ -114,14 +151,14 @@ def _are_runs(lines: Sequence[str]) -> bool:
     """Tell lines of words with only spaces between from names and phrases."""
     lengths, text = [len(line.split()) for line in lines], " ".join(lines)
     least = min(lengths[:-1] or lengths, default=0)
-    if least < 3 or re.search(r"[.!?]( |$)", text):
+    if least < _PHRASE_WORDS + (len(lines) > 1) or re.search(r"[.!?]( |$)", text):
         return False
     if _LINKING_WORDS.search(text):
         words = text.lower().split()
         is_lone = len(lines) == 1 and least > 3 and (text.islower() or least > 5)
         return is_lone or (least >= _MANY_WORDS and len(set(words)) == len(words))
     # Three capitalized words are a name.
-    return least > 3 or not text.istitle()
+    return least > _PHRASE_WORDS or not text.istitle()
 
 
 def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
@@ -134,6 +171,11 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
     places = [k for k, column in enumerate(columns) if any(column)]
     if not places:
         return []
+    is_pairs = 2 * sum(len(row) == 2 for row in rows) > len(rows)
+    if mark != "\t" and width > 2 and is_pairs and _is_wordier(*columns[:2]):
+        # Some clues have commas that were not quoted.
+        lines = [f"{quoted(row[0])}\t{quoted(f'{mark} '.join(row[1:]))}" for row in rows]
+        return _table(lines, "\t", result)
     numbers = [k for k in places if _are_tallies(columns[k])]
     clues = [k for k in places if _are_clues(columns[k])]
     words = sorted(set(places).difference(numbers, clues))
@@ -145,9 +187,8 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
             words, clues = words[:1], words[1:]
     elif not clues and len(words) == 2 and _is_wordier(*(columns[k] for k in words)):
         words, clues = words[:1], words[1:]
-    if len(rows) > 2 and _is_header(
-        rows, [columns[k] for k in numbers], [columns[k] for k in words]
-    ):
+    kinds = ([columns[k] for k in kind] for kind in (numbers, words, clues))
+    if len(rows) > 2 and _is_header(rows[0], *kinds):
         result.leave_out([" ".join(filter(None, rows[0]))], "a header")
         rows, columns = rows[1:], [column[1:] for column in columns]
     elif not all(_is_tally(columns[k][0]) for k in numbers):
@@ -226,10 +267,14 @@ def _is_count(column: Sequence[str]) -> bool:
     return counts_up(numbers) and numbers[0] < 1000
 
 
-def _is_header(rows: list[list[str]], tallies: list[list[str]], words: list[list[str]]) -> bool:
+def _is_header(
+    row: list[str], tallies: list[list[str]], words: list[list[str]], clues: list[list[str]]
+) -> bool:
     """It has text above a column of numbers, or capitals above words that have none."""
     if any(not _is_tally(tally[0]) for tally in tallies):
         return True
+    if not all(its[0].istitle() or its[0].isupper() or its[0].startswith("What ") for its in clues):
+        return False  # "Mars, Red planet" is a name with its clue.
     below = "".join(cell[:1] for column in words for cell in column[1:])
     is_full = all(column[0] for column in words)
-    return is_full and all(cell[:1].isupper() for cell in rows[0] if cell) and below.islower()
+    return is_full and all(cell[:1].isupper() for cell in row if cell) and below.islower()
