@@ -33,6 +33,8 @@ def test_default_puzzles_spell_nothing_from_the_list():
         ("perro", {"COÑO"}, {"alphabet": "coño"}),
         ("perro", {"PEDE"}, {"alphabet": "p d e", "strip_accents": True}),
         ("кот", {"ХУЙ"}, {"alphabet": "хуй"}),
+        ("кот", {"СУКА", "БЛЯ"}, {"alphabet": "сукабля"}),
+        ("gato", {"PUTO"}, {"alphabet": "puto"}),
         ("kış", {"SİK", "GÖT"}, {"alphabet": "sikgöt"}),
         ("Fuß", {"AẞA"}, {"alphabet": "aßu"}),
         ("bach", {"TITH"}, {"alphabet": "t i th a"}),
@@ -63,6 +65,15 @@ def test_the_filter_is_for_making_and_not_for_counting(method):
     search = tw.WordSearch("cu,mz", "1x4", directions="right")
     assert tw.count(search) == len(list(tw.solutions(search))) == 2
     assert {"".join(tw.solve(search, seed=s, method=method).grid[0]) for s in range(4)} == {"MZCU"}
+
+
+def test_the_filter_is_named_when_it_alone_leaves_no_puzzle(cli):
+    # The only way to fit both in four cells spells one.
+    tight, short = (tw.WordSearch("cra,rap", size, directions="right") for size in ("1x4", "1x3"))
+    assert (tw.count(tight), tw.solve(tight), tw.solve(short)) == (1, None, None)
+    assert ("rude" in str(tight.notes), "rude" in str(short.notes)) == (True, False)
+    status, _, err = cli("wordsearch", "--words", "cra,rap", "--size", "1x4")
+    assert (status, "rude word (--allow-rude); --size" in err) == (1, True)
 
 
 def test_listed_layouts_get_harmless_filler():

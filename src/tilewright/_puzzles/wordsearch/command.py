@@ -161,7 +161,9 @@ def wordsearch(
             return status.STOPPED
         if not own:
             size = _size_text(model)
-            say(f"{place}impossible: no grid of {size} meets every rule{_advice(model, book)}")
+            cause = "".join(f"; {finding} (--allow-rude)" for finding in model.findings)
+            advice = cause + _advice(model, book)
+            say(f"{place}impossible: no grid of {size} meets every rule{advice}")
             return status.IMPOSSIBLE
         if own[0].proved_smallest is not None:
             doubt = "" if own[0].proved_smallest else "the smallest found in time, not "

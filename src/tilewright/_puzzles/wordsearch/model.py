@@ -1,13 +1,14 @@
 """A word search for the verbs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tilewright._engine.model import Listing, Model
 from tilewright._engine.running.chance import choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._errors import InputError
+from tilewright._errors import InputError, Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.wordsearch.all_layouts import all_layouts, is_within_reach
 from tilewright._puzzles.wordsearch.answer import Texts, WordGrid, finished
@@ -20,6 +21,7 @@ from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 SMALLEST_SECONDS = 10
 ADVICE_SECONDS = 10
+_BLAME_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class WordSearchModel(Model[WordGrid]):
     wants_smallest: bool
     texts: Texts
     allows_rude: bool
+    findings: list[str]  # what solving has shown about why there is no puzzle
 
     noun = "puzzle"
 
@@ -54,7 +57,18 @@ class WordSearchModel(Model[WordGrid]):
             built = maker.comfortable(meter)
         else:
             built = maker.settle(self.field, meter)
+        if not built and not self.findings and self._only_rude_fit(run):
+            self.findings.append("the words fit, but only if the grid may spell a rude word")
         return [finished(*built, self.texts, meter.seed, proved)] if built else []
+
+    def _only_rude_fit(self, run: Run) -> bool:
+        """After a proof that there is no puzzle, tell whether the filter is to blame."""
+        if self.allows_rude:
+            return False
+        with suppress(Stopped):
+            meter = _meter(run.trial(_BLAME_SECONDS, seed=run.settings.seed))
+            return bool(self.maker.settle(self.field or self.maker.comfortable_field(), meter))
+        return False
 
     def listing(self, run: Run, limit: int) -> Listing[WordGrid]:
         meter = _meter(run)

@@ -76,14 +76,14 @@ class WordSearch(Puzzle[WordGrid]):
         elif size is not None and not smallest:
             field = maker.field(*read_size(size, MAX_SIDE))
         texts = Texts(title, message, _clues(words))
-        self.__model = WordSearchModel(lexicon, maker, field, smallest, texts, bool(allow_rude))
+        self.__model = WordSearchModel(lexicon, maker, field, smallest, texts, bool(allow_rude), [])
 
     @property
     def notes(self) -> list[str]:
         """Merged entries, words within words, and any plain reason why there is no puzzle."""
         model = self.__model
         obstacle = model.maker.plain_obstacle(model.field or model.maker.comfortable_field())
-        return model.lexicon.notes + ([obstacle] if obstacle else [])
+        return model.lexicon.notes + ([obstacle] if obstacle else model.findings)
 
     def working_size(self, seed: int | None = None) -> tuple[int, int] | None:
         """Find `(rows, cols)`, near the size asked for, at which `solve` soon makes a puzzle.

@@ -15,6 +15,9 @@ from tilewright._puzzles.wordsearch.letters import Speller, bare
 # Mild words and hate terms that the maintained list lacks in English.
 _OURS = """arse bum crap damn fart fck fuc hell nob pee piss poo prick shat slag turd whore
 chink dago dyke fag gook hitler homo jap kkk lez nazi nig retard spaz tard wog wop yid"""
+# Then taunts, and common obscenities that it lacks in other languages.
+_OURS += """ abo gay gyp jew klan minge muff perv thot
+caca joder pene puto teta zorra fesse nique pédé buceta kanker neuk бля пизд сука"""
 # Two Latin letters, such as "am" or "it", are rude only in a sentence.
 _SHORTEST_LATIN, _LAST_LATIN = 3, "\u024f"
 _TURKISH_LETTERS = frozenset("çğıöşü")

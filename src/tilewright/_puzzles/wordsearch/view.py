@@ -64,7 +64,7 @@ def _make(job: Job) -> Json:
     seconds = _SHORT_SECONDS if model.wants_smallest else _SECONDS
     made = tw.solve(search, seed=seed, progress=job.report, time_limit=seconds)
     if made is None:
-        return {"puzzle": None, "notes": notes}
+        return {"puzzle": None, "notes": notes + model.findings}
     return {"puzzle": _form(made), "notes": notes, "colors": PALETTE, "leftward": is_leftward(made)}
 
 
