@@ -34,12 +34,14 @@ _WORD_COLUMN = _pattern(rf"((vocab\w*|spelling|key|hidden|sight|target) )?({_WOR
 _CLUE_COLUMN, _LANGUAGE = _pattern(_CLUES), _pattern(_LANGUAGES)
 _OTHER_COLUMN = _pattern(_OTHER_COLUMNS)
 _HEADING = _pattern(
-    rf"""({_PERIODS}) #?\d+\b.*|\w.* (words|word ?(list|search|bank)|vocabulary|spellings)( ({_PERIODS}) \d+)?
+    rf"""({_PERIODS}) #?\d+\b.*
+|\w.* (words|word ?(list|search|bank)|vocabulary|spellings)( ({_PERIODS}) \d+)?
 |(word|spelling|vocab\w*) ?(list|bank|search)\b.*|words (to|for|of|about) .*|lista de palabras.*
 |liste de mots.*|wortliste.*|lernworter.*|sopa de letras.*|mots meles.*"""
 )
 _FORM = re.compile(r"([^\W\d_]++\s*+:?\s*+_{3,}+[\s/_]*+)+")  # as in "Name: ____  Date: ____"
 _LABELED = re.compile(r"(?i)(title|topic|theme|instructions|directions|name|date|class)\s*:\s*(.+)")
+_EVERYDAY = re.compile("answers?|term|spelling|entry")  # names of columns that lists also have
 _SENTENCE_WORDS = 5
 
 
@@ -96,6 +98,17 @@ def is_title(line: str) -> bool:
     if names_words(line):
         return not line.islower() or _key(line).endswith("s")
     return bool(_HEADING.fullmatch(_key(line)) or _LABELED.fullmatch(line))
+
+
+def is_like_entries(line: str, rest: Sequence[str]) -> bool:
+    """In "Spelling, Reading, Math", only other capitals would make the first a title."""
+    cases = {(text.islower(), text.isupper()) for text in (line, *rest)}
+    return bool(_EVERYDAY.fullmatch(_key(line))) and len(cases) == 1
+
+
+def is_instruction(line: str) -> bool:
+    words = _key(line).split()
+    return is_sentence(line) and any(w in ("find", "circle") or names_words(w) for w in words)
 
 
 def is_labeled(line: str) -> bool:

@@ -129,11 +129,13 @@ class _Reader:
             # Among words with clues, "theme: the main idea" is one more.
             return first[0].isupper() and not any(row[0].isupper() for row in rest)
         if headings.is_title(_sole(first)):
-            return True
-        is_over_prose = _is_prose(rest[0]) and _sole(first) and not clue_parts(first)
-        if is_over_prose and rest[2:] and all(len(row.split()) <= 3 for row in rest[1:]):
+            return not headings.is_like_entries(first, rest)
+        if not _sole(first) or clue_parts(first):
+            return False
+        is_over_instruction = headings.is_instruction(rest[0]) and not clue_parts(rest[0])
+        if is_over_instruction and rest[2:] and not any(map(headings.is_sentence, rest[1:])):
             return not first.islower()
-        return _is_prose(first) and sum(map(headings.is_sentence, rest)) < len(rest) / 2
+        return headings.is_sentence(first) and sum(map(headings.is_sentence, rest)) < len(rest) / 2
 
     def _is_set_apart(self, first: str, rest: Sequence[str]) -> bool:
         """A lone cell above a table is a title, and so is an unlike line above a blank one."""
@@ -158,7 +160,7 @@ class _Reader:
             above, below = self._rows[:number], self._rows[number + 1 :]
             if mark := delimiter_of([row]):
                 names = split_cells(row, mark)
-                is_blank_form = bool(below[1:]) and not any(mark in each for each in below)
+                is_blank_form = mark == "\t" and bool(below[1:]) and mark not in "".join(below)
                 if not (columns := headings.header_columns(names, is_blank_form)):
                     if _sole(row):
                         continue
@@ -166,6 +168,9 @@ class _Reader:
                 if not below and not (len(names) == 2 and headings.names_words(names[columns[0]])):
                     return None  # On its own, "English, French" is a list.
                 table = [split_cells(each, mark) for each in below]
+                is_alike = all(c.isalpha() and c.istitle() for cells in table for c in cells)
+                if ", " in row and names[2:] and is_alike:
+                    return None  # "Word, Sentence, Paragraph" is only the first of its rows.
                 self.above += filter(None, map(_sole, above))
                 self.result.leave_out([" ".join(filter(None, names))], "a header")
                 word, clue = columns
@@ -270,10 +275,6 @@ def _sole(row: str) -> str:
     """Give a row's only cell, or nothing if it has several."""
     cells = split_entries(row)
     return cells[0] if len(cells) == 1 else ""
-
-
-def _is_prose(row: str) -> bool:
-    return headings.is_sentence(row) and not clue_parts(row) and bool(_sole(row))
 
 
 def _marker(row: str, rest: str | None) -> str:

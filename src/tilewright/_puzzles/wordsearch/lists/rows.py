@@ -188,7 +188,7 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
     elif not clues and len(words) == 2 and _is_wordier(*(columns[k] for k in words)):
         words, clues = words[:1], words[1:]
     kinds = ([columns[k] for k in kind] for kind in (numbers, words, clues))
-    if len(rows) > 2 and _is_header(rows[0], *kinds):
+    if len(rows) > 2 and _is_header(lines[0], rows[0], *kinds):
         result.leave_out([" ".join(filter(None, rows[0]))], "a header")
         rows, columns = rows[1:], [column[1:] for column in columns]
     elif not all(_is_tally(columns[k][0]) for k in numbers):
@@ -268,13 +268,19 @@ def _is_count(column: Sequence[str]) -> bool:
 
 
 def _is_header(
-    row: list[str], tallies: list[list[str]], words: list[list[str]], clues: list[list[str]]
+    line: str,
+    row: list[str],
+    tallies: list[list[str]],
+    words: list[list[str]],
+    clues: list[list[str]],
 ) -> bool:
     """It has text above a column of numbers, or capitals above words that have none."""
     if any(not _is_tally(tally[0]) for tally in tallies):
         return True
     if not all(its[0].istitle() or its[0].isupper() or its[0].startswith("What ") for its in clues):
         return False  # "Mars, Red planet" is a name with its clue.
+    if ", " in line and not clues:
+        return False  # It was typed as a series, and not saved from a table.
     below = "".join(cell[:1] for column in words for cell in column[1:])
     is_full = all(column[0] for column in words)
     return is_full and all(cell[:1].isupper() for cell in row if cell) and below.islower()
