@@ -200,6 +200,8 @@ def test_the_manuals_sheet(edges):
         f"--color {PALETTE[DIRT]} --color {PALETTE[RUT].upper()}",
         "--color C9A063,rgb(189,147,88)",
         "--background 5fa851 --tolerance 23",
+        "--color 201,160,99 --color 189,147,88",
+        "--background 95,168,81 --tolerance 23",
         "--color tan --tolerance 52 --background 5fa851",
     ],
 )
@@ -368,6 +370,8 @@ def test_the_pictures_show_the_art_and_its_faults(edges):
         (f"{ROADS} --tiles 3-1", "must be like 0-5,8"),
         (f"{ROADS} --color c9a060", "the nearest is #c9a063, at --tolerance 3"),
         (f"{ROADS} --background white", "no pixel of the tiles is #ffffff"),
+        (f"{ROADS} --background transparent", "no pixel of the tiles is transparent"),
+        (f"{ROADS} --color 300,0,0", "is not a color"),
         (f"{ROADS} --color ffc9a063", "without its alpha"),
         (f"{ROADS} --color gren", "did you mean 'green'"),
         (f"{ROADS} --tolerance 9", "--tolerance needs"),

@@ -70,12 +70,17 @@ class Rule:
 
     def settled(self, patches: Sequence[Patch]) -> "Rule":
         """Where nothing was stated, art with transparent pixels has those as its background."""
-        if not self.is_stated and not all(_is_opaque(patch.colors).all() for patch in patches):
+        if not self.is_stated and not _are_opaque(patches):
             return replace(self, background=_TRANSPARENT)
         return self
 
     def check(self, patches: Sequence[Patch]) -> None:
         """Refuse a color that no pixel has: mistyped, it would pass any art."""
+        if self.background == _TRANSPARENT and not self.colors and _are_opaque(patches):
+            raise InputError(
+                "no pixel of the tiles is transparent; their commonest colors are "
+                + " ".join(common_colors(patches))
+            )
         for color in self.colors or [self.background] * bool(self.background):
             if color and not any(self._has(patch.colors, color).any() for patch in patches):
                 present, hint = _by_frequency(patches), ""
@@ -109,8 +114,8 @@ class Rule:
 
 
 def read_rule(colors: Iterable[str], background: str | None, tolerance: int) -> Rule:
-    # Commas part colors, except within rgb(...).
-    listed = [part for text in colors for part in re.split(r",(?![^(]*\))", text)]
+    # Commas part colors, except those between the levels of one.
+    listed = [part for text in colors for part in re.split(r",(?![^(]*\))", _as_css(text))]
     is_clear = (background or "").strip().lower() in ("transparent", "none")
     behind = None if background is None else _TRANSPARENT if is_clear else _color(background)
     rule = Rule(tuple(map(_color, listed)), behind, tolerance)
@@ -186,6 +191,10 @@ def _is_opaque(colors: np.ndarray) -> np.ndarray:
     return colors[..., 3] >= _HALF
 
 
+def _are_opaque(patches: Sequence[Patch]) -> bool:
+    return all(_is_opaque(patch.colors).all() for patch in patches)
+
+
 def _is_near(colors: np.ndarray, color: bytes, tolerance: int) -> np.ndarray:
     levels = colors[..., :3]
     wanted = np.frombuffer(color, np.uint8)
@@ -197,7 +206,13 @@ def _color(text: str) -> bytes:
     # Tiled puts the alpha first, and CSS last.
     if re.fullmatch(r"#?([0-9a-fA-F]{8}|[0-9a-fA-F]{4})", text.strip()):
         raise InputError(f"give the color {quote(text)} without its alpha, as six digits")
-    return bytes.fromhex(read_color(text.strip())[1:])
+    return bytes.fromhex(read_color(_as_css(text))[1:])
+
+
+def _as_css(text: str) -> str:
+    """A paint program shows a color as three bare levels."""
+    levels = re.fullmatch(r"\s*(\d{1,3})[,\s]+(\d{1,3})[,\s]+(\d{1,3})\s*", text)
+    return f"rgb({','.join(levels.groups())})" if levels else text.strip()
 
 
 def _spelled(color: bytes) -> str:
