@@ -27,6 +27,14 @@ pictures: .venv/.base
 	for show in marks floor; do $(BIN)/tilewright edges docs/images/roads.png --tile-size 16 --margin 1 --spacing 1 \
 		--color c9a063 --tolerance 16 --seed 2 --show $$show -o docs/images/roads-$$show.png || exit; done
 	mkdir -p build/pictures
+	$(BIN)/python tests/support/maps.py build/pictures
+	QT_QPA_PLATFORM=offscreen tmxrasterizer build/pictures/island.tmx docs/images/map-half.png
+	$(BIN)/tilewright fill build/pictures/island.tmx --seed 1 -o docs/images/map-filled.png
+	$(BIN)/tilewright fill build/pictures/stuck.tmx -o docs/images/map-conflict.png; test $$? = 1
+	$(BIN)/tilewright seams build/pictures/finished.tmx -o docs/images/map-seams.png; test $$? = 1
+	$(BIN)/tilewright missing build/pictures/coast.tsx -o docs/images/map-missing.png; test $$? = 1
+	for patch in 4:small-patches 8:patches; do $(BIN)/tilewright fill build/pictures/coast.tsx --size 24x24 --share Water=0.6 \
+		--share Stone=0 --patch $${patch%:*} --wrap --seed 2 -o docs/images/map-$${patch#*:}.png || exit; done
 	cd build/pictures && for page in tutorial adding-a-puzzle; do \
 		sed -n '/^```python/,/^```/{/^```/!p;}' ../../docs/$$page.md | ../../$(BIN)/python || exit; done
 	cp build/pictures/courtyard.png build/pictures/stars.png docs/images
