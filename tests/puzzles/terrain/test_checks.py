@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -15,7 +16,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support import maps
-from support.maps import GRASS, STONE, WANGIDS, WATER, grid_of, island, tileset_xml
+from support.maps import GRASS, SAND, STONE, WANGIDS, WATER, grid_of, island, tileset_xml
 
 import tilewright as tw
 from bench.tiles import broken_seams, laid_wangid
@@ -143,6 +144,56 @@ def test_a_bad_seam_of_the_painting_is_kept_with_a_note(cli):
     status, _, err = cli("fill", "map.tmx", "-o", "map.tmx")
     assert (status, "kept 8 bad seams" in err) == (0, True)
     assert broken_seams(grid_of("map.tmx"), WANGIDS) == 8
+
+
+def test_a_bad_seam_beside_an_empty_cell_is_named_as_such_with_a_way_out(cli):
+    maps.write_map(np.array([[GRASS, 0, 0], [0, SAND, 0]]))
+    status, _, err = cli("fill", "map.tmx")
+    assert status == 1 and "two painted tiles do not fit each other, so no tile at [" in err
+    assert "[0, 0] has Grass at its bottom-right, but [1, 1] has Sand at its top-left" in err
+    (hint,) = re.findall("add (--clear .*)", err)
+    assert cli("fill", "map.tmx", *hint.split(), "-o", "map.tmx")[0] == 0
+    assert broken_seams(grid_of("map.tmx"), WANGIDS) == 0
+
+
+def test_the_way_out_takes_in_a_whole_run_of_bad_seams(cli):
+    gids = np.full((8, 12), GRASS)
+    gids[1, 1:9] = gids[6, 10] = SAND
+    gids[1, 0] = 0
+    maps.write_map(gids)
+    (hint,) = re.findall("add (--clear .*)", cli("fill", "map.tmx")[2])
+    assert "--clear 1,1:1,9" in hint and "6,10" not in hint
+    assert cli("fill", "map.tmx", *hint.split(), "-o", "map.tmx")[0] == 0
+    assert broken_seams(grid_of("map.tmx")[:5], WANGIDS) == 0
+
+
+def test_a_bad_seam_that_no_empty_cell_touches_is_not_blamed(cli):
+    """The painted tiles agree on the corner that they share with the empty cells."""
+    corners = [(1, 2, 3, 1), (1, 4, 2, 2), (2, 1, 1, 3), (4, 3, 3, 2), (2, 3, 3, 1), (1, 1, 1, 2)]
+    wangids = {t: [0, a, 0, b, 0, c, 0, d] for t, (a, b, c, d) in enumerate(corners)}
+    Path("coast.tsx").write_text(tileset_xml(wangids))
+    maps.write_map(np.array([[1, 2], [0, 0]]))
+    (conflict,) = json.loads(cli("fill", "map.tmx", "--json")[1])["conflicts"]
+    assert conflict["painted"] == [[0, 0], [0, 1]] and "each other" not in conflict["text"]
+
+
+def test_a_pin_may_not_make_a_bad_seam(cli):
+    status, _, err = cli("fill", "island.tmx", "--pin", f"0,0={GRASS}", "-o", "why.png")
+    assert status == 1 and "[0, 0] has Grass" in err and has_red("why.png")
+    (hint,) = re.findall("add (--clear .*)", err)
+    assert hint == "--clear 0,1 --clear 1,0"
+    assert cli("fill", "island.tmx", "--pin", f"0,0={WATER}")[0] == 0
+
+
+def test_a_painting_whose_edges_do_not_fit_cannot_wrap(cli):
+    gids = island()[:, :10]
+    gids[:, 4] = 0
+    maps.write_map(gids)
+    status, _, err = cli("fill", "map.tmx", "--wrap", "-o", "why.png")
+    assert status == 1 and "do not fit each other where the map wraps" in err and has_red("why.png")
+    assert cli("fill", "map.tmx", "--wrap", "vertical")[0] == 0
+    assert cli("fill", "map.tmx", "--wrap", "--clear", "0,5:13,9", "-o", "map.tmx")[0] == 0
+    assert broken_seams(np.tile(grid_of("map.tmx"), (2, 2)), WANGIDS) == 0
 
 
 def test_bad_seams_are_listed_and_drawn(cli):

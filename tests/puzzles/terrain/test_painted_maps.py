@@ -49,6 +49,16 @@ def erased(gids=None, seed=1):
     return np.where(np.random.default_rng(seed).random(gids.shape) < 0.5, 0, gids)
 
 
+def corners_that_differ(gids, wangids):
+    """Go by where they are drawn, on a staggered map whose odd rows are shifted."""
+    tips, colors = {1: (0, 1), 3: (1, 0), 5: (0, -1), 7: (-1, 0)}, {}
+    for (row, col), gid in np.ndenumerate(gids):
+        for slot, (down, right) in tips.items():
+            place = row + down, 2 * col + row % 2 + right
+            colors.setdefault(place, set()).add(wangids[gid - 1][slot])
+    return sum(len(each) > 1 for each in colors.values())
+
+
 def run_tiled(*command):
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": os.getcwd()}
     subprocess.run(command, env=environment, check=True, capture_output=True, timeout=60)
@@ -217,6 +227,22 @@ def test_an_infinite_staggered_map_keeps_its_alternation(cli, axis):
         assert cli("seams", "flat.tmx")[0] == status
 
 
+def test_a_half_erased_staggered_map(cli):
+    fields = 'orientation="staggered" staggeraxis="y" staggerindex="odd"'
+    maps.write_map(np.zeros((20, 10), int), fields=fields)
+    assert cli("fill", "map.tmx", "--patch", 3, "--seed", 1, "-o", "map.tmx")[0] == 0
+    maps.write_map(half := erased(grid_of("map.tmx")), fields=fields)
+    assert cli("fill", "map.tmx", "--seed", 2, "-o", "map.tmx")[0] == 0
+    filled = grid_of("map.tmx")
+    assert (filled == half)[half != 0].all() and corners_that_differ(filled, WANGIDS) == 0
+    assert corners_that_differ(filled[1:], WANGIDS) > 0
+
+
+def test_an_infinite_map_without_holes_says_how_to_widen_it(cli):
+    Path("map.tmx").write_text(map_xml(layer_xml(island(), origin=(0, 0)), fields=INFINITE))
+    assert "a --clear rectangle can widen them" in cli("fill", "map.tmx")[2]
+
+
 def test_the_layer_and_the_terrain_set_are_chosen(cli):
     other = Path("coast.tsx").read_text().replace("Coast", "Other")
     tilesets = other.replace("<tileset", '<tileset firstgid="1"') + TWO_TILESETS[len(PROPS) :]
@@ -328,7 +354,7 @@ def test_half_erased_copies_of_tileds_own_maps(cli):
             filled = grid_of("examples/half.tmx", name)
             assert (filled == half)[half != 0].all() and pixels_of("examples/half.tmx").any()
             if root.get("orientation") == "staggered":
-                assert cli("seams", "examples/half.tmx")[0] == 0
+                assert corners_that_differ(filled, terrain.wangids) == 0
             else:
                 assert broken_seams(filled, terrain.wangids) == 0
             after = Path("examples/half.tmx").read_text()

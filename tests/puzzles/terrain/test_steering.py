@@ -136,7 +136,8 @@ def test_a_set_with_half_of_its_tiles_missing():
     [
         ("--share Watr=0.4", "did you mean 'Water'"),
         ("--share Lava=0.4", ", ".join(map(repr, TERRAINS))),
-        ("--share Water=40", "must be from 0 to 1"),
+        ("--share Water=40", "Did you mean 'Water=40%'"),
+        ("--share Water=140%", "must be from 0 to 1"),
         ("--share Water", "A share is NAME=PART"),
         ("--share Water=.7 --share Sand=.5", "add up to 1.2"),
         ("--share Water=.1 --share water=.2", "given twice"),

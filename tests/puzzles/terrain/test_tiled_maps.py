@@ -148,7 +148,7 @@ def test_staggered_cells_meet_across_two_rows():
     write_map(marked_tileset(layout, "corner", [(1,) * 4, (2,) * 4]), layout, (48, 32))
     puzzle = tw.TileFill(tw.load("in.tmx"), (3, 1), pins={(0, 0): 1, (2, 0): 2})
     assert tw.solve(puzzle) is None
-    assert "cell [2, 0] needs a tile with top-left red" in puzzle.notes[0]
+    assert "red at its bottom-right, but [2, 0] has blue at its top-left" in puzzle.notes[0]
 
 
 def test_a_turned_hexagon_is_not_pinned():

@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from tilewright._errors import InputError, plural
+from tilewright._puzzles.terrain.conflict_text import Conflict
 from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.missing import Missing
-from tilewright._puzzles.terrain.model import Conflict
 from tilewright._puzzles.terrain.painting import Cell, Painting
 from tilewright._puzzles.terrain.picture import Stamp, Stamps, draw_cells, stamps_of
 from tilewright._puzzles.terrain.tiled_layers import Box
@@ -42,6 +42,8 @@ def draw_conflicts(painting: Painting, conflicts: Sequence[Conflict]) -> Any:
         for each in conflicts
         if each.painted or each.empty
     ]
+    if not any(each.empty for each in conflicts):
+        return _sheet([("The red cells do not fit each other.", parts)])
     return _sheet([("No tiles for the blue cells fit all of the red ones.", parts)])
 
 

@@ -17,10 +17,12 @@ from tilewright._puzzles.terrain.check_commands import missing as missing
 from tilewright._puzzles.terrain.check_commands import seams as seams
 
 if TYPE_CHECKING:
-    from tilewright._puzzles.terrain.model import Conflict, MapModel
+    from tilewright._puzzles.terrain.conflict_text import Conflict
+    from tilewright._puzzles.terrain.model import MapModel
     from tilewright._puzzles.terrain.painting import Painting
 
 _MOST_SHOWN = 20  # rows or columns of a conflict that is drawn as text
+_MOST_CLEARED = 60  # rectangles in a hint
 
 
 @click.command()
@@ -98,7 +100,7 @@ def fill(
         say(": ".join(["no such map exists", *puzzle.notes[:1]]))
         return status.IMPOSSIBLE
     if laid is None:
-        _show_conflicts(model.painting, model.conflicts or [], as_json, output)
+        _show_conflicts(model, as_json, output)
         return status.IMPOSSIBLE
     for note in laid.notes:
         say_note(note)
@@ -116,11 +118,10 @@ def fill(
     return status.DONE
 
 
-def _show_conflicts(
-    painting: "Painting", conflicts: "list[Conflict]", as_json: bool, output: str | None
-) -> None:
+def _show_conflicts(model: "MapModel", as_json: bool, output: str | None) -> None:
     from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS
 
+    painting, conflicts = model.painting, model.conflicts or []
     say("the map cannot be completed" + ". Cells are [row, column], from 0" * bool(conflicts))
     for conflict in conflicts:
         say_note("\n".join([printable(conflict.text), *_as_text(painting, conflict)]))
@@ -128,8 +129,10 @@ def _show_conflicts(
         say_note(f"these are the first {MOST_CONFLICTS} conflicts; there may be more")
     if as_json:
         print(json.dumps({"conflicts": [conflict._asdict() for conflict in conflicts]}))
-    if not any(conflict.empty for conflict in conflicts):
+    if not any(conflict.painted or conflict.empty for conflict in conflicts):
         return
+    if 0 < len(runs := flags.spell_rectangles(model.in_the_way())) <= _MOST_CLEARED:
+        say_note(f"to replace the painted tiles in the way, add --clear {' --clear '.join(runs)}")
     if output is not None and suffix_of(output) == ".png":
         from tilewright._puzzles.terrain.check_pictures import draw_conflicts
         from tilewright._puzzles.terrain.tiled_writer import save_image
@@ -137,7 +140,7 @@ def _show_conflicts(
         save_image(draw_conflicts(painting, conflicts), output)
         say_note(f"drew the cells that conflict in {output}")
     else:
-        say_note("-o FILE.png draws the cells that conflict, and --clear empties cells")
+        say_note("-o FILE.png draws the cells that conflict")
 
 
 def _as_text(painting: "Painting", conflict: "Conflict") -> list[str]:

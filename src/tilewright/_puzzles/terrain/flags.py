@@ -1,5 +1,6 @@
 """The flags of the commands for maps."""
 
+import itertools
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -47,6 +48,13 @@ def read_rectangle(text: str) -> tuple[tuple[int, int], tuple[int, int]]:
     return (int(top), int(left)), (int(bottom or top), int(right or left))
 
 
+def spell_rectangles(cells: list[tuple[int, int]]) -> list[str]:
+    """Write sorted cells as --clear takes them, with one rectangle for each run along a row."""
+    runs = itertools.groupby(enumerate(cells), lambda each: (each[1][0], each[1][1] - each[0]))
+    names = ([f"{row},{col}" for _, (row, col) in run] for _, run in runs)
+    return [":".join(run[:1] + run[1:][-1:]) for run in names]
+
+
 def read_shares(texts: tuple[str, ...]) -> dict[str, float]:
     shares: dict[str, float] = {}
     for text in texts:
@@ -59,4 +67,6 @@ def read_shares(texts: tuple[str, ...]) -> dict[str, float]:
         if name in shares:
             raise click.UsageError(f"The share of {name!r} is given twice.")
         shares[name] = float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+        if 1 < shares[name] <= 100 and not match[2]:
+            raise click.UsageError(f"A share must be from 0 to 1. Did you mean {text + '%'!r}?")
     return shares

@@ -93,6 +93,11 @@ class Lattice:
         top, left = (int(each[cell]) - reach for each in self.squares)
         return self.window(top, left, 2 * reach + 1)
 
+    def are_apart(self, pairs: Ints) -> Ints:
+        """Tell for pairs of cells whether they could touch only where the map wraps."""
+        steps = [abs(each[pairs[:, 0]] - each[pairs[:, 1]]) for each in self.squares]
+        return np.asarray(np.maximum(*steps) > 1)
+
     def touching(self, points: Ints) -> Ints:
         cells = np.unique(self.cells_at[points])
         return np.asarray(cells[cells != NO_CELL])

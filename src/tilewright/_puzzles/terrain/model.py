@@ -1,10 +1,9 @@
 """A map to be laid, for the verbs."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from tilewright._engine.model import Check, Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
 from tilewright._errors import InputError, plural, quote, suggestion, whole_number
-from tilewright._grids.seams import describe_missing, missing_pattern
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.answer import TileMap
+from tilewright._puzzles.terrain.conflict_text import Conflict, describe, listed
 from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
 from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
 from tilewright._puzzles.terrain.laying import Laying, NoRoom, Preference
@@ -33,15 +32,6 @@ from tilewright._puzzles.terrain.tileset import (
 )
 
 _SHARE_TOLERANCE = 0.03  # A share that is further off gets a note.
-_MOST_NAMED = 8  # cells in a message
-
-
-class Conflict(NamedTuple):
-    """The empty cells cannot all be filled so as to fit the painted ones."""
-
-    painted: list[Cell]
-    empty: list[Cell]
-    text: str
 
 
 class MapModel(Model[TileMap]):
@@ -66,6 +56,7 @@ class MapModel(Model[TileMap]):
             self._variants.setdefault(variant.pattern, []).append(variant)
         self._patterns = np.array(list(self._variants), int).reshape(-1, len(self._terrain.slots))
         self.conflicts: list[Conflict] | None = None  # None until it is known whether there are any
+        self._blamed = np.zeros(0, int)  # the painted cells of those
 
     @property
     def notes(self) -> list[str]:
@@ -73,6 +64,21 @@ class MapModel(Model[TileMap]):
         if self.conflicts is None:
             self._narrow(int)
         return [conflict.text for conflict in self.conflicts or []]
+
+    def in_the_way(self) -> list[Cell]:
+        """List the painted cells of the conflicts, with each run of bad seams that they touch.
+
+        Emptying a cell turns the bad seams beside it into conflicts, so those must go too.
+        """
+        lattice, is_bad = self._lattice, np.zeros(self._lattice.cells, bool)
+        is_bad[self._old_seams.pairs] = True
+        found = [self._blamed]
+        while len(found[-1]):
+            near = lattice.touching(lattice.points[found[-1]])
+            found.append(near[is_bad[near]])
+            is_bad[near] = False
+        numbers = np.setdiff1d(np.concatenate(found), self.painting.pins)
+        return list(map(self.painting.cell, numbers))
 
     def solve(self, run: Run) -> list[TileMap]:
         if run.settings.method == "cpsat":
@@ -110,9 +116,13 @@ class MapModel(Model[TileMap]):
             lack = f"{quote(self._terrain.name)} has no tile with a probability above 0"
             self.conflicts = [Conflict([], [], lack)]
             return None
-        # Pins must fit one another. In a map, a seam between painted tiles is the artist's own.
-        if self.painting.layer is None and len(self._old_seams):
-            self._explain([Core(pair, pair[:0]) for pair in self._old_seams.pairs[:MOST_CONFLICTS]])
+        # A bad seam is the artist's own, and stays, unless it is a pin or the wrap that makes it.
+        pairs = self._old_seams.pairs
+        if self.painting.layer is not None:
+            is_pinned = np.isin(pairs, self.painting.pins).any(axis=1)
+            pairs = pairs[is_pinned | self._lattice.are_apart(pairs)]
+        if len(pairs):
+            self._explain([Core(pair, pair[:0]) for pair in pairs[:MOST_CONFLICTS]])
             return None
         narrowing = Narrowing(self._lattice, self._patterns, self._labels)
         empty, painted = np.flatnonzero(self._is_empty), np.flatnonzero(self._is_painted)
@@ -154,6 +164,8 @@ class MapModel(Model[TileMap]):
         notes, name = [], quote(self._terrain.name)
         if self.painting.layer and not self._is_empty.any():
             notes.append(f"the layer {quote(self.painting.layer.path)} has no empty cell")
+            if self.painting.layer.chunks is not None:
+                notes[-1] += " within its painted bounds; a --clear rectangle can widen them"
         elif others := int((~self._is_empty & ~self._is_painted).sum()):
             notes.append(
                 f"kept {plural(others, 'tile')} without labels in {name}, which fit anything"
@@ -172,7 +184,7 @@ class MapModel(Model[TileMap]):
         causes += ["this patch size"] * (self._patch is not None)
         return [
             f"the share of {quote(self._terrain.colors[color][0])} is {got[color]:.2f}, "
-            f"the nearest to {share:g} that was found with {_listed(causes)}"
+            f"the nearest to {share:g} that was found with {listed(causes)}"
             + "; no tile of it has a probability above 0"
             * (color not in self._patterns)
             for color, share in self._shares.items()
@@ -180,39 +192,9 @@ class MapModel(Model[TileMap]):
         ]
 
     def _explain(self, cores: list[Core]) -> None:
-        self.conflicts = []
-        for core in cores:
-            painted, empty = ([self.painting.cell(number) for number in part] for part in core)
-            self.conflicts.append(Conflict(painted, empty, self._describe(core, painted, empty)))
-
-    def _describe(self, core: Core, painted: list[Cell], empty: list[Cell]) -> str:
-        seams = {
-            cell: self._lattice.points[number].tolist()
-            for cell, number in zip([*painted, *empty], np.concatenate(core), strict=True)
-        }
-        fixed = dict(zip(painted, self._labels[core.painted].tolist(), strict=True))
-        why = f"no tiles fit {_cells(empty)} together"
-        if missing := missing_pattern(seams, list(self._variants), fixed, {}):
-            cell, needs = missing
-            why = describe_missing(cell, self._terrain.named(needs), cell in fixed)
-            drawn = self.painting.tiles.patterns(self._terrain)
-            if cell not in fixed and any(all(p[k] in needs[k] for k in needs) for p in drawn):
-                why += " with a probability above 0"
-        if not painted:
-            return why
-        verb = "pinned" if self.painting.layer is None else "painted"
-        why = re.sub("pinned(?= there$)", verb, why)
-        return f"with what is {verb} at {_cells(painted)}, {why}"
-
-
-def _cells(cells: list[Cell]) -> str:
-    names = [str(list(cell)) for cell in cells[:_MOST_NAMED]]
-    more = len(cells) - _MOST_NAMED
-    return _listed(names + [plural(more, "other cell")] * (more > 0))
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        given = self.painting, self._lattice, self._labels, list(self._variants)
+        self.conflicts = [describe(core, *given) for core in cores]
+        self._blamed = np.array([cell for core in cores for cell in core.painted], int)
 
 
 def _read_shares(shares: Any, terrain: WangSet) -> dict[int, float]:

@@ -35,6 +35,7 @@ class Painting:
     layer: Layer | None = None
     notes: tuple[str, ...] = ()  # on what was chosen for the user
     demands: Mapping[Cell, int] = field(default_factory=dict)  # empty cell -> all its labels' color
+    pins: tuple[int, ...] = ()  # the numbers of the cells that were pinned
 
     @property
     def first_gid(self) -> int:
@@ -72,14 +73,15 @@ class Painting:
         """Paint some tiles of the terrain set."""
         if not isinstance(pins, Mapping):
             raise InputError(f"pins are a dict of (row, col) -> GID, not {quote(pins)}")
-        gids, checked = self.gids.copy(), set()
+        gids, checked, numbers = self.gids.copy(), set(), []
         for cell, given in pins.items():
             index, gid = self._index(cell), whole_number(given, "a pinned GID", 1, 2**32 - 1)
             if gid not in checked:
                 self._check_pin(gid)
                 checked.add(gid)
             gids[index] = gid & ~TURN_HEXAGON
-        return replace(self, gids=gids)
+            numbers.append(index[0] * self.box.cols + index[1])
+        return replace(self, gids=gids, pins=(*self.pins, *numbers))
 
     def demanding(self, demands: Mapping[Cell, int]) -> "Painting":
         """Empty some cells, each to get a tile that is all of one color."""
