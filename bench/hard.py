@@ -161,6 +161,7 @@ def cheapest_on_threads(repeats: int) -> None:
         ),
         "Assignment of 32 in three dimensions": tw.Problem.from_options(triples),
     }
+    tw.cheapest(_with_costs(tw.load("queens")), method="cpsat")  # Loading is not timed.
     columns = ["problem", "method", "cost", "seconds on one", "gain on two"]
     table.heading("The 3 cheapest on two threads, with random costs", columns)
     for (name, problem), method in itertools.product(problems.items(), ("auto", "search")):

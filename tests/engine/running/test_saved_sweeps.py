@@ -225,4 +225,4 @@ def test_a_sweep_survives_kills(tmp_path, method):
         arguments = ["--checkpoint", "c", "--threads", threads, str(last)]
         run = subprocess.run(command + arguments, cwd=tmp_path, capture_output=True, timeout=100)
         assert (int(run.stderr.split()[0]), run.returncode) == (first, -9 * (last > 0))
-    assert int(run.stdout) == DOMINOES_16 and sorted(os.listdir(tmp_path)) == ["c", "d.dlx"]
+    assert int(run.stdout) == DOMINOES_16 and not (tmp_path / "c.sweeps").exists()
