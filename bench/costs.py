@@ -34,8 +34,16 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / scale
 
 
+def _split_lines(path: Path) -> int:
+    with path.open() as file:
+        for line in file:
+            line.split()
+    return 0
+
+
 def _load_and_solve(path: Path) -> list[str]:
     tw.count(tw.Problem())
+    splitting = timed(partial(_split_lines, path)).seconds
     start = time.perf_counter()
     problem = tw.load(path)
     loaded = time.perf_counter()
@@ -43,7 +51,8 @@ def _load_and_solve(path: Path) -> list[str]:
     solved = time.perf_counter()
     if solution is None or tw.violations(problem, solution):
         raise SystemExit("the large problem was not solved")
-    figures = [f"{loaded - start:.2f}", f"{solved - loaded:.2f}", f"{_peak_megabytes():.0f}"]
+    load = f"{loaded - start:.2f}", f"{(loaded - start) / splitting:.1f}x"
+    figures = [*load, f"{solved - loaded:.2f}", f"{_peak_megabytes():.0f}"]
     return [*figures, f"{_interrupt_delay(problem):.3f}"]
 
 
@@ -73,7 +82,7 @@ def _small_solves(number: int) -> list[str]:
 
 
 def run(folder: Path) -> None:
-    columns = ["options of 10 items", "load, s", "first solution, s", "peak MB", "Ctrl-C, s"]
+    columns = ["options of 10 items", "load, s", "of splitting its lines", "first solution, s", "peak MB", "Ctrl-C, s"]
     table.heading("Large problems", columns)
     for options in (100_000, 1_000_000):
         _write_large(folder / "large.dlx", options)

@@ -13,6 +13,7 @@ from tilewright._puzzles.cover.dlx_writer import dlx_lines
 
 Cell = tuple[int, ...]
 
+TETROMINOES = {"L": "###/#..", "T": "###/.#.", "S": "##./.##"}
 PENTOMINOES = {
     "F": ".##/##./.#.",
     "I": "#####",
@@ -139,6 +140,21 @@ def word_squares(side: int, words: int) -> Iterator[str]:
         yield " ".join([f"c{line}", *(f"{k}{line}:{c}" for k, c in enumerate(word))])
 
 
+def some_triples(points: int, share: float) -> Iterator[str]:
+    rng = random.Random(1)
+    yield " ".join(f"p{k}" for k in range(points))
+    for triple in itertools.combinations(range(points), 3):
+        if rng.random() < share:
+            yield " ".join(f"p{k}" for k in triple)
+
+
+def open_sudoku(clues: int) -> Iterator[str]:
+    full = [1 + (3 * (r % 3) + r // 3 + c) % 9 for r in range(9) for c in range(9)]
+    kept = set(random.Random(1).sample(range(81), clues))
+    line = "".join(str(n) if k in kept else "." for k, n in enumerate(full))
+    yield from dlx_lines(tw.Sudoku(line).problem(), True)
+
+
 def generate(folder: Path, long: bool = False) -> list[Instance]:
     """Write the instances. The long ones run for seconds, for measuring threads."""
     tetracubes = tw.TilingPuzzle("2x4x4", "tetracubes").problem()
@@ -157,6 +173,9 @@ def generate(folder: Path, long: bool = False) -> list[Instance]:
         "transversals-13": (transversals(13), 1030367),
         "costas-10": (costas(10), 2160),
         "number-words": (examples.word_placements(examples.NUMBER_WORDS, 6, 6), 352),
+        "sudoku-9x9": (open_sudoku(21), None),
+        "some-triples-24": (some_triples(24, 0.15), None),
+        "three-tetrominoes-6x8": (packing((8, 6), TETROMINOES, each_once=False), None),
         "cubic-graphs-10": (regular_graphs(10, 3), 11180820),
         "dominating-queens-8": (dominating_queens(8, 5), 4860),
     }

@@ -11,6 +11,7 @@ from bench.solvers import Timing, timed
 
 _PUZZLES = 10_000
 _ORIGINALS = 50
+_PEER_STEP = 20  # The peer gets one puzzle in so many.
 _SPAN = range(9)
 _ITEMS = [f"{kind}{a}{b}" for kind in "prcb" for a in _SPAN for b in _SPAN]
 _OPTIONS = [
@@ -100,8 +101,51 @@ def _time(
     return Timing(right, timing.seconds)
 
 
+def _with_clues(puzzles: list[tuple[Grid, Grid]], clues: int) -> list[Grid]:
+    """Give each puzzle more of its solution, up to so many clues."""
+    rng, grids = random.Random(2), []
+    for given, full in puzzles:
+        empty = [cell for cell, clue in enumerate(given) if clue < 0]
+        added = set(rng.sample(empty, max(0, len(empty) - 81 + clues)))
+        grids.append([full[cell] if cell in added else clue for cell, clue in enumerate(given)])
+    return grids
+
+
+def _ours_unique(grids: list[Grid]) -> Timing:
+    lines = ["".join(".123456789"[clue + 1] for clue in grid) for grid in grids]
+    tw.is_unique(tw.Sudoku(lines[0]))
+    return timed(lambda: sum(tw.is_unique(tw.Sudoku(line)) for line in lines))
+
+
+def _miniexact_unique(grids: list[Grid]) -> Timing:
+    import miniexact
+
+    def is_unique(grid: Grid) -> bool:
+        solver, found = miniexact.miniexacts_x(), 10  # Its status code for one more solution.
+        numbers = {item: solver.primary(item) for item in _ITEMS}
+        for option in _allowed(grid):
+            solver.add([numbers[item] for item in _OPTIONS[option]])
+        return bool(solver.solve() == found and solver.solve() != found)
+
+    return timed(lambda: sum(map(is_unique, grids)))
+
+
+def _uniqueness(puzzles: list[tuple[Grid, Grid]]) -> None:
+    title = f"`tw.is_unique(tw.Sudoku(line))` on {_PUZZLES:,} puzzles"
+    table.heading(title, ["clues", "unique", "µs each", "times miniexact's speed"])
+    for name, grids in ("36", _with_clues(puzzles, 36)), ("all needed", _with_clues(puzzles, 0)):
+        ours, some = _ours_unique(grids), grids[::_PEER_STEP]
+        peer = solvers.in_child(partial(_miniexact_unique, some), 300)
+        if isinstance(peer, Timing):
+            table.checked("miniexact", [peer.count, len(some)])
+            peer = f"{_PEER_STEP * peer.seconds / ours.seconds:.0f}x"
+        unique = table.checked(name, [ours.count, _PUZZLES])
+        table.row(name, unique, f"{1e6 * ours.seconds / _PUZZLES:.0f}", peer)
+
+
 def run() -> None:
     puzzles = _puzzles()
+    _uniqueness(puzzles)
     table.heading(f"{_PUZZLES:,} sudokus, each built and solved", ["package", "right", "seconds"])
     for solve in (_tilewright, _miniexact, _xcover, _pyxcc):
         outcome, name = solvers.in_child(partial(_time, solve, puzzles), 300), solve.__name__[1:]

@@ -38,7 +38,7 @@ _MIXER = 0x2545F4914F6CDD1D
 _TAG_BITS = 12
 _TAG_MASK = (1 << _TAG_BITS) - 1
 _INCOME_SHIFT = 7
-_FIRST_TRIAL, _MOST_TRIALS, _MOST_CREDIT = 40_000, 8, 1 << 26
+_FIRST_TRIAL, _MOST_TRIALS, _MOST_CREDIT = 10_000, 10, 1 << 26
 
 
 @inline
@@ -66,7 +66,7 @@ def should_look(status: Status, level: Level, frame: Frame, past: History, live:
     size = 8 + (live >> 2) + frame.stride * frame.bounded
     if level.keys_end + size > CACHE_KEY_SPACE or size >> status.ring_bits - 1:
         return False
-    is_dear = past.work >> MEAN_SHIFT > _price(status, frame, live) or not past.work
+    is_dear = past.work >> MEAN_SHIFT > 2 * _price(status, frame, live) or not past.work
     return is_dear or status.policy != ADAPTIVE
 
 
