@@ -82,7 +82,14 @@ def _small_solves(number: int) -> list[str]:
 
 
 def run(folder: Path) -> None:
-    columns = ["options of 10 items", "load, s", "of splitting its lines", "first solution, s", "peak MB", "Ctrl-C, s"]
+    columns = [
+        "options of 10 items",
+        "load, s",
+        "of splitting its lines",
+        "first solution, s",
+        "peak MB",
+        "Ctrl-C, s",
+    ]
     table.heading("Large problems", columns)
     for options in (100_000, 1_000_000):
         _write_large(folder / "large.dlx", options)

@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import threading
+import time
 
 import numpy as np
 import psutil
@@ -14,6 +15,7 @@ from support.oracle import Case, all_pairs, dominoes, endless, queens, random_cl
 
 import tilewright as tw
 from tilewright._engine import early_look, listing_lead, strategy
+from tilewright._engine.cover_job import CoverJob
 from tilewright._engine.memo import attempt
 from tilewright._engine.outside import process
 from tilewright._engine.reasoning import rounds, solvers
@@ -22,6 +24,8 @@ from tilewright._engine.reasoning.presolve import presolve
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
+from tilewright._engine.search.searcher import WORK_PER_SECOND
+from tilewright._engine.terms import Formula, Term
 from tilewright._model.problem import tables_of
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 4))
@@ -197,3 +201,12 @@ def test_a_count_is_right_after_an_early_sweep_is_given_up(monkeypatch):
     monkeypatch.setattr(early_look.EarlyLook, "favors_sweep", favor_once_begun)
     monkeypatch.setattr(attempt, "attempt_sweep", lambda *a, **k: tried.append(1) or real(*a, **k))
     assert (tw.count(queens(12)), len(tried)) == (14200, 1)
+
+
+def test_a_search_that_is_still_in_its_first_branch_stakes_little_on_a_sweep():
+    for problem, is_favored in (queens(30), False), (dominoes(8, 8), True):
+        term = Term(tables_of(problem))
+        look = early_look.EarlyLook(CoverJob(Formula([term]), Run(Settings()), None), term, 1.0)
+        time.sleep(0.001)
+        assert look.favors_sweep(1.0) == is_favored
+        assert look.patience < WORK_PER_SECOND / 10

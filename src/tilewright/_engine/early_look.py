@@ -11,7 +11,9 @@ _MOST_ITEMS, _MOST_ENTRIES = 4096, 100_000  # A forecast is made on the calling 
 _FORECAST_WORK, _FORECAST_WORK_PER_ENTRY = 2_500_000, 300
 _WORTH_A_FORECAST = 25  # times its work
 # A young search's pace may be far off, so then a sweep must look many times better.
-_LEAST_DOUBT, _SURE_SECONDS = 2, 0.004
+_LEAST_DOUBT, _SURE_SECONDS = 2, 0.007
+_MOST_RISKED = 30  # times the search so far
+_LEEWAY, _LEAST_PATIENCE = 5, WORK_PER_SECOND / 50  # The first is times the forecast.
 _SHORT_WORK = 2 * WORK_PER_SECOND
 
 
@@ -38,9 +40,14 @@ class EarlyLook:
             self._began += time.monotonic() - now
             self._least_work = forecast.least_work
             doubt = _LEAST_DOUBT + (_SURE_SECONDS / self.seconds) ** 2
-            if _LEAST_DOUBT * forecast.sure_work + doubt * forecast.likely_work < self.guess:
-                self.guess = min(self.guess, _SHORT_WORK / 4 + 8 * forecast.likely_work)
-                self.patience = self.guess / _LEAST_DOUBT
+            sure, likely = forecast.sure_work, forecast.likely_work
+            # The guess has no bound while the first branch lasts, so what is risked must have one.
+            is_small = likely < _MOST_RISKED * self.seconds * WORK_PER_SECOND
+            if is_small and _LEAST_DOUBT * sure + doubt * likely < self.guess:
+                self.patience = min(
+                    self.guess / _LEAST_DOUBT, _LEEWAY * (sure + likely) + _LEAST_PATIENCE
+                )
+                self.guess = min(self.guess, 4 * self.patience)  # so that a long search tries again
         return self.patience > 0
 
     def rules_out_sweep(self, work: float) -> bool:

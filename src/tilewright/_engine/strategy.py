@@ -20,6 +20,7 @@ from tilewright._model.tables import Tables
 _OPENING_WORK, _OPENING_WORK_PER_ENTRY = 2 * SLICE_WORK, 700
 _PRESOLVE_WORK, _PRESOLVE_WORK_PER_ENTRY = 4 * SLICE_WORK, 1500
 _GROWTH, _LONGEST_ROUND = 1.3, 200 * SLICE_WORK
+_GROWTH_OF_FRUITFUL = 5  # After each turn, a count has to find its way back.
 _SHARE_OF_FRUITFUL = 0.04  # of its likely work: what the techniques get beside a search that finds
 
 
@@ -58,7 +59,8 @@ def _schedule(lead: Lead, run: Run, seen: "_Seen") -> Generator[tuple[str, Findi
             break
         if lead.wants_last_turn(_likely_work(lead)):
             break
-        yield lead.name, Finding(lead.turn(work := _GROWTH * work))
+        work *= _GROWTH_OF_FRUITFUL if lead.found > 1 else _GROWTH
+        yield lead.name, Finding(lead.turn(work))
     yield lead.name, Finding(lead.turn(math.inf), True)
 
 

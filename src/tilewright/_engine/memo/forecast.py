@@ -2,6 +2,7 @@
 
 import math
 
+from tilewright._engine.memo.attempt import SETUP_WORK
 from tilewright._engine.memo.order import Orders
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.sweep import STAGE_WORK
@@ -18,5 +19,6 @@ class Forecast:
         self.orders = Orders(Remainder(plan, clues))
         cost, order = self.orders.first
         cost = min(cost, _MOST_COST)
-        self.sure_work, self.likely_work = STAGE_WORK * len(order), _STATE_WORK * math.exp(cost)
+        self.sure_work = SETUP_WORK * len(plan.tables.entry_item) + STAGE_WORK * len(order)
+        self.likely_work = _STATE_WORK * math.exp(cost)
         self.least_work = math.exp(_LEAST_SHARE * cost)
