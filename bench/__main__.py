@@ -142,8 +142,7 @@ def main() -> None:
         if "tiles" in parts:
             tiles.run(folder, settings.tileset)
         if "tilings" in parts:
-            paths = [instance.path for instance in given]
-            tilings.run(folder, settings.program, paths, settings.burrtools, settings.repeats)
+            tilings.run(folder, settings.program, settings.burrtools, settings.repeats)
 
 
 if __name__ == "__main__":

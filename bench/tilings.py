@@ -62,18 +62,16 @@ def _compare(
     return seconds, its
 
 
-def run(
-    folder: Path, programs: list[str], given: list[Path], burrs: list[list[str]], repeats: int
-) -> None:
+def run(folder: Path, programs: list[str], burrs: list[list[str]], repeats: int) -> None:
     tw.count(tw.load("soma"))
     table.heading("Tilings on one thread", ["puzzle", "up to symmetry", "seconds", "peer", "ratio"])
-    plain = next((path for path in given if path.stem == "pentominoes-6x10"), None)
-    if plain is None:
-        plain = folder / "pentominoes.dlx"
-        plain.write_text("\n".join([*instances.packing((10, 6), instances.PENTOMINOES), ""]))
-    for program in programs:
-        peer = partial(solvers.time_program, program, plain, 60)
-        _compare("pentominoes-6x10", Path(program).name, peer, 4, repeats)
+    for rows, cols in (4, 15), (5, 12), (6, 10):
+        own, plain = (folder / f"pentominoes-{rows}x{cols}.{kind}" for kind in ("toml", "dlx"))
+        own.write_text(f'board = "{rows}x{cols}"\npieces = "pentominoes"')
+        plain.write_text("\n".join([*instances.packing((cols, rows), instances.PENTOMINOES), ""]))
+        for program in programs:
+            peer = partial(solvers.time_program, program, plain, 60)
+            _compare(str(own), Path(program).name, peer, 4, repeats)
     for program, file in burrs:
         _compare(
             file, Path(program).name, partial(_burrtools, program, Path(file), False), 1, repeats
