@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import subprocess
@@ -37,4 +38,5 @@ def cli(capsys, monkeypatch, tmp_path):
     from tilewright._cli.app import run
 
     monkeypatch.chdir(tmp_path)
-    return lambda *arguments: (run([str(a) for a in arguments]), *capsys.readouterr())
+    yield lambda *arguments: (run([str(a) for a in arguments]), *capsys.readouterr())
+    logging.disable(logging.NOTSET)  # --cluster silences Dask for the rest of the process.

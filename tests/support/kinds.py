@@ -72,9 +72,9 @@ class OneColumnTooMany(Derangements):
 
 
 def crowded_sudoku():
-    """Three boxes keep 20 digits out of the top row, which has only 10 other cells for them."""
+    """Three boxes keep 11 digits out of the top row, which has only 10 other cells for them."""
     rows = [["."] * 25 for _ in range(25)]
-    for box, k in itertools.product(range(3), range(20)):
+    for box, k in itertools.product(range(3), range(11)):
         rows[1 + (k // 5 + box) % 4][5 * box + k % 5] = str(k + 1)
     return tw.Sudoku("\n".join(map(" ".join, rows)))
 

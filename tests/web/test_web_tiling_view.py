@@ -30,6 +30,13 @@ HOPELESS = f'board = "{"/".join(["#" * 14] * 15)}/./?"\npieces = "hexominoes"'
 
 
 @pytest.fixture
+def hopeless(monkeypatch):
+    """Keep to the plain search, since a coloring argument settles that puzzle at once."""
+    monkeypatch.setattr("tilewright._engine.strategy._OPENING_WORK", 10**15)
+    return HOPELESS
+
+
+@pytest.fixture
 def page(open_view):
     return open_view("tiling")
 
@@ -180,8 +187,8 @@ def test_cancel_stops_a_count_and_gives_no_total(page, page_server):
     wait_until(lambda: not searches(page_server))
 
 
-def test_a_stopped_search_is_not_called_impossible(page, page_server, monkeypatch):
-    open_text(page, HOPELESS)
+def test_a_stopped_search_is_not_called_impossible(page, page_server, hopeless, monkeypatch):
+    open_text(page, hopeless)
     expect(page.locator("#solve-activity")).to_contain_text("Searching")
     press(page, "Cancel")
     expect(page.locator("#solution")).to_have_text("StoppedThere may still be a solution.")
@@ -192,8 +199,8 @@ def test_a_stopped_search_is_not_called_impossible(page, page_server, monkeypatc
 
 
 @pytest.mark.parametrize("end", ["close", "edit"])
-def test_a_search_ends_when_nobody_waits_for_it(page, page_server, end):
-    open_text(page, HOPELESS)
+def test_a_search_ends_when_nobody_waits_for_it(page, page_server, hopeless, end):
+    open_text(page, hopeless)
     expect(page.locator("#solve-activity")).to_contain_text("Searching")
     wait_until(lambda: searches(page_server) == 1)
     page.close() if end == "close" else paint(page, "board", [(0, 0)])

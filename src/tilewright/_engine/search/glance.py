@@ -28,6 +28,7 @@ def may_glance(run: Run, entries: int) -> bool:
         entries <= _MOST_ENTRIES
         and settings.method in ("auto", "search")
         and (settings.seed, settings.up_to, settings.checkpoint, settings.cluster) == _NOTHING
+        and settings.time_limit != 0
         and run.listener is None
     )
 
