@@ -250,3 +250,16 @@ def test_a_long_listing_shares_its_names_and_lets_them_go():
     assert sys.getrefcount(watched) == before + 2**12
     del found
     assert sys.getrefcount(watched) == before
+
+
+def test_options_from_a_generator_are_read_as_they_come():
+    def reusing_one_list():
+        row = []
+        for k in range(3):
+            row[:] = [(k, 0), (k, 1)]
+            yield row
+
+    lazy = (((k, j) for j in range(2)) for k in range(3))
+    for options in lazy, reusing_one_list():
+        found = [option.items for option in tw.Problem.from_options(options).options.values()]
+        assert found == [((k, 0), (k, 1)) for k in range(3)]

@@ -1,7 +1,7 @@
 """`Problem`: items and options under the user's names."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -42,24 +42,26 @@ class Problem:
         """
         given: Any = options
         is_named = given.__class__ is not list and isinstance(given, Mapping)
-        rows = list(given.values() if is_named else in_order(given, "options"))
-        names: Sequence[Any] = list(given) if is_named else range(len(rows))
+        pairs = given.items() if is_named else enumerate(in_order(given, "options"))
+        # Each is copied as it comes, since a generator may change or end it before the next.
+        rows = {
+            name: list(row if row.__class__ is list else in_order(row, f"option {quote(name)}"))
+            for name, row in pairs
+        }
         optional = (
             () if secondary.__class__ is tuple and not secondary else Storage((), secondary).items
         )
         primary: dict[Any, None] = {}
-        for place, row in enumerate(rows):
-            if row.__class__ is not list and row.__class__ is not tuple:
-                rows[place] = row = list(in_order(row, f"option {quote(names[place])}"))
+        for name, row in rows.items():
             try:
                 for item in row:
                     primary[item] = None
             except TypeError:
-                raise InputError(f"option {quote(names[place])}: an item is not hashable") from None
+                raise InputError(f"option {quote(name)}: an item is not hashable") from None
         for item in optional:
             primary.pop(item, None)
         problem = cls(list(primary), list(optional))
-        for name, row in zip(names, rows, strict=True):
+        for name, row in rows.items():
             problem.add(row, name=name if is_named else None)
         return problem
 
