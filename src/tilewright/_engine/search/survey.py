@@ -45,9 +45,8 @@ class Survey:
         ]
         self._probe, self._dive = plan.allocate_probe(), plan.allocate_dive()
         self._probe.run[0]["random"] = 1 + chance.below(2**62)
-        self._searcher = Searcher(
-            plan, 0
-        )  # With a cache, a subtree's work would depend on the others.
+        # With a cache, a subtree's work would depend on the others.
+        self._searcher = Searcher(plan, ring_bits=0)
         self._small = 64.0  # live options
         self._subtrees, self._subtree_work = 0, Decimal(0)
         self.counts: list[Decimal] = []
