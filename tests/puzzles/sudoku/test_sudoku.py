@@ -309,3 +309,18 @@ def test_a_subclass_adds_a_rule():
     found = [answer.rows for answer in tw.solutions(Diagonal("." * 16))]
     assert found and sorted(found) == sorted(filter(has_diagonals, plain))
     assert tw.solve(Diagonal("12.. ...3 ...4 ....")) is None
+
+
+@pytest.mark.parametrize("method", ["auto", "search", "memo"])
+def test_a_subclass_with_its_own_clues_or_box(method):
+    class Cornered(tw.Sudoku):
+        @property
+        def clues(self):
+            return ((3, 0, 0, 0), *super().clues[1:])
+
+    class Latin(tw.Sudoku):
+        box = (1, 4)
+
+    assert tw.count(Cornered("." * 16), method=method) == 288 // 4
+    assert tw.solve(Cornered("." * 16), method=method).rows[0][0] == 3
+    assert tw.count(Latin("." * 16), method=method) == 576

@@ -87,7 +87,9 @@ class Sudoku(Puzzle[SudokuGrid]):
         size, given = len(self.clues), sum(map(bool, itertools.chain(*self.clues)))
         return f"<{type(self).__name__}: {size}x{size}, {plural(given, 'clue')}>"
 
-    def _own_model_(self) -> SudokuModel:
+    def _own_model_(self) -> SudokuModel | None:
+        if type(self).clues is not Sudoku.clues or type(self).box is not Sudoku.box:
+            return None  # The glance knows only the grid that was read.
         return SudokuModel(
             self.__given,
             partial(Sudoku.problem, self),
