@@ -414,3 +414,32 @@ def test_files_that_hold_no_list(cli, data, message):
     status, _, err = cli("wordsearch", "w")
     assert status == 2
     assert re.search(f"error: w: .*{message}", err)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "note"),
+    [
+        ("cat  dog  sea lion", "cat,dog,sea lion", None),
+        ("pets\ncat  dog  hen  ox", "pets,cat,dog,hen,ox", "is read as several entries"),
+        ("ant\nbee\ncat   dog  sea lion", "ant,bee,cat,dog,sea lion", "is read as several entries"),
+        ("cat, dog  hen  ox", "cat,dog,hen,ox", None),
+        ("ice  cream\npie\ncake", "ice cream,pie,cake", "'ice cream' is read as one entry"),
+        ("1. ant\n2. cat  dog  hen\n3. ox", "ant,cat dog hen,ox", "despite its wide space"),
+        ('"cat  dog  hen"\nant\nbee', "cat dog hen,ant,bee", None),
+    ],
+)
+def test_a_line_with_wide_spaces(text, words, note):
+    found = read_list(text)
+    assert found.words == words.split(",")
+    assert any(note in each for each in found.notes) if note else not found.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("cat  dog   sea lion", "cat,dog,sea lion"), ("ice  cream, pie", "ice cream,pie")],
+)
+def test_wide_spaces_in_words_that_are_given_directly(cli, text, words):
+    made = tw.solve(tw.WordSearch(text), seed=1)
+    assert [entry.word for entry in made.words] == words.split(",")
+    printed, _ = listed(cli, "--words", text)
+    assert [entry["word"] for entry in printed["words"]] == words.split(",")

@@ -189,9 +189,10 @@ def _sources(files: tuple[str, ...], words: str | None) -> tuple[str, ...]:
 
 
 def _typed(text: str) -> "WordList":
-    from tilewright._puzzles.wordsearch.lists.reader import read_list
+    from tilewright._puzzles.wordsearch.lists.entries import WordList
+    from tilewright._puzzles.wordsearch.lists.fields import split_typed
 
-    return read_list(text, as_typed=True)
+    return WordList([(entry, "") for entry in split_typed(text)])
 
 
 def _text(source: str, encoding: str | None, as_typed: bool) -> str:

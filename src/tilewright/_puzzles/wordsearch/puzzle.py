@@ -18,7 +18,7 @@ from tilewright._puzzles.wordsearch.directions import read_directions
 from tilewright._puzzles.wordsearch.field import Field
 from tilewright._puzzles.wordsearch.letters import Speller, letters_in
 from tilewright._puzzles.wordsearch.lexicon import MAX_AVOIDED, Lexicon
-from tilewright._puzzles.wordsearch.lists.fields import split_entries
+from tilewright._puzzles.wordsearch.lists.fields import split_typed
 from tilewright._puzzles.wordsearch.maker import MAX_SIDE, Maker
 from tilewright._puzzles.wordsearch.masks import Outline, read_mask
 from tilewright._puzzles.wordsearch.model import ADVICE_SECONDS, WordSearchModel
@@ -109,7 +109,7 @@ def model_of_search(puzzle: WordSearch) -> WordSearchModel:
 
 
 def _entries(given: Any, what: str) -> list[str]:
-    values = split_entries(given) if isinstance(given, str) else in_order(given, f"each {what}")
+    values = split_typed(given) if isinstance(given, str) else in_order(given, f"each {what}")
     # Repeats merge, so only a generous multiple of the real limits is refused here.
     some = list(itertools.islice(values, MAX_AVOIDED + 1))
     if len(some) > MAX_AVOIDED:

@@ -7,6 +7,7 @@ import re
 COMMAS = ";,،؛，、；"
 _SEPARATORS = rf"\n\r\t{COMMAS}\u2028\u2029"
 _FIELD = re.compile(rf' *"((?:[^"]|""){{0,1000}})" *(?=[{_SEPARATORS}]|\Z)|([^{_SEPARATORS}]+)')
+WIDE_SPACE = re.compile(r"\s{2,}")
 _EXCEL_HINT = re.compile(r'\A\s*"?sep=."?[\r\n]')
 
 
@@ -15,6 +16,17 @@ def split_entries(text: str) -> list[str]:
     fields = _FIELD.findall(_EXCEL_HINT.sub("", text))
     entries = (tidy(quoted.replace('""', '"') or plain) for quoted, plain in fields)
     return [entry for entry in entries if entry]
+
+
+def split_typed(text: str) -> list[str]:
+    """Split words that are given in place of a file. With no other separator, wide spaces serve."""
+    entries = split_entries(text)
+    return entries if entries[1:] or '"' in text else split_entries(WIDE_SPACE.sub("\t", text))
+
+
+def spread_entries(row: str) -> list[str]:
+    """List the entries that have a wide space within them, and no quotes around."""
+    return [tidy(plain) for _, plain in _FIELD.findall(row) if WIDE_SPACE.search(plain.strip())]
 
 
 def split_rows(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from tilewright._puzzles.wordsearch.lists.fields import (
     split_cells,
     split_entries,
     split_rows,
+    spread_entries,
     tidy,
 )
 from tilewright._puzzles.wordsearch.lists.literals import read_literal
@@ -257,6 +258,11 @@ class _Reader:
                     f"{quote(words[0])} is read as one entry; commas divide it"
                 )
             return
+        spread = {entry for row in self._rows for entry in spread_entries(row)}
+        if whole := next((word for word in words if word in spread), None):
+            self.result.notes.append(
+                f"{quote(whole)} is read as one entry, despite its wide space; commas divide it"
+            )
         is_only_capital = not words[0].islower() and all(map(str.islower, words[1:]))
         is_only_capital |= words[0].isupper() and not any(map(str.isupper, words[1:]))
         if headings.names_words(words[0]) or (

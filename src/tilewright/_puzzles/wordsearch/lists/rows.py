@@ -9,6 +9,7 @@ from tilewright._errors import InputError, quote
 from tilewright._puzzles.wordsearch.lists.entries import Entry, WordList
 from tilewright._puzzles.wordsearch.lists.fields import (
     COMMAS,
+    WIDE_SPACE,
     quoted,
     split_cells,
     split_entries,
@@ -26,7 +27,6 @@ _CLUE_FORMS = [
 _ASIDE = re.compile(r"(.*\S)\s+(\([^()]*\))")  # such as a part of speech
 _LAST_OF_SERIES = re.compile(r"(?:and|&|y|et|und) (.+?)\.?")
 _SPACED_SIGN = re.compile(r"(?<=\S) +[-–—/•·*] +")
-_WIDE_SPACE = re.compile(r"\s{2,}")
 # A comma within one entry: 1,000 and Washington, D.C.
 _INNER_COMMA = re.compile(r"\d{1,3}(,\d{3})+( \D+)?|[^,]+, (Jr|Sr|Inc|[A-Z]\.[A-Z])\.?")
 _LINKING_WORDS = re.compile(
@@ -77,9 +77,9 @@ def with_tabs(rows: list[str]) -> list[str]:
         return [_SPACED_SIGN.sub("\t", row) for row in rows]
     if sum("|" in row for row in rows) > len(rows) / 2:
         return [re.sub(r"\s*\|\s*", "\t", row.strip("| ")) for row in rows]
-    spread = sum(bool(_WIDE_SPACE.search(row)) for row in rows)
+    spread = sum(bool(WIDE_SPACE.search(row)) for row in rows)
     if spread > len(rows) / 2 and not has_inline_clues(rows) and not delimiter_of(rows):
-        return [_WIDE_SPACE.sub("\t", row) for row in rows]
+        return [WIDE_SPACE.sub("\t", row) for row in rows]
     return rows
 
 
@@ -95,7 +95,7 @@ def read_rows(rows: list[str], is_marked: bool, result: WordList) -> list[Entry]
     bare_rows = (row for row in rows if not clue_parts(row))
     if any(map(_has_plain_clue, rows)) and not any(split_entries(row)[1:] for row in bare_rows):
         return _inline_clues(rows, result)
-    fields = [split_entries(row) for row in rows]
+    fields = [split_entries(row) if is_marked else _entries_in(row) for row in rows]
     if is_marked:  # A numbered item is one entry, whatever commas it has.
         fields = [[tidy(row)] if its[1:] else its for row, its in zip(rows, fields, strict=True)]
     words = [word for its in fields for word in its]
@@ -113,6 +113,12 @@ def read_rows(rows: list[str], is_marked: bool, result: WordList) -> list[Entry]
     elif words[1:] and not is_marked and all(len(w.split()) == _PHRASE_WORDS for w in words[:-1]):
         result.notes.append("each line is read as one entry; commas divide it")
     return [(word, "") for word in words]
+
+
+def _entries_in(row: str) -> list[str]:
+    """One wide space may be a slip of the thumb, but several divide a row."""
+    is_spread = '"' not in row and len(WIDE_SPACE.findall(row)) > 1
+    return split_entries(WIDE_SPACE.sub("\t", row) if is_spread else row)
 
 
 def _has_plain_clue(row: str) -> bool:
