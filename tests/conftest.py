@@ -19,9 +19,10 @@ def python():
     """Run a script in a new interpreter and return what it prints."""
 
     def run(script, **environment):
+        path = os.pathsep.join(filter(None, [os.path.dirname(__file__), os.getenv("PYTHONPATH")]))
         result = subprocess.run(
             [sys.executable, "-c", script],
-            env=os.environ | {"PYTHONPATH": os.path.dirname(__file__)} | environment,
+            env=os.environ | {"PYTHONPATH": path} | environment,
             capture_output=True,
             text=True,
             timeout=300,
@@ -30,6 +31,14 @@ def python():
         return result.stdout
 
     return run
+
+
+@pytest.fixture
+def short_tasks(monkeypatch):
+    """With it, a search for a count is sure to look at its limits before it ends."""
+    from support.pacing import shorten_tasks
+
+    shorten_tasks(monkeypatch.setattr)
 
 
 @pytest.fixture

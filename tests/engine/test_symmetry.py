@@ -8,15 +8,15 @@ import random
 import shutil
 import signal
 import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
 import igraph
 import pytest
 from support import SAMPLES
-from support.oracle import Case, dominoes, queens
-from support.processes import total_in, wait_for
+from support.oracle import QUEENS_15, Case, dominoes, queens
+from support.pacing import command_after
+from support.processes import running, total_in, wait_for
 from support.symmetric import bliss_group, classes, latin, round_robin, solved_planted, triples
 
 import tilewright as tw
@@ -298,23 +298,25 @@ def is_reduced(path):
 
 
 @pytest.mark.parametrize(
-    ("size", "flags", "truth"),
-    [(17, [], 95815104), (16, ["--up-to", "symmetry"], 1846955)],
+    ("flags", "truth"),
+    [([], QUEENS_15), (["--up-to", "symmetry"], 285053)],
     ids=["solutions", "classes"],
 )
-def test_a_killed_count_resumes(tmp_path, size, flags, truth):
+def test_a_killed_count_resumes(tmp_path, flags, truth):
     saved = tmp_path / "c.json"
-    tw.save(queens(size), tmp_path / "q.dlx")
-    script = "import tilewright._engine.running.dispatcher as o, tilewright._cli as c\n"
-    command = [sys.executable, "-c", script + "o._SAVE_SECONDS = 0.03; c.main()", "count"]
-    command += [tmp_path / "q.dlx", "--checkpoint", saved, *flags]
+    tw.save(queens(15), tmp_path / "q.dlx")
+    arguments = ["count", tmp_path / "q.dlx", "--checkpoint", saved, *flags]
     for _ in range(2):
         before = total_in(saved)
-        with subprocess.Popen(command) as process:
-            wait_for(lambda: is_reduced(saved) and total_in(saved) != before)  # noqa: B023
-            process.kill()
+        command = command_after(
+            "shorten_tasks(setattr); count_by_symmetry(setattr)",
+            f"hold_while(setattr, lambda: total_in({str(saved)!r}) > {before + truth // 10})",
+        )
+        with running([*command, *arguments]) as process:
+            wait_for(lambda: total_in(saved) > before + truth // 20, process)  # noqa: B023
         assert process.returncode == -signal.SIGKILL
-    assert subprocess.run(command, capture_output=True).stdout == b"%d\n" % truth
+        assert is_reduced(saved) and json.loads(saved.read_text())["parts"]
+    assert subprocess.check_output([*command_after(), *arguments]) == b"%d\n" % truth
 
 
 def test_the_second_format_version(cli):

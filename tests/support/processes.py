@@ -2,16 +2,28 @@
 
 import json
 import socket
+import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def wait_for(condition):
+def wait_for(condition, process=None):
     deadline = time.monotonic() + 120
     while not condition():
-        assert time.monotonic() < deadline
+        assert time.monotonic() < deadline, "it never happened"
+        assert process is None or process.poll() is None, "the process ended first"
         time.sleep(0.01)
+
+
+@contextmanager
+def running(command, **settings):
+    """Start a process, and kill it if it outlasts the block."""
+    with subprocess.Popen(command, **settings) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def total_in(path):

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from support import SAMPLES
 from support.oracle import QUEENS_15, QUEENS_16, dominoes, queens, solved_cases
+from support.pacing import shorten_tasks
 from support.processes import free_port, total_in, wait_for
 
 import tilewright as tw
@@ -133,11 +134,12 @@ def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch):
     assert 0 < total_in(tmp_path / "c") < tw.count(problem, **settings) == 9356
 
 
-def test_a_piece_placed_on_an_axis(tmp_path):
+def test_a_piece_placed_on_an_axis(tmp_path, monkeypatch):
     placed = [{"name": "X", "cells": [(2, 3), (3, 2), (3, 3), (3, 4), (4, 3)]}]
     board = "?#####?/" + "#######/" * 5 + "?#####?"
     puzzle = tw.TilingPuzzle(board, "pentominoes", count="any", placed=placed)
-    with pytest.raises(tw.Stopped):
+    with pytest.raises(tw.Stopped), monkeypatch.context() as patch:
+        shorten_tasks(patch.setattr)
         tw.count(puzzle, checkpoint=tmp_path / "c", method="search", time_limit=0)
     assert tw.count(puzzle, checkpoint=tmp_path / "c") == tw.count(puzzle.problem())
 
