@@ -66,10 +66,11 @@ def test_conformance(cases, method):
 def test_each_rank_of_a_sweep_is_another_solution(cases, monkeypatch, lasting):
     monkeypatch.setattr(schedule, "_LASTING", lasting)
     monkeypatch.setattr(sweep, "_WATCHED_NODES", 0)
-    monkeypatch.setattr(sweep, "_CHUNK_ENTRIES", 8)
-    monkeypatch.setattr(sweep, "_CHUNK_WORDS", 8)
     keyed = swept = 0
     for seed, case, truth in cases:
+        # Small and large stages follow one another in every way.
+        monkeypatch.setattr(sweep, "_CHUNK_ENTRIES", random.Random(seed).choice([8, 8, 64]))
+        monkeypatch.setattr(sweep, "_CHUNK_WORDS", random.Random(~seed).choice([8, 8, 64]))
         plan = Plan(tables_of(case.problem()), False, None)
         settings = {"memory": 1 << 28, "threads": 2, "patience": math.inf}
         unkept = attempt.attempt_sweep(plan, plan.root, Task(), **settings)

@@ -2,6 +2,7 @@ from tilewright._kernels.cheapest.sweep import sweep_slice as sweep_slice
 from tilewright._kernels.cheapest.sweep import walk_back as walk_back
 from tilewright._kernels.dlx.tokens import enter_names as enter_names
 from tilewright._kernels.dlx.tokens import read_options as read_options
+from tilewright._kernels.memo.counts import pair_up as pair_up
 from tilewright._kernels.memo.counts import pull as pull
 from tilewright._kernels.memo.counts import push as push
 from tilewright._kernels.memo.counts import trace as trace
@@ -10,6 +11,7 @@ from tilewright._kernels.memo.nodes import merge as merge
 from tilewright._kernels.memo.nodes import rehash as rehash
 from tilewright._kernels.memo.nodes import sort_edges as sort_edges
 from tilewright._kernels.memo.order import grow_order as grow_order
+from tilewright._kernels.memo.small import small_stage as small_stage
 from tilewright._kernels.memo.stage import prepare as prepare
 from tilewright._kernels.polyforms.canon import label_masks as label_masks
 from tilewright._kernels.polyforms.counting import count_fixed as count_fixed

@@ -141,7 +141,7 @@ def test_a_damaged_or_foreign_file_is_passed_over(watch):
         *((0, value) for value in (-1, 72)),  # the order
         *((2, value) for value in (-1, 2**40)),  # the starts
         *((3, value) for value in (-1, 2**32)),  # the lengths
-        *((4, value) for value in (-1, 2**20 - 1)),  # the entries; then a counter is past its bound
+        *((4, value) for value in (-1, 0, 2**20 - 1)),  # entries; the last has a counter too high
         *(("stage", value) for value in (-1, 1000, 2.0, None)),
         *(("limbs", value) for value in (0, 10**9)),
         ("most_key_bits", 0),

@@ -1,6 +1,8 @@
 """Choosing the order of a sweep from the structure of a problem."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,11 @@ from tilewright._kernels.memo.state import Ordering
 _AGINGS = (0.0, 0.02, 0.3)
 _WIDESPREAD = 0.65
 _OPTIONAL_HANDICAP = 3.0
+_ORDER_WORK, _ORDER_WORK_PER_ENTRY, _ORDERS_SHARE = 200_000, 250, 0.04
+# Measured over the benchmark's families: the work for each state of the model, which varies by 30
+# times either way.
+_STATE_WORK = 250
+MOST_COST = 100
 _NOTHING = np.zeros(0, np.int32)
 
 
@@ -30,6 +37,10 @@ class Lifetimes(NamedTuple):
     last: Ints  # and its last, or -1 if it has none
     component: Ints  # Items of different components are never open together.
     share: Ints  # of its component's stages
+
+
+def likely_work(cost: float) -> float:
+    return _STATE_WORK * math.exp(min(cost, MOST_COST))
 
 
 def lifetimes(remainder: Remainder, order: Ints) -> Lifetimes:
@@ -66,31 +77,40 @@ class Orders:
         self.first = self._grow(remainder.lower > 0, _NOTHING, 0.0)
 
     def best(self) -> Ints | None:
-        """Return None if every order found is too wide."""
+        """Return None if every order found is too wide.
+
+        Growing orders stops once it has taken a small share of what the best so far promises.
+        """
+        price = _ORDER_WORK + _ORDER_WORK_PER_ENTRY * len(self.remainder.entry_item)
+        best, spent, trials = self.first, price, self._trials()
+        while spent < _ORDERS_SHARE * likely_work(best.cost) and (trial := next(trials, None)):
+            best, spent = min(best, trial, key=lambda grown: grown.cost), spent + price
+        return best.order if best.cost < math.inf else None
+
+    def _trials(self) -> Iterator[Grown]:
         remainder = self.remainder
         needed = remainder.lower > 0
-        trials = self._variants(needed, self.first)
+        yield from self._variants(needed, self.first)
         # An item with colors needs a stage for each option. One that may stay uncovered makes a
         # good leader only if it seldom does, like an optional cell of a board.
         if ((plain := remainder.colors == 0) & ~needed & (remainder.holders > 0)).any():
-            found = self._variants(plain, self._grow(plain, _NOTHING, 0.0))
-            trials += [Grown(cost + _OPTIONAL_HANDICAP, order) for cost, order in found]
-        cost, order = min(trials, key=lambda trial: trial.cost)
-        return order if cost < math.inf else None
+            first = self._grow(plain, _NOTHING, 0.0)
+            for cost, order in itertools.chain([first], self._variants(plain, first)):
+                yield Grown(cost + _OPTIONAL_HANDICAP, order)
 
-    def _variants(self, may_lead: Ints, first: Grown) -> list[Grown]:
-        found = [first]
+    def _variants(self, may_lead: Ints, first: Grown) -> Iterator[Grown]:
         if first.cost < math.inf:
             # Items that stay open long, like pieces, are best left to close by themselves.
             is_local = may_lead & (lifetimes(self.remainder, first.order).share < _WIDESPREAD)
-            if may_lead.sum() > is_local.sum() > may_lead.sum() / 2:
-                may_lead, found = is_local, []
+            has_changed = may_lead.sum() > is_local.sum() > may_lead.sum() / 2
+            may_lead = is_local if has_changed else may_lead
             for aging in _AGINGS:
-                grown = first if found and not aging else self._grow(may_lead, _NOTHING, aging)
+                grown = first
+                if aging or has_changed:
+                    yield (grown := self._grow(may_lead, _NOTHING, aging))
                 # A front starts round and ends straight, so the way back makes a good start.
-                way_back = grown.order[: len(grown.order) // 2 : -1]
-                found += [grown, self._grow(may_lead, way_back, aging)]
-        return [*found, self._grow(may_lead, np.arange(len(may_lead)), 0.0)]
+                yield self._grow(may_lead, grown.order[: len(grown.order) // 2 : -1], aging)
+        yield self._grow(may_lead, np.arange(len(may_lead)), 0.0)
 
     def _grow(self, may_lead: Ints, opening: Ints, aging: float) -> Grown:
         remainder, opening = self.remainder, opening[may_lead[opening]]

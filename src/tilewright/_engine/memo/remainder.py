@@ -82,6 +82,11 @@ class Remainder:
         return np.asarray((self.upper == 1) & (self.colors == 0))
 
 
+def stable_order(numbers: Ints, bound: int) -> Ints:
+    """NumPy sorts 16-bit numbers by radix, which is several times as fast."""
+    return np.argsort(numbers.astype(np.uint16) if bound <= 1 << 16 else numbers, kind="stable")
+
+
 def index(entry_option: Ints, entry_item: Ints, options: int, items: int) -> dict[str, Ints]:
     """Make the arrays by which kernels go from options to items and back."""
 
@@ -93,5 +98,5 @@ def index(entry_option: Ints, entry_item: Ints, options: int, items: int) -> dic
         "entry_item": entry_item.astype(np.int32),
         "entry_option": entry_option.astype(np.int32),
         "item_start": starts(entry_item, items),
-        "item_entries": np.argsort(entry_item, kind="stable").astype(np.int32),
+        "item_entries": stable_order(entry_item, items).astype(np.int32),
     }

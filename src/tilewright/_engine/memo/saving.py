@@ -100,7 +100,9 @@ def _checked(
         _require(_is_within(length, 1 << schedule.key_bits) and _is_within(start + length, count))
         for first in range(0, count, _CHUNK):
             task.check()
-            _require(schedule.allows_keys(entries[::limbs][first : first + _CHUNK]))
+            words = entries[::limbs][first : first + _CHUNK]
+            _require(schedule.allows_keys(words))
+            _require(limbs > 1 or words.min() >> schedule.key_bits > 0)  # No count is 0.
     else:
         _require(count == nodes)
     sweep = Sweep(schedule, memory, threads, False)

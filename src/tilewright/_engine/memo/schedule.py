@@ -11,13 +11,14 @@ from functools import cached_property
 import numpy as np
 
 from tilewright._engine.memo.order import Lifetimes, lifetimes
-from tilewright._engine.memo.remainder import Remainder, index
+from tilewright._engine.memo.remainder import Remainder, index, stable_order
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo import state
 
 _LANES = 8
 _SUPPORT_SPACE = 1 << 13
+_FREE_BLOCKERS, _BLOCKERS_PER_ENTRY = 1 << 18, 4  # words; with more, no item is watched
 _LASTING = 0.8  # An item that is open for this share of its component's stages goes in the key.
 _FEWEST_KEY_BITS = 3
 MOST_KEY_BITS = 20  # The table that merges keys should stay in the cache.
@@ -31,7 +32,7 @@ class Schedule:
         self.starts: list[int] = lives.starts.tolist()
         self.stages = len(self.starts) - 1
         option = np.argsort(lives.sequence)[remainder.entry_option]
-        by_option = np.argsort(option, kind="stable")
+        by_option = stable_order(option, remainder.options)
         option, item = option[by_option], remainder.entry_item[by_option]
 
         # A cover of "at least once" needs only a bit, which clashes with nothing.
@@ -44,7 +45,7 @@ class Schedule:
         width = np.where(is_counter, np.frexp(remainder.upper)[1] + 1, 1)
         sets, clashes = ~is_counter[item] * 1, ~is_free[item] * (1 << width[item] - 1)
         color = remainder.entry_color[by_option]
-        for colors in np.unique(remainder.colors[item][remainder.colors[item] > 0]).tolist():
+        for colors in set(remainder.colors[remainder.holders > 0].tolist()) - {0}:
             codes, here = _color_codes(colors), remainder.colors[item] == colors
             width[remainder.colors == colors] = int(codes[0]).bit_length()
             sets[here] = codes[color[here]]
@@ -55,11 +56,13 @@ class Schedule:
         self.key_bits = _place(in_key, lives, width, word, shift)
         if not _FEWEST_KEY_BITS <= self.key_bits <= most_key_bits:
             self.key_bits, in_key = 0, in_key[:0]
-        in_node = np.setdiff1d(np.flatnonzero(lives.last >= 0), in_key)
+        in_node = np.flatnonzero((lives.last >= 0) & (np.bincount(in_key, minlength=items) == 0))
         _place(in_node, lives, width, word, shift)
         word[in_node] += 1
         self.words = max(2, int(word.max(initial=0)) + 1)
         self._remainder = remainder
+        blockers = remainder.options * (self.words - 1)
+        self._may_watch = blockers <= _FREE_BLOCKERS + _BLOCKERS_PER_ENTRY * len(item)
         self._fields = state.Fields(
             **index(option, item, remainder.options, items),
             entry_sets=sets.astype(np.int64),
@@ -71,6 +74,7 @@ class Schedule:
             upper=(remainder.upper * is_counter).astype(np.int32),
             left=remainder.holders.astype(np.int32),
             seen=np.full(items, -1, np.int32),
+            blockers=np.zeros(blockers * self._may_watch, np.int64),
         )
         self._watch = np.empty(2 * 64 * self.words, np.int32)
         self._supports = np.empty(_SUPPORT_SPACE, np.int64)
@@ -81,31 +85,29 @@ class Schedule:
         first, stop = self.starts[number : number + 2]
         moves = stop - first + 1
         stride = moves + _LANES - 1 & -_LANES
-        clashes, sets, adds = np.zeros((3, stride * self.words), np.int64)
+        bits = np.zeros((3, stride * self.words), np.int64)
         sizes = self.words, moves, stride, self.key_bits, _SUPPORT_SPACE
         shape = np.array([(*sizes, 0)], state.SHAPE)
         words = np.zeros(self.words, state.WORD)
         masks = state.Stage(
-            words, clashes, sets, adds, self._watch, self._supports, self._scratch, shape
+            words, bits[0], bits[1], bits[2], self._watch, self._supports, self._scratch, shape
         )
-        compiled.prepare(self._fields, masks, first, stop, watching)
+        compiled.prepare(self._fields, masks, first, stop, self._may_watch, watching)
         return masks
 
     @cached_property
     def digest(self) -> str:
         """It is the same for two schedules only if their states mean the same."""
         fields, hashed = self._fields._asdict(), hashlib.sha256()
-        del fields["left"], fields["seen"]  # These change from stage to stage.
+        del fields["left"], fields["seen"], fields["blockers"]  # These change from stage to stage.
         for numbers in (np.array([self.key_bits, *self.starts]), self.position, *fields.values()):
             hashed.update(np.append(len(numbers), numbers).astype("<i8").tobytes())
         return hashed.hexdigest()
 
     def skip_to(self, number: int) -> None:
-        """Pass over the stages before this one, as if their masks had been made."""
-        fields = self._fields
-        early = fields.entry_item[: fields.option_start[self.starts[number]]]
-        fields.left[:] -= np.bincount(early, minlength=len(fields.left)).astype(np.int32)
-        fields.seen[early] = 0
+        """Pass over the stages before this one."""
+        for earlier in range(number):
+            self.stage(earlier, False)
 
     def allows_keys(self, words: Ints) -> bool:
         """Tell whether the keys at the foot of these words can come before the next stage."""

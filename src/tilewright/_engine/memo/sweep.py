@@ -13,15 +13,16 @@ from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
-from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Stage
+from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Scratch, Stage
 
 _CHUNK_WORDS = 1 << 15  # of new nodes, between two looks at the clock
 _CHUNK_ENTRIES = 1 << 18
+_SCRATCH_BYTES = 8 << 20
 _MOST_NODES = 1 << 30
 _WATCHED_NODES = 200  # Smaller layers are not worth the setting up.
 
 # In the search's unit, rough cycles.
-STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 11
+STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 8
 
 _NONE = np.zeros(0, np.int64)
 _NO_LENGTHS = np.zeros(0, np.int32)
@@ -49,6 +50,11 @@ class Sweep:
         self._spare, self._threads, self._keep = memory, threads, keep
         self._size = schedule.words - 1
         self._tables: list[Ints] = []
+        self._scratch: Scratch | None = None
+        self._spares: list[Layer] = []  # Small stages write to these two in turn.
+        # Under a tight limit, or for steps that are kept, each stage takes just what it needs.
+        self._has_scratch = not keep and memory > 16 * _SCRATCH_BYTES
+        self._spare -= _SCRATCH_BYTES * self._has_scratch
         self._restart(np.zeros(self._size, np.int64), 1, 0, 0)
 
     def run(self, pause: Callable[[], object]) -> None:
@@ -95,10 +101,7 @@ class Sweep:
     def _advance(self) -> None:
         old, old_limbs, old_nodes = self.layer, self.limbs, self.nodes
         stage = self.schedule.stage(self.done, self.entries >= _WATCHED_NODES)
-        new, nodes, limbs, chunks = self._find_nodes(stage)
-        edges = self._sorted(chunks, nodes, new) if chunks else None
-        if self.schedule.key_bits and edges and nodes:
-            new, limbs = self._gather(stage, edges, new.nodes, nodes)
+        new, nodes, limbs, edges = self._small_stage(stage) or self._large_stage(stage)
         self.layer, self.nodes, self.limbs = new, nodes, limbs
         self.entries, count = len(new.entries) // limbs, 0
         if self.entries <= 1:
@@ -114,6 +117,52 @@ class Sweep:
                 old = Layer(_NONE, np.arange(old_nodes), np.ones(old_nodes, np.int32), old.entries)
             self.steps.append(Step(stage, edges, old._replace(nodes=_NONE), old_limbs, count))
             self._spare -= sum(a.nbytes for a in (*edges, *old[1:], *stage[:4])) + 2000
+
+    def _small_stage(self, stage: Stage) -> tuple[Layer, int, int, None] | None:
+        """Make the next layer in one call, unless it proves too large for that."""
+        size, limbs, key_bits = self._size, self.limbs, self.schedule.key_bits
+        room = _CHUNK_WORDS // size
+        is_small = 2 * self.nodes < room and 2 * self.entries * limbs < _CHUNK_ENTRIES
+        if not (self._has_scratch and is_small) or self._limbs_for(room << key_bits) > limbs:
+            return None
+        self._scratch = self._scratch or _scratch(room, size)
+        self._spares = self._spares or [_empty_layer(room, size), _empty_layer(room, size)]
+        if len(self._scratch.sums) < limbs << key_bits:
+            self._need(8 * limbs << key_bits)
+            self._scratch = self._scratch._replace(sums=self._key_tables(1, limbs)[0])
+        self._spares.reverse()
+        new = self._spares[0]
+        nodes, entries, edges, reads = compiled.small_stage(
+            stage, self.layer, self.nodes, limbs, self._scratch, new, room, _CHUNK_ENTRIES
+        )
+        if nodes < 0:
+            return None
+        self.stage_work += int(stage.shape[0]["work"]) + 6 * edges * (size + limbs)
+        if key_bits:
+            self.stage_work += _ENTRY_WORK * limbs * (reads + entries) + _EDGE_WORK * edges
+        self._pause()
+        keyed = nodes * bool(key_bits)
+        layer = Layer(
+            new.nodes[: nodes * size],
+            new.start[:keyed],
+            new.length[:keyed],
+            new.entries[: entries * limbs],
+        )
+        return layer, nodes, limbs, None
+
+    def _large_stage(self, stage: Stage) -> tuple[Layer, int, int, Edges | None]:
+        new, nodes, limbs, chunks = self._find_nodes(stage)
+        edges = self._sorted(chunks, nodes, new) if chunks else None
+        if self.schedule.key_bits and edges and nodes:
+            new, limbs = self._gather(stage, edges, new.nodes, nodes)
+        return new, nodes, limbs, edges
+
+    def _key_tables(self, count: int, limbs: int) -> list[Ints]:
+        """Give at least so many tables in which to merge keys."""
+        size = limbs << self.schedule.key_bits
+        self._tables = [table for table in self._tables if len(table) == size]
+        self._tables += [np.zeros(size, np.int64) for _ in range(count - len(self._tables))]
+        return self._tables
 
     def _find_nodes(self, stage: Stage) -> tuple[Layer, int, int, list[Edges]]:
         """Make the next layer's nodes, and if there are no keys, their counts too."""
@@ -184,11 +233,10 @@ class Sweep:
         cuts = np.unique([0, *cuts, nodes])
         ranges = deque(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
         threads = min(self._threads, len(cuts) - 1)
-        buffer = limbs * (min(total, _CHUNK_ENTRIES + keys) + 1)
-        self._tables = [table for table in self._tables if len(table) == keys * limbs]
-        tables = max(0, threads - len(self._tables))
+        buffer = limbs * (min(total, _CHUNK_ENTRIES + 2 * keys) + 1)
+        tables = max(0, threads - len(self._key_tables(0, limbs)))
         spare = self._need(held + 8 * (threads * buffer + tables * keys * limbs))
-        self._tables += [np.zeros(keys * limbs, np.int64) for _ in range(tables)]
+        self._key_tables(threads, limbs)
         # Only the part that is written takes memory.
         entries = np.empty(min(total * limbs, spare // 8), np.int64)
         start, length = np.empty(nodes, np.int64), np.empty(nodes, np.int32)
@@ -234,6 +282,17 @@ class Sweep:
         while len(factors) > 8:  # In pairs, or many factors would take quadratic time.
             factors = [math.prod(factors[k : k + 2]) for k in range(0, len(factors), 2)]
         return math.prod(factors)
+
+
+def _scratch(room: int, size: int) -> Scratch:
+    edges, grouped = (Edges(*np.empty((3, room + 1), np.int32)) for _ in range(2))
+    made, slots = np.empty(room * size, np.int64), np.empty(4 * room, np.int64)
+    return Scratch(edges, grouped, made, slots, _NONE)
+
+
+def _empty_layer(room: int, size: int) -> Layer:
+    nodes, entries = np.empty(room * size, np.int64), np.empty(_CHUNK_ENTRIES, np.int64)
+    return Layer(nodes, np.empty(room, np.int64), np.empty(room, np.int32), entries)
 
 
 def _grown(array: Ints, size: int) -> Ints:

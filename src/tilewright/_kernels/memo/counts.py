@@ -29,6 +29,55 @@ def _moved(masks: tuple[int, int, int, int, int, int, int, int], key: int) -> tu
     return new & kept, faults == 0
 
 
+@inline
+def _carry(stage: Stage, move: int, old: Layer, source: int, entries: Ints, end: int) -> int:
+    """Append the entries of one limb that a node's become by a move. Return the new end."""
+    masks, key_mask = _key_masks(stage, move), (1 << stage.shape[0].key_bits) - 1
+    clash, sets, _, _, guards, _, wanted, kept = masks
+    places = range(old.start[source], old.start[source] + old.length[source])
+    if guards | wanted | ~kept == 0:
+        for place in places:
+            value = old.entries[place]
+            entries[end] = value | sets
+            end += value & clash == 0
+        return end
+    for place in places:
+        value = old.entries[place]
+        key, allowed = _moved(masks, value & key_mask)
+        entries[end] = value & ~key_mask | key
+        end += allowed
+    return end
+
+
+@inline
+def _keeps_keys_apart(stage: Stage, move: int) -> bool:
+    clash, sets, _, _, _, _, _, kept = _key_masks(stage, move)
+    return sets & ~clash | ~kept == 0
+
+
+@inline
+def _pull_narrow(
+    stage: Stage, edges: Edges, node: int, old: Layer, entries: Ints, start: int, sums: Ints
+) -> int:
+    key_mask = (1 << stage.shape[0].key_bits) - 1
+    first, stop, end = edges.target[node], edges.target[node + 1], start
+    if stop - first == 1 and _keeps_keys_apart(stage, edges.move[first]):
+        return _carry(stage, edges.move[first], old, edges.source[first], entries, start)
+    for edge in range(first, stop):
+        carried = _carry(stage, edges.move[edge], old, edges.source[edge], entries, end)
+        for place in range(end, carried):
+            value = entries[place]
+            key = value & key_mask
+            before = sums[key]
+            sums[key] = before + value - key
+            entries[end] = key
+            end += before == 0
+    for place in range(start, end):
+        key = entries[place]
+        entries[place], sums[key] = sums[key] | key, 0
+    return end
+
+
 @kernel
 def push(edges: Edges, count: int, terms: Int64s, old_limbs: int, sums: Int64s, limbs: int) -> None:
     """Add each source's count to its target's, where keys have no bits."""
@@ -51,26 +100,20 @@ def pull(
 ) -> int:
     """Write the entries of a range of nodes, from the start of the result's. Return how many.
 
-    The table has limbs for every key, and is zero before and after. Its lowest bit marks a key
-    as met.
+    The table has limbs for every key, and is zero before and after. With several limbs its lowest
+    bit marks a key as met. The result needs room for the entries of one old node beyond its own.
     """
     key_mask = (1 << stage.shape[0].key_bits) - 1
     end = 0
     for node in range(first, stop):
         start = end
+        if limbs == 1:
+            end = _pull_narrow(stage, edges, node, old, new.entries, start, sums)
+            new.start[node], new.length[node] = start, end - start
+            continue
         for edge in range(edges.target[node], edges.target[node + 1]):
             source, move = edges.source[edge], _key_masks(stage, edges.move[edge])
-            entries = range(old.start[source], old.start[source] + old.length[source])
-            if limbs == 1:
-                for entry in entries:
-                    value = old.entries[entry]
-                    key, allowed = _moved(move, value & key_mask)
-                    before = sums[key]
-                    sums[key] = before + (value & ~key_mask) * allowed | allowed
-                    new.entries[end] = key
-                    end += allowed & ~before & 1
-                continue
-            for entry in entries:
+            for entry in range(old.start[source], old.start[source] + old.length[source]):
                 old_key = old.entries[entry * old_limbs] & key_mask
                 key, allowed = _moved(move, old_key)
                 if allowed:
@@ -80,11 +123,6 @@ def pull(
                     place = entry * old_limbs
                     _add(sums, key * limbs, limbs, old.entries, place, old_limbs, is_new - old_key)
         new.start[node], new.length[node] = start, end - start
-        if limbs == 1:
-            for entry in range(start, end):
-                key = new.entries[entry]
-                new.entries[entry], sums[key] = sums[key] - 1 | key, 0
-            continue
         for entry in range(start, end):
             key = new.entries[entry * limbs]
             sums[key * limbs] += key - 1
@@ -92,6 +130,39 @@ def pull(
                 new.entries[entry * limbs + limb] = sums[key * limbs + limb]
                 sums[key * limbs + limb] = 0
     return end
+
+
+@kernel
+def pair_up(
+    front: Layer,
+    limbs: int,
+    back: Layer,
+    back_limbs: int,
+    first: int,
+    stop: int,
+    key_bits: int,
+    full: int,
+    table: Int64s,
+    pairs: Int64s,
+) -> int:
+    """List the entries of two layers that share a node of a range, and whose keys add up to `full`.
+
+    Return the number of pairs. The table has a word for every key, and is zero before and after.
+    """
+    key_mask, count = (1 << key_bits) - 1, 0
+    for node in range(first, stop):
+        if not front.length[node]:
+            continue
+        others = range(back.start[node], back.start[node] + back.length[node])
+        for other in others:
+            table[full - back.entries[other * back_limbs] & key_mask] = other + 1
+        for entry in range(front.start[node], front.start[node] + front.length[node]):
+            other = table[front.entries[entry * limbs] & key_mask]
+            pairs[2 * count], pairs[2 * count + 1] = entry, other - 1
+            count += other > 0
+        for other in others:
+            table[full - back.entries[other * back_limbs] & key_mask] = 0
+    return count
 
 
 @inline

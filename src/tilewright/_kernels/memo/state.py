@@ -32,7 +32,7 @@ from tilewright._kernels.layout import (
 WORD_BITS = 63
 LIMB_BITS = 62
 LIMB_MASK = (1 << LIMB_BITS) - 1
-MOST_SUPPORTS = 256  # An item with more options left is not watched.
+MOST_SUPPORTS = 256  # An item with more options left is not watched. It is a power of 2.
 
 
 class Fields(NamedTuple):
@@ -52,6 +52,7 @@ class Fields(NamedTuple):
     upper: Int32s  # 0 unless the field is a counter
     left: Int32s  # item -> its options in later stages
     seen: Int32s  # item -> a mark that is -1 until its first stage
+    blockers: Int64s  # option -> the bits of a node that rule it out, among the items met so far
 
 
 class Stage(NamedTuple):
@@ -99,6 +100,16 @@ class Edges(NamedTuple):
     source: Int32s
     move: Int32s
     target: Int32s  # Once they are sorted by target: node -> its first edge; one extra at the end.
+
+
+class Scratch(NamedTuple):
+    """Room for all of a small stage."""
+
+    edges: Edges
+    grouped: Edges
+    made: Int64s  # edge -> the node that it leads to
+    slots: Int64s  # up to 4 for each edge
+    sums: Int64s  # as for `pull`
 
 
 class Ordering(NamedTuple):
