@@ -42,6 +42,24 @@ def short_tasks(monkeypatch):
 
 
 @pytest.fixture
+def exact_estimates(monkeypatch):
+    """With it, an estimate has all the time that it needs to count exactly."""
+    monkeypatch.setattr("tilewright._engine.estimating._EXACT_SECONDS", 3600)
+
+
+@pytest.fixture
+def ample_hints(monkeypatch):
+    """With it, the search for why there is no solution has all the time that it needs."""
+    for seconds in (
+        "_engine.questions.asking._BRIEF_SECONDS",
+        "_puzzles.tiling.apart._HINT_SECONDS",
+        "_puzzles.tiling.model._FLIP_TRIAL_SECONDS",
+        "_puzzles.wordsearch.model._BLAME_SECONDS",
+    ):
+        monkeypatch.setattr(f"tilewright.{seconds}", 3600)
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Run a command line in a scratch folder, and return (status, stdout, stderr)."""
     from tilewright._cli.app import run

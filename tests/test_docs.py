@@ -33,7 +33,7 @@ COMMANDS = re.findall(
 
 
 @pytest.mark.parametrize("name", blocks("python"))
-def test_python(name, monkeypatch, tmp_path):
+def test_python(name, monkeypatch, tmp_path, exact_estimates):
     monkeypatch.chdir(tmp_path)
     write_samples()
     source = "\n".join(blocks("python")[name])

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from support.oracle import all_pairs, endless
+from support.pacing import AMPLE, command_after, run_out_of_time
+from support.processes import running
 
 import tilewright as tw
 
@@ -38,7 +40,7 @@ def test_all_limit_and_output(cli):
     assert Path("five.json").read_text().splitlines() == every[:5]
 
 
-def test_impossible_says_why_and_leaves_the_output_file(cli):
+def test_impossible_says_why_and_leaves_the_output_file(cli, ample_hints):
     Path("p.dlx").write_text("a b c\na\nb\n")
     Path("old.txt").write_text("precious")
     status, out, err = cli("solve", "p.dlx", "-o", "old.txt")
@@ -52,17 +54,20 @@ def test_unique(cli):
     assert cli("solve", "queens", "--unique")[0] == 1
 
 
-def test_a_stopped_count_is_never_a_bare_number(cli):
+def test_a_stopped_count_is_never_a_bare_number(cli, monkeypatch):
     tw.save(all_pairs(60), "p.dlx")
-    status, out, err = cli("count", "p.dlx", "--time-limit", 0.05)
+    run_out_of_time(monkeypatch.setattr, lambda found: found > 0)
+    arguments = ["count", "p.dlx", "--method", "search", "--time-limit", AMPLE]
+    status, out, err = cli(*arguments)
     assert (status, out) == (3, "")
     assert "stopped" in err and "at least" in err
-    assert json.loads(cli("count", "p.dlx", "--time-limit", 0.05, "--json")[1])["complete"] is False
+    assert json.loads(cli(*arguments, "--json")[1])["complete"] is False
 
 
-def test_a_stopped_listing_keeps_what_it_found(cli):
+def test_a_stopped_listing_keeps_what_it_found(cli, monkeypatch):
+    run_out_of_time(monkeypatch.setattr, lambda found: found > 1000)
     tw.save(all_pairs(60), "p.dlx")
-    status, _, err = cli("solve", "p.dlx", "--all", "--time-limit", 0.05, "-o", "some.json")
+    status, _, err = cli("solve", "p.dlx", "--all", "--time-limit", AMPLE, "-o", "some.json")
     assert status == 3
     assert f"at least {len(Path('some.json').read_text().splitlines()):,} solution" in err
 
@@ -204,17 +209,20 @@ def test_an_output_that_is_open_elsewhere_on_windows(cli, monkeypatch, refusals,
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     tw.save(endless(), tmp_path / "p.dlx")
-    environment = {"TERM": "xterm", "LANG": "C.UTF-8"}
+    environment = {"TERM": "xterm", "LANG": "C.UTF-8", "PYTHONPATH": os.getenv("PYTHONPATH", "")}
     screen, terminal = os.openpty()
-    command = [*COMMAND, "count", "p.dlx", "--method", "search", "--time-limit", "1"]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=terminal) as process:
+    command = command_after("run_out_of_time(setattr, lambda _: os.path.exists('seen'))")
+    command += ["count", "p.dlx", "--method", "search", "--time-limit", str(AMPLE)]
+    with running(command, cwd=tmp_path, env=environment, stderr=terminal) as process:
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):
             while chunk := os.read(screen, 4096):
                 shown += chunk
+                if b"0.0%" in shown:
+                    (tmp_path / "seen").touch()
         os.close(screen)
-    assert process.returncode == 3
+        assert process.wait() == 3
     assert re.search(rb"0\.0%.*stopped at the time limit", shown, re.DOTALL)
 
 

@@ -8,12 +8,14 @@ import os
 import random
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.oracle import Case, all_pairs, dominoes, endless, queens, solved_cases
+from support.pacing import AMPLE, run_out_of_time
 
 import tilewright as tw
-from tilewright._engine import cover_job
+from tilewright._engine import cover_job, estimating
 from tilewright._engine.counting import count_formula
 from tilewright._engine.memo import attempt, factors, schedule, sweep
 from tilewright._engine.running.chance import SeededRandom
@@ -255,16 +257,18 @@ def test_a_large_common_cost_hides_no_difference():
     assert least(10**17) == least(0)
 
 
-def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli):
+def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli, monkeypatch):
     rng, problem = random.Random(1), tw.Problem(range(180))
     for triple in rng.sample(list(itertools.combinations(range(180), 3)), 30000):
         problem.add(triple, cost=rng.randrange(1000, 100_000))
+    run_out_of_time(monkeypatch.setattr, lambda found: found >= 2)
     with pytest.raises(tw.Stopped, match="time limit") as stop:
-        tw.cheapest(problem, 2, time_limit=5)
+        tw.cheapest(problem, 2, time_limit=AMPLE)
     assert 60 * 1000 <= stop.value.bound <= stop.value.best[0].cost
     assert [tw.violations(problem, s) for s in stop.value.best] == [[], []]
     tw.save(problem, "p.dlx")
-    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", 5, "--json")
+    run_out_of_time(monkeypatch.setattr, lambda found: found >= 1)
+    status, out, err = cli("solve", "p.dlx", "--cheapest", 1, "--time-limit", AMPLE, "--json")
     assert (status, len(json.loads(out)["options"])) == (3, 60)
     assert "not proved cheapest; no solution costs less than" in err
 
@@ -296,14 +300,18 @@ def test_cpsat_does_not_count(cli):
     [(queens(18), 666090624), (dominoes(12, 12), DOMINO_TILINGS[5])],
     ids=["queens", "dominoes"],
 )
-def test_an_estimate_has_the_truth_in_its_range(problem, truth):
-    guess = tw.estimate(problem, method="search", seed=1)
-    assert not guess.exact and guess.seconds > 10
+def test_an_estimate_has_the_truth_in_its_range(monkeypatch, problem, truth):
+    monkeypatch.setattr(estimating, "_EXACT_SECONDS", 0)
+    # By this clock the dives take a second.
+    monkeypatch.setattr(estimating, "time", SimpleNamespace(thread_time=iter([0, 1]).__next__))
+    guess = tw.estimate(problem, method="search", threads=1, seed=1)
+    assert not guess.exact and guess.seconds > 5
     assert guess.low <= truth <= guess.high < 10 * guess.low
 
 
-def test_an_estimate_is_never_a_bare_number(cli):
+def test_an_estimate_is_never_a_bare_number(cli, monkeypatch, exact_estimates):
     assert cli("count", "queens", "--estimate")[1].startswith("exactly 92 solutions")
+    monkeypatch.setattr(estimating, "_EXACT_SECONDS", 0)
     tw.save(endless(), "p.dlx")
     assert "does not show that there is none" in cli("count", "p.dlx", "--estimate")[1]
     fields = json.loads(cli("count", "p.dlx", "--estimate", "--json")[1])

@@ -16,6 +16,7 @@ from support.oracle import (
     random_clauses,
     solved_cases,
 )
+from support.pacing import AMPLE, run_out_of_time
 from support.proofs import accepts
 
 import tilewright as tw
@@ -89,7 +90,10 @@ def test_a_limit_cuts_the_shrinking_short_and_says_so(monkeypatch):
     assert not why.minimal and "Fewer may be to blame" in " ".join(str(why).split())
     assert why.items == again.items
     puzzle = tw.TilingPuzzle("22x26", [{"shape": "###\n#..", "count": "any"}])
-    assert not tw.explain(puzzle, time_limit=3).minimal
+    begun, shrink = [], explaining.Core.shrink
+    monkeypatch.setattr(explaining.Core, "shrink", lambda *a: begun.append(1) or shrink(*a))
+    run_out_of_time(monkeypatch.setattr, lambda _: begun)
+    assert not tw.explain(puzzle, time_limit=AMPLE).minimal
     with pytest.raises(tw.Stopped):
         tw.explain(endless(), time_limit=0.1)
 
@@ -105,7 +109,7 @@ def test_each_puzzle_uses_its_own_words():
         tw.explain(edges).picture()
 
 
-def test_why_on_the_command_line(cli):
+def test_why_on_the_command_line(cli, ample_hints):
     Path("p.dlx").write_text("a b c \x1b[1m\na b\nb c\na c\n\x1b[1m\n")
     status, out, _ = cli("why", "p.dlx")
     assert status == 1 and "'a', 'b' and 'c'" in out and "\x1b" not in out

@@ -9,6 +9,8 @@ from support.oracle import dominoes, queens, solved_cases
 import tilewright as tw
 from tilewright._engine import rejecting
 
+pytestmark = pytest.mark.usefixtures("exact_estimates")
+
 
 def check_every_verb(problem, costs, truth, **settings):
     found = tw.solve(problem, **settings)

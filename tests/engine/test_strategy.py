@@ -6,12 +6,13 @@ import os
 import random
 import signal
 import threading
-import time
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
 from support.oracle import Case, all_pairs, dominoes, endless, queens, random_clauses, solved_cases
+from support.pacing import AMPLE, run_out_of_time
 
 import tilewright as tw
 from tilewright._engine import early_look, listing_lead, strategy
@@ -167,22 +168,30 @@ def test_a_stop_ends_a_busy_outside_solver(only, monkeypatch, name, stop):
     monkeypatch.setattr(process, "_idle", {})
     started, start = [], process._start
     monkeypatch.setattr(process, "_start", lambda: started.append(start()) or started[-1])
-    if stop is KeyboardInterrupt:
-        threading.Timer(2, signal.raise_signal, [signal.SIGINT]).start()
+    late = threading.Event()
+    run_out_of_time(monkeypatch.setattr, lambda _: late.is_set())
+    end = late.set if stop is tw.Stopped else lambda: signal.raise_signal(signal.SIGINT)
+    timer, ask = threading.Timer(0.2, end), process.Process.ask
+
+    def end_soon(self, method, *arguments):
+        if method != process.serve.MAKE and not timer.ident:
+            timer.start()
+        return ask(self, method, *arguments)
+
+    monkeypatch.setattr(process.Process, "ask", end_soon)
     with pytest.raises(stop):
-        tw.solve(endless(), time_limit=60 if stop is KeyboardInterrupt else 2)
+        tw.solve(endless(), time_limit=AMPLE)
     assert started and not any(psutil.pid_exists(child.pid) for child in started)
 
 
-def test_verbose_tells_what_settled_it(cli):
-    tw.save(all_pairs(41), "p.dlx")
+def test_verbose_tells_what_settled_it(cli, only):
+    only("ModularWeights")
+    tw.save(all_pairs(11), "p.dlx")
     status, out, err = cli("count", "p.dlx", "--verbose")
     assert (status, out) == (0, "0\n") and "settled by weights modulo small numbers" in err
     assert "settled" not in cli("count", "p.dlx")[2]
-    assert (
-        "weights"
-        not in cli("solve", "p.dlx", "--verbose", "--method=search", "--time-limit=0.3")[2]
-    )
+    assert "settled by weights" in cli("solve", "p.dlx", "--verbose")[2]
+    assert "settled by weights" not in cli("solve", "p.dlx", "--verbose", "--method=search")[2]
 
 
 def test_a_count_leaves_its_opening_for_a_sweep_that_is_sure_to_be_quicker(monkeypatch, events):
@@ -203,10 +212,12 @@ def test_a_count_is_right_after_an_early_sweep_is_given_up(monkeypatch):
     assert (tw.count(queens(12)), len(tried)) == (14200, 1)
 
 
-def test_a_search_that_is_still_in_its_first_branch_stakes_little_on_a_sweep():
+def test_a_search_that_is_still_in_its_first_branch_stakes_little_on_a_sweep(monkeypatch):
+    clock = SimpleNamespace()
+    monkeypatch.setattr(early_look, "time", clock)
     for problem, is_favored in (queens(30), False), (dominoes(8, 8), True):
-        term = Term(tables_of(problem))
+        term, clock.monotonic = Term(tables_of(problem)), lambda: 0.0
         look = early_look.EarlyLook(CoverJob(Formula([term]), Run(Settings()), None), term, 1.0)
-        time.sleep(0.001)
+        clock.monotonic = lambda: 0.001
         assert look.favors_sweep(1.0) == is_favored
         assert look.patience < WORK_PER_SECOND / 10

@@ -23,6 +23,8 @@ COUNTING = ["count", "sample", "estimate"]  # which cpsat cannot do for an exact
 SUFFIXES = sorted({suffix for case in CASES.values() for suffix in case.formats.split()} | {".xyz"})
 DRAWS = 300
 
+pytestmark = pytest.mark.usefixtures("exact_estimates")
+
 
 def kinds(condition=lambda case: True):
     chosen = {name: case for name, case in CASES.items() if condition(case)}
@@ -205,7 +207,8 @@ def test_checkpoints(case, tmp_path):
 
 
 @kinds(lambda case: case.has("checkpoint"))
-def test_checkpoints_go_on_from_a_stop(case, tmp_path):
+def test_checkpoints_go_on_from_a_stop(case, tmp_path, monkeypatch):
+    monkeypatch.setattr("tilewright._engine.running.dispatcher._PARTING_SECONDS", 120)
     settings = {"checkpoint": tmp_path / "c.json", "method": "search", "threads": 1}
     counts = [0]
 

@@ -116,6 +116,7 @@ def open_view(chromium, page_server):
 
     def open_it(view, width=1280, **settings):
         context = chromium.new_context(viewport={"width": width, "height": 1400}, **settings)
+        context.set_default_timeout(1000 * PATIENCE)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

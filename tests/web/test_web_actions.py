@@ -203,7 +203,7 @@ def test_pictures_keep_a_pieces_color_and_its_wrapped_parts(page_client, tmp_pat
         assert page_client.file("tiling/picture", tiling=tiling, format="svg") == svg.read_bytes()
 
 
-def test_no_solution_comes_with_a_hint_at_flips(page_client):
+def test_no_solution_comes_with_a_hint_at_flips(page_client, ample_hints):
     text = 'board = "##./.##"\nflip = false\n[[piece]]\nshape = ".##/##."'
     puzzle = page_client.result("tiling/open", **upload(text))["puzzle"]
     answer = page_client.result("tiling/solve", puzzle=puzzle, number=1)
@@ -229,7 +229,8 @@ def test_a_set_means_the_same_as_its_pieces(page_client):
 
 
 @pytest.mark.parametrize("up_to", [None, "symmetry"])
-def test_a_solution_has_one_number_however_it_is_reached(page_client, up_to):
+def test_a_solution_has_one_number_however_it_is_reached(page_client, up_to, monkeypatch):
+    monkeypatch.setattr("tilewright._puzzles.tiling.view_solving._AHEAD_SECONDS", 3600)
     puzzle, listed = page_client.example("soma"), list(tw.solutions(tw.load("soma"), up_to=up_to))
     for number in (1, 100, len(listed), len(listed) + 5):
         answer = page_client.result("tiling/solve", puzzle=puzzle, upTo=up_to, number=number)

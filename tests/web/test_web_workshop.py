@@ -70,7 +70,7 @@ def test_files_to_print_to_cut_and_for_burrtools(page, tmp_path):
     assert tw.count(tw.load(downloaded(page, "Download file", tmp_path)), up_to="symmetry") == 2339
 
 
-def test_only_those_that_come_apart(page, tmp_path):
+def test_only_those_that_come_apart(page, tmp_path, ample_hints):
     ring = '{name = "O", shape = "###/#.#/###"}'
     open_text(page, f'board = "3x3"\npieces = [{ring}, "monominoes"]')
     expect_count(page, 1)

@@ -2,40 +2,52 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import dask
 import pytest
 from distributed import Client
-from support.oracle import QUEENS_15, queens
-from support.processes import free_port, total_in, wait_for
+from support import SAMPLES
+from support.oracle import QUEENS_15, QUEENS_16, queens
+from support.pacing import command_after
+from support.processes import closed_port, running, total_in, wait_for
 
 import tilewright as tw
 from tilewright._engine.running import cluster
 
 ABSENT = "sys.modules['tilewright'] = None"
 OTHER = "import tilewright; tilewright.__version__ = '0.0.7'"
+HELD_AT_ITS_FIRST_SAVE = """
+def is_held():
+    dispatcher._SAVE_SECONDS = 1 if total_in("c.json") else 0
+    return dispatcher._SAVE_SECONDS and not os.path.exists("go")
+
+hold_while(setattr, is_held)
+dispatcher._SAVE_SECONDS = 0
+"""
 
 
 class Farm:
     def __init__(self, folder, stack):
-        self.folder, self.stack, port = folder, stack, free_port()
-        self.address, self.saved = f"tcp://127.0.0.1:{port}", folder / "c.json"
-        self.scheduler = self._dask(ABSENT, "scheduler", "--port", str(port))
+        self.folder, self.stack, self.saved = folder, stack, folder / "c.json"
+        card = folder / "scheduler.json"
+        self.scheduler = self._dask(ABSENT, "scheduler", "--port", "0", "--scheduler-file", card)
+        wait_for(lambda: card.exists() and card.read_text().endswith("\n}"), self.scheduler)
+        self.address = json.loads(card.read_text())["address"]
 
-    def _start(self, *arguments, **pipes):
-        process = subprocess.Popen([sys.executable, *arguments], cwd=self.folder, **pipes)
-        self.stack.enter_context(process)
-        self.stack.callback(process.kill)
-        return process
+    def _start(self, *command, **pipes):
+        return self.stack.enter_context(running(command, cwd=self.folder, **pipes))
 
     def _dask(self, first, *arguments):
         script = f"import sys; {first}; from dask.__main__ import main; main()"
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        return self._start("-c", script, *arguments, *local, stderr=subprocess.DEVNULL)
+        command = [sys.executable, "-c", script, *arguments, *local]
+        return self._start(*command, stderr=subprocess.DEVNULL)
 
     def worker(self, first="pass"):
         return self._dask(first, "worker", self.address, "--nthreads", "1", "--no-nanny")
@@ -43,18 +55,20 @@ class Farm:
     def client(self):
         return self.stack.enter_context(Client(self.address, timeout=100, set_as_default=False))
 
-    def endless_count(self):
+    def count(self, problem, *setup):
         """Start the command, and return it once it has saved something."""
-        self.client().close()  # The scheduler is up.
-        self.worker()
-        tw.save(queens(19), self.folder / "q.dlx")
+        tw.save(problem, self.folder / "q.dlx")
         arguments = ["q.dlx", "--method", "search", "--cluster", self.address]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         count = self._start(
-            "-m", "tilewright", "count", *arguments, "--checkpoint", "c.json", **pipes
+            *command_after(*setup), "count", *arguments, "--checkpoint", "c.json", **pipes
         )
-        wait_for(lambda: total_in(self.saved) or count.poll())
+        wait_for(lambda: total_in(self.saved), count)
         return count
+
+    def endless_count(self):
+        self.worker()
+        return self.count(queens(24))
 
     def assert_resumable(self):
         found = total_in(self.saved)
@@ -67,6 +81,17 @@ class Farm:
 def farm(tmp_path):
     with ExitStack() as stack:
         yield Farm(tmp_path, stack)
+
+
+def test_a_cluster_loses_a_worker_and_gains_one(farm):
+    doomed, _ = farm.worker(), farm.worker()
+    farm.client().wait_for_workers(2)
+    count = farm.count(queens(16), HELD_AT_ITS_FIRST_SAVE)
+    doomed.kill()
+    assert total_in(farm.saved) < QUEENS_16
+    farm.worker()
+    (farm.folder / "go").touch()
+    assert count.communicate(timeout=200) == (f"{QUEENS_16}\n", "")
 
 
 @pytest.mark.parametrize("ending", ["kill", "terminate"])
@@ -93,6 +118,7 @@ def test_a_large_problem_is_sent_once_and_again_if_every_worker_is_lost(farm, mo
         if progress.count and len(workers) == 1:
             workers[0].kill()
             workers.append(farm.worker())
+            monkeypatch.setattr(cluster, "LONGEST_TASK", 10)
 
     def counted(*arguments, **settings):
         sent.append(scatter(*arguments, **settings))
@@ -100,6 +126,8 @@ def test_a_large_problem_is_sent_once_and_again_if_every_worker_is_lost(farm, mo
 
     client, workers, sent = farm.client(), [farm.worker()], []
     scatter = client.scatter
+    monkeypatch.setattr(cluster, "LONGEST_TASK", 0)
+    monkeypatch.setattr("tilewright._engine.running.run._REPORT_SECONDS", 0)
     monkeypatch.setattr(client, "scatter", counted)
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "8kB"}):
         found = tw.count(queens(15), method="search", cluster=client, progress=replace_the_worker)
@@ -132,11 +160,10 @@ def test_a_scheduler_that_falls_silent(farm, monkeypatch):
     [("tls", "certificates"), ("wss", "cannot reach"), ("ucx", "cannot reach"), ("x", "scheme")],
 )
 def test_an_address_that_cannot_be_used(cli, scheme, message):
-    assert cli("count", "number-words", "--checkpoint", "c.json", "--time-limit", 0)[0] == 3
-    with open("c.json") as file:
-        before = json.load(file)
-    address = f"{scheme}://127.0.0.1:{free_port()}"
-    status, out, err = cli("count", "number-words", "--checkpoint", "c.json", "--cluster", address)
+    unfinished = SAMPLES / "v1-checkpoint-problem.json"
+    shutil.copy(unfinished, "c.json")
+    with closed_port() as port:
+        flags = ["--checkpoint", "c.json", "--cluster", f"{scheme}://127.0.0.1:{port}"]
+        status, out, err = cli("count", "number-words", *flags)
     assert (status, out, err.count("\n")) == (2, "", 1) and message in err
-    with open("c.json") as file:
-        assert json.load(file) == before
+    assert Path("c.json").read_bytes() == unfinished.read_bytes()

@@ -3,15 +3,16 @@
 import gc
 import itertools
 import pickle
-import signal
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.oracle import all_pairs, endless, queens, solved_cases
+from support.pacing import AMPLE, ctrl_c_once_begun, run_out_of_time
 
 import tilewright as tw
+from tilewright._engine.running.dispatcher import Dispatcher
 from tilewright._engine.search import pool, searcher, stream
 
 
@@ -19,7 +20,7 @@ def search_threads():
     names = ("tilewright-search", "tilewright-count", "tilewright-sweep", "tilewright-race")
     threads = [thread for thread in threading.enumerate() if thread.name.startswith(names)]
     for thread in threads:
-        thread.join(5)
+        thread.join(60)
     return [thread for thread in threads if thread.is_alive()]
 
 
@@ -67,10 +68,11 @@ def test_a_time_limit_is_stopped_and_not_impossible(verb, threads):
     assert not search_threads()
 
 
-def test_stopped_carries_what_was_found():
+def test_stopped_carries_what_was_found(monkeypatch):
     seen = []
+    run_out_of_time(monkeypatch.setattr, lambda found: found > 5000)
     with pytest.raises(tw.Stopped) as stop:
-        seen.extend(tw.solutions(all_pairs(60), time_limit=0.1))
+        seen.extend(tw.solutions(all_pairs(60), time_limit=AMPLE))
     assert stop.value.count == len(seen) > 0
     assert pickle.loads(pickle.dumps(stop.value)).count == len(seen)
 
@@ -79,6 +81,7 @@ def test_stopped_carries_what_was_found():
 @pytest.mark.parametrize("method", ["auto", "search"])
 def test_progress_rises_and_is_whole_only_at_the_end(threads, method, monkeypatch):
     monkeypatch.setattr("tilewright._engine.running.run._REPORT_SECONDS", 0)
+    monkeypatch.setattr(Dispatcher, "work_alone", lambda self, *_: self.check())  # It is silent.
     reports = []
     tw.count(queens(15), method=method, threads=threads, progress=reports.append)
     fractions = [report.fraction for report in reports]
@@ -98,9 +101,8 @@ def test_a_callback_can_end_the_search():
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_reaches_the_caller(threads):
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        tw.count(endless(), threads=threads)
+        tw.count(endless(), threads=threads, progress=ctrl_c_once_begun())
     assert not search_threads()
 
 

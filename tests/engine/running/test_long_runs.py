@@ -1,5 +1,6 @@
 """Parts, checkpoints and clusters."""
 
+import itertools
 import json
 import os
 import random
@@ -8,21 +9,20 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 import pytest
 from support import SAMPLES
-from support.oracle import QUEENS_15, QUEENS_16, dominoes, queens, solved_cases
-from support.pacing import shorten_tasks
-from support.processes import free_port, total_in, wait_for
+from support.oracle import QUEENS_15, dominoes, queens, solved_cases
+from support.pacing import AMPLE, command_after, run_out_of_time, shorten_tasks, stall_sweeps
+from support.processes import closed_port, running, total_in, wait_for
 
 import tilewright as tw
 from tilewright._engine import cover_job
 from tilewright._engine.counting import count_formula
 from tilewright._engine.cover_job import CoverJob
-from tilewright._engine.running import checkpoint, dispatcher
+from tilewright._engine.running import checkpoint
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
@@ -83,15 +83,20 @@ def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
     assert sum(counts) == 9408 and len(counts) > 50
 
 
+def share_left(path):
+    return sum(part["share"] for part in json.loads(path.read_text())["parts"])
+
+
 def in_stretches(count, path, seconds):
     """Run to one time limit after another, on changing threads."""
-    bounds = []
-    for run in range(500):
+    bounds, shares = [], []
+    for run in itertools.count():
         try:
             return count(checkpoint=path, time_limit=seconds, threads=1 + run % 3), bounds
         except tw.Stopped as stop:
             bounds.append(stop.count)
-    raise AssertionError("the count makes no headway")
+        shares.append(share_left(path))
+        assert shares.count(shares[-1]) < 300, "the count makes no headway"
 
 
 @pytest.mark.parametrize(
@@ -100,37 +105,42 @@ def in_stretches(count, path, seconds):
         (lambda **k: tw.count(queens(15), **k), QUEENS_15),
         (lambda **k: tw.count(tw.TilingPuzzle("2x5x6", "pentominoes"), up_to="symmetry", **k), 264),
         (lambda **k: tw.count(tw.load("number-words"), **k), 352),
-        (lambda **k: tw.count_shapes("polyominoes", 17, **k), 50107909),
-        (lambda **k: tw.count_shapes("polyominoes", 14, holes=False, **k), 805475),
+        (lambda **k: tw.count_shapes("polyominoes", 16, **k), 13079255),
+        (lambda **k: tw.count_shapes("polyominoes", 13, holes=False, **k), 217117),
     ],
     ids=["problem", "up to symmetry", "colors", "shapes", "no holes"],
 )  # fmt: skip
-def test_a_count_goes_on_from_its_time_limit(tmp_path, count, truth):
+def test_a_count_goes_on_from_its_time_limit(tmp_path, monkeypatch, count, truth):
+    with pytest.raises(tw.Stopped) as stop, monkeypatch.context() as patch:
+        shorten_tasks(patch.setattr)
+        run_out_of_time(patch.setattr, lambda found: found > 0)
+        count(checkpoint=tmp_path / "c.json", time_limit=AMPLE)
+    assert share_left(tmp_path / "c.json") > 0
     found, bounds = in_stretches(count, tmp_path / "c.json", 0.03)
-    assert bounds and max(bounds) <= found == truth
+    assert 0 < max([stop.value.count, *bounds]) <= found == truth
     assert count(checkpoint=tmp_path / "c.json", time_limit=0) == truth
 
 
 @pytest.mark.parametrize("first", [{"time_limit": 0}, {"time_limit": 0.1, "method": "search"}])
 @pytest.mark.parametrize("method", ["auto", "memo"])
-def test_a_saved_search_can_still_give_way_to_a_sweep(tmp_path, first, method):
-    with pytest.raises(tw.Stopped):
+def test_a_saved_search_can_still_give_way_to_a_sweep(tmp_path, monkeypatch, first, method):
+    with pytest.raises(tw.Stopped), monkeypatch.context() as patch:
+        stall_sweeps(patch.setattr)
         tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", **first)
     found = tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", method=method, time_limit=60)
     assert found == 53060477521960000
 
 
-def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch):
+def test_the_halves_of_a_sweep_are_saved(tmp_path, monkeypatch, short_tasks):
     def stop_once_something_is_saved(_):
         if total_in(tmp_path / "c"):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(cover_job, "table_budget", lambda _: 4_000_000)
-    monkeypatch.setattr(dispatcher, "_SAVE_SECONDS", 0)
     problem = tw.TilingPuzzle("6x10", "pentominoes").problem()
     settings = {"method": "memo", "checkpoint": tmp_path / "c"}
     with pytest.raises(KeyboardInterrupt):
-        tw.count(problem, progress=stop_once_something_is_saved, **settings)
+        tw.count(problem, threads=1, progress=stop_once_something_is_saved, **settings)
     assert 0 < total_in(tmp_path / "c") < tw.count(problem, **settings) == 9356
 
 
@@ -146,39 +156,44 @@ def test_a_piece_placed_on_an_axis(tmp_path, monkeypatch):
 
 def test_a_count_survives_signals(tmp_path):
     rng, saved = random.Random(1), tmp_path / "c.json"
-    tw.save(queens(16), tmp_path / "q.dlx")
-    command = [*COMMAND, "count", tmp_path / "q.dlx", "--method", "search", "--checkpoint", saved]
+    tw.save(queens(15), tmp_path / "q.dlx")
+    arguments = ["count", tmp_path / "q.dlx", "--method", "search", "--checkpoint", saved]
     endings = {signal.SIGKILL: -9, signal.SIGTERM: -15, signal.SIGINT: 130}
-    # The saves are brought closer together, so that a short count has many.
-    command[1:3] = [
-        "-c",
-        "import tilewright._engine.running.dispatcher as o, tilewright._cli as c\n"
-        "o._SAVE_SECONDS = 0.03; c.main()",
-    ]
     for number in [signal.SIGKILL] * 4 + list(endings):
         before = total_in(saved)
-        with subprocess.Popen([*command, "--threads", str(rng.randint(1, 3))]) as process:
-            wait_for(lambda: total_in(saved) > before)  # noqa: B023
+        command = command_after(
+            "shorten_tasks(setattr)",
+            f"hold_while(setattr, lambda: total_in({str(saved)!r}) > {before + QUEENS_15 // 20})",
+        )
+        with running([*command, *arguments, "--threads", str(rng.randint(1, 3))]) as process:
+            wait_for(lambda: total_in(saved) > before, process)  # noqa: B023
             if number == signal.SIGINT:
                 with pytest.raises(tw.InputError, match="another run is using"):
                     tw.count(tw.load(tmp_path / "q.dlx"), checkpoint=saved)
             time.sleep(0.05 * rng.random())
             process.send_signal(number)
-        assert process.returncode == endings[number]
+            assert process.wait() == endings[number]
         assert saved.stat().st_size < 10_000
-    assert subprocess.run(command, capture_output=True).stdout == b"%d\n" % QUEENS_16
+    assert subprocess.check_output([*COMMAND, *arguments]) == b"%d\n" % QUEENS_15
 
 
-def test_a_stop_saves_what_was_found(tmp_path):
-    with pytest.raises(tw.Stopped) as stop:
-        tw.count(queens(17), method="search", checkpoint=tmp_path / "c", time_limit=0.2)
-    assert total_in(tmp_path / "c") >= stop.value.count > 0
-    reports = []
-    with pytest.raises(tw.Stopped):
-        settings = {"method": "search", "time_limit": 0.4, "progress": reports.append}
-        tw.count(queens(17), checkpoint=tmp_path / "c", **settings)
-    assert reports[0].count > stop.value.count
-    assert 0 < reports[0].fraction <= reports[-1].fraction < 1 < reports[-1].seconds_left
+def test_a_stop_saves_what_was_found(tmp_path, monkeypatch, short_tasks):
+    def count_past(least, **settings):
+        with pytest.raises(tw.Stopped) as stop, monkeypatch.context() as patch:
+            run_out_of_time(patch.setattr, lambda found: found > least)
+            tw.count(queens(17), method="search", checkpoint=saved, time_limit=AMPLE, **settings)
+        return stop.value.count
+
+    saved, reports = tmp_path / "c", []
+    found = count_past(0)
+    assert total_in(saved) >= found > 0
+    done = 1 - share_left(saved)
+    count_past(total_in(saved) + 50_000, progress=reports.append)
+    first, last = reports[0], reports[-1]
+    assert found <= first.count < last.count
+    assert 0 < done <= first.fraction + 1e-9 < last.fraction < 1
+    pace = (last.fraction - done) / last.seconds  # of this run alone
+    assert last.seconds_left == pytest.approx((1 - last.fraction) / pace)
 
 
 @pytest.mark.parametrize(
@@ -186,15 +201,14 @@ def test_a_stop_saves_what_was_found(tmp_path):
     [
         ("problem", ["count", "number-words"], 352),
         ("tiling", ["count", "pentominoes-6x10", "--up-to", "symmetry"], 2339),
-        ("filtered", ["count", SAMPLES / "unequal-partners.toml", "--up-to", "symmetry"], None),
+        ("filtered", ["count", SAMPLES / "unequal-partners.toml", "--up-to", "symmetry"], 2124260),
         ("shapes", ["shapes", "polyiamonds", 20, "--count"], 14448984),
     ],
 )
 def test_the_first_format_version(cli, name, arguments, truth):
     shutil.copy(SAMPLES / f"v1-checkpoint-{name}.json", "c.json")
     assert total_in("c.json") and json.loads(Path("c.json").read_text())["parts"]
-    expected = f"{truth}\n" if truth else cli(*arguments)[1]
-    assert cli(*arguments, "--checkpoint", "c.json") == (0, expected, "")
+    assert cli(*arguments, "--checkpoint", "c.json") == (0, f"{truth}\n", "")
 
 
 def forged(text, **changes):
@@ -236,17 +250,17 @@ def test_other_settings_are_refused(cli):
     )
 
 
-def test_an_earlier_fingerprint_is_accepted_but_not_written(tmp_path, monkeypatch):
+def test_an_earlier_fingerprint_is_accepted_but_not_written(tmp_path, monkeypatch, short_tasks):
     def count(fingerprint, earlier, **settings):
         monkeypatch.setattr(CoverJob, "fingerprint", lambda _: [fingerprint])
         monkeypatch.setattr(CoverJob, "earlier_fingerprints", lambda _: [[e] for e in earlier])
-        return tw.count(queens(13), method="search", checkpoint=tmp_path / "c", **settings)
+        return tw.count(queens(12), method="search", checkpoint=tmp_path / "c", **settings)
 
     with pytest.raises(tw.Stopped):
         count(b"old", [], time_limit=0)
     with pytest.raises(tw.InputError, match="another problem"):
         count(b"new", [b"other"])
-    assert count(b"new", [b"other", b"old"]) == count(b"new", [], time_limit=0) == 73712
+    assert count(b"new", [b"other", b"old"]) == count(b"new", [], time_limit=0) == 14200
 
 
 @pytest.mark.parametrize("make", [os.symlink, os.link, shutil.copy])
@@ -286,8 +300,9 @@ def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(tmp_path):
     resource = pytest.importorskip("resource")
     saved = Path(shutil.copy(SAMPLES / "v1-checkpoint-problem.json", tmp_path))
     before = saved.read_bytes()
+    arguments = ["count", "number-words", "--method", "search", "--checkpoint", saved]
     run = subprocess.run(
-        [sys.executable, "-Bm", "tilewright", "count", "number-words", "--checkpoint", saved],
+        [sys.executable, "-Bm", "tilewright", *arguments],
         capture_output=True,
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
@@ -297,41 +312,13 @@ def test_a_file_that_cannot_grow_leaves_the_last_checkpoint(tmp_path):
     assert list(tmp_path.iterdir()) == [saved]
 
 
-def test_a_stop_names_a_lost_sweep(tmp_path):
+def test_a_stop_names_a_lost_sweep(tmp_path, monkeypatch, short_tasks):
+    stall_sweeps(monkeypatch.setattr)
     with pytest.raises(tw.Stopped, match="a sweep was cut short"):
         tw.count(queens(15), checkpoint=tmp_path / "memo.json", method="memo", time_limit=0)
     with pytest.raises(tw.Stopped) as stop:
         tw.count(queens(15), checkpoint=tmp_path / "search.json", method="search", time_limit=0)
     assert "sweep" not in str(stop.value)
-
-
-def test_a_cluster_loses_a_worker_and_gains_one(tmp_path):
-    address, saved = f"tcp://127.0.0.1:{free_port()}", tmp_path / "c.json"
-    tw.save(queens(16), tmp_path / "q.dlx")
-    with ExitStack() as stack:
-
-        def start(*arguments, **pipes):
-            process = subprocess.Popen([sys.executable, "-m", *arguments], cwd=tmp_path, **pipes)
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return process
-
-        def dask(*arguments):
-            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-            return start("dask", *arguments, *local, stderr=subprocess.DEVNULL)
-
-        def worker():
-            return dask("worker", address, "--nthreads", "1", "--no-nanny")
-
-        dask("scheduler", "--port", address.rpartition(":")[2])
-        doomed, _ = worker(), worker()
-        arguments = ["q.dlx", "--method", "search", "--cluster", address, "--checkpoint", saved]
-        count = start("tilewright", "count", *arguments, stdout=subprocess.PIPE)
-        wait_for(lambda: total_in(saved) > QUEENS_16 // 10 or count.poll())
-        doomed.kill()
-        assert total_in(saved) < QUEENS_16
-        worker()
-        assert count.communicate(timeout=200)[0] == b"%d\n" % QUEENS_16
 
 
 def test_a_client_and_a_local_cluster(python):
@@ -355,8 +342,9 @@ print(tw.count(tw.load("queens"), cluster="local"))
 
 @pytest.mark.parametrize("port", [None, "typo"])
 def test_an_unreachable_scheduler(port):
-    command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{port or free_port()}"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    with closed_port() as closed:
+        command = [*COMMAND, "count", "queens", "--cluster", f"127.0.0.1:{port or closed}"]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (result.returncode, result.stdout) == (2, "")
     assert result.stderr.startswith("tilewright: error: cannot reach a Dask scheduler")
     assert result.stderr.count("\n") == 1

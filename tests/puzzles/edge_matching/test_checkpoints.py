@@ -43,8 +43,9 @@ def test_an_earlier_checkpoint_of_an_edge_puzzle_goes_on(tmp_path, monkeypatch):
     assert tw.count(puzzle, up_to="symmetry", checkpoint=saved, time_limit=0) == truth
 
 
-def test_an_earlier_checkpoint_of_other_tiles_misleads_no_count(tmp_path):
+def test_an_earlier_checkpoint_of_other_tiles_misleads_no_count(tmp_path, monkeypatch):
     """Its fingerprint is the same for these two puzzles."""
+    monkeypatch.setattr("tilewright._engine.counting._RECOUNT_SECONDS", 3600)
     saved = shutil.copy(SAMPLES / "v1-checkpoint-one-tile.json", tmp_path)
     for tiles, truth in ((FOUR_TILES, 4), ({"abcd": "any"}, 1)):
         assert tw.count(tw.EdgePuzzle(tiles, "1x1"), up_to="rotation", checkpoint=saved) == truth

@@ -1,10 +1,10 @@
 """Listing and counting whole families."""
 
 import itertools
-import signal
 import threading
 
 import pytest
+from support.pacing import ctrl_c_once_begun
 from support.processes import wait_for
 from support.sequences import PUBLISHED
 
@@ -65,7 +65,6 @@ def test_a_count_can_be_stopped_or_interrupted(holes):
     before = set(threading.enumerate())
     with pytest.raises(tw.Stopped, match="shape"):
         tw.count_shapes("polyominoes", 40, holes=holes, time_limit=0.1)
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        tw.count_shapes("polyominoes", 40, holes=holes)
+        tw.count_shapes("polyominoes", 40, holes=holes, progress=ctrl_c_once_begun())
     wait_for(lambda: set(threading.enumerate()) <= before)

@@ -168,7 +168,7 @@ def test_refusals(ask, message):
         ask()
 
 
-def test_the_commands(cli):
+def test_the_commands(cli, ample_hints):
     from pypdf import PdfReader
 
     status, out, _ = cli("solve", "burr", "--apart", "--json", "-o", "steps.pdf")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support import tiling_oracle as oracle
+from support.pacing import shorten_slices
 
 import tilewright as tw
 from tilewright._engine.puzzle import model_of
@@ -135,7 +136,9 @@ def test_a_stop_keeps_what_was_made(cli, monkeypatch):
             raise tw.Stopped("stopped")
         return 0
 
-    assert cli("challenges", "bedlam", "--time-limit", 0, "-o", "c.pdf")[:2] == (3, "")
+    with monkeypatch.context() as patch:
+        shorten_slices(patch.setattr)
+        assert cli("challenges", "bedlam", "--time-limit", 0, "-o", "c.pdf")[:2] == (3, "")
     assert not Path("c.pdf").exists()
     monkeypatch.setattr(Run, "check_time", check_time)
     status, out, _ = cli("challenges", "soma", "--json")

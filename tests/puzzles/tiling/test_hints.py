@@ -4,6 +4,7 @@ import random
 
 import pytest
 from support import tiling_oracle as oracle
+from support.pacing import shorten_slices
 
 import tilewright as tw
 from tilewright._engine.puzzle import model_of
@@ -43,6 +44,7 @@ def test_hints_agree_with_brute_force(grid):
     assert len(verdicts) == 4
 
 
-def test_a_stop_is_no_verdict():
+def test_a_stop_is_no_verdict(monkeypatch):
+    shorten_slices(monkeypatch.setattr)
     with pytest.raises(tw.Stopped):
         hint_for(tw.load("bedlam"), time_limit=0)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from support import SAMPLES
 from support import tiling_oracle as oracle
+from support.pacing import AMPLE, run_out_of_time
 
 import tilewright as tw
 from tilewright._engine import listing
@@ -174,7 +175,7 @@ def test_reasons_for_no_solution(board, pieces, reason):
     assert (tw.solve(puzzle), tw.count(puzzle)) == (None, 0)
 
 
-def test_a_hint_at_flips(cli):
+def test_a_hint_at_flips(cli, ample_hints):
     Path("p.toml").write_text('board = "##./.##"\nflip = false\n[[piece]]\nshape = ".##/##."')
     status, out, err = cli("solve", "p.toml")
     assert (status, out) == (1, "")
@@ -223,10 +224,11 @@ def test_pictures_and_export(cli, example):
     assert cli("count", "p.dlx") == cli("count", example)
 
 
-def test_a_stopped_count_is_a_lower_bound():
+def test_a_stopped_count_is_a_lower_bound(monkeypatch, short_tasks):
+    run_out_of_time(monkeypatch.setattr, lambda found: found > 1000)
     with pytest.raises(tw.Stopped) as stop:
-        tw.count(tw.load("bedlam"), up_to="rotation", time_limit=0.3)
-    assert stop.value.count < 19186
+        tw.count(tw.load("pentominoes-6x10"), up_to="symmetry", time_limit=AMPLE)
+    assert 1000 < stop.value.count < 2339
 
 
 @pytest.mark.parametrize(

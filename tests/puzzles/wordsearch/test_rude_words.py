@@ -67,7 +67,7 @@ def test_the_filter_is_for_making_and_not_for_counting(method):
     assert {"".join(tw.solve(search, seed=s, method=method).grid[0]) for s in range(4)} == {"MZCU"}
 
 
-def test_the_filter_is_named_when_it_alone_leaves_no_puzzle(cli):
+def test_the_filter_is_named_when_it_alone_leaves_no_puzzle(cli, ample_hints):
     # The only way to fit both in four cells spells one.
     tight, short = (tw.WordSearch("cra,rap", size, directions="right") for size in ("1x4", "1x3"))
     assert (tw.count(tight), tw.solve(tight), tw.solve(short)) == (1, None, None)

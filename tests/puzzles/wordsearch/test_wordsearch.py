@@ -136,12 +136,12 @@ def test_impossible_has_a_cause_and_a_size_that_works(words, cause):
     assert make(words, puzzle.working_size(1))
 
 
-def test_a_hard_grid_is_stopped_and_not_impossible():
+def test_a_hard_grid_is_stopped_and_not_impossible(clock):
     with pytest.raises(tw.Stopped):
         tw.solve(tw.WordSearch(NAMES, 11), time_limit=0.3, seed=1)
 
 
-def test_smallest_says_whether_it_is_proved():
+def test_smallest_says_whether_it_is_proved(clock):
     puzzle = make(["CAT", "DOG", "HEN", "FLY"], "smallest")
     assert (len(puzzle.grid), puzzle.proved_smallest) == (4, True)
     assert tw.solve(tw.WordSearch(NAMES, "smallest"), time_limit=1).proved_smallest is False
@@ -283,7 +283,7 @@ def test_a_message_with_a_word_of_one_letter_is_impossible():
     assert "the message has the letter 'a'" in puzzle.notes[-1]
 
 
-def test_a_message_that_repeats_the_words_is_no_crash():
+def test_a_message_that_repeats_the_words_is_no_crash(clock):
     puzzle = tw.WordSearch("love,hope", 15, message="love hope love")
     with pytest.raises(tw.Stopped):
         tw.solve(puzzle, seed=1, time_limit=0.5)

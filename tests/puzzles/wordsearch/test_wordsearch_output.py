@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,26 +13,11 @@ import tilewright as tw
 from bench.word_lists import ELEMENTS, NAMES, broken_promises, made_up_words
 from tilewright._draw.marks import Polygon, Text
 from tilewright._puzzles.wordsearch.picture import Printer
-from tilewright._puzzles.wordsearch.work_meter import WorkMeter
 
 
 @pytest.fixture
 def run(cli):
     return lambda words, *flags: cli("wordsearch", "--words", words, "--seed", 1, *flags)
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """A clock that only the steps of making a word search move, each by a millisecond."""
-    now, spend = [0.0], WorkMeter.spend
-
-    def tick(meter, work=0):
-        now[0] += 0.001
-        spend(meter, work)
-
-    monkeypatch.setattr(WorkMeter, "spend", tick)
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
-    return lambda: now[0]
 
 
 def test_json_from_files(cli):
