@@ -51,7 +51,14 @@ def run(arguments: list[str]) -> int:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         try:
-            return _invoke(arguments)
+            # Click's own main() would turn a closed pipe or Ctrl-C into status 1, "impossible".
+            with taking_notes(say_note), app.make_context("tilewright", arguments) as context:
+                return app.invoke(context) or status.DONE
+        except click.exceptions.Exit as finished:
+            return finished.exit_code
+        except click.ClickException as error:
+            error.show()
+            return status.BAD_INPUT
         finally:
             sys.stdout.flush()
     except InputError as error:
@@ -76,15 +83,3 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         say(f"internal error, please report it: {error!r}")
         return status.INTERNAL_ERROR
-
-
-def _invoke(arguments: list[str]) -> int:
-    # Click's own main() would turn a closed pipe or Ctrl-C into status 1, "impossible".
-    try:
-        with taking_notes(say_note), app.make_context("tilewright", arguments) as context:
-            return app.invoke(context) or status.DONE
-    except click.exceptions.Exit as finished:
-        return finished.exit_code
-    except click.ClickException as error:
-        error.show()
-        return status.BAD_INPUT

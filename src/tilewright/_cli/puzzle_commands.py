@@ -22,6 +22,7 @@ from tilewright._front.results import (
     also_printed,
     flushing,
     keep_records,
+    print_lines,
     show_count,
     show_estimate,
     show_records,
@@ -305,7 +306,7 @@ def export(
     elif as_json:
         result["dlx"] = "".join(f"{line}\n" for line in writer.dlx_lines(problem, knuth))
     else:
-        sys.stdout.writelines(f"{line}\n" for line in writer.dlx_lines(problem, knuth))
+        print_lines(writer.dlx_lines(problem, knuth))
     if as_json:
         print(json.dumps(result))
     if note := writer.knuth_note(problem, knuth):

@@ -70,20 +70,20 @@ def text_of(picture: Picture, paint: Painter | None) -> str:
 
 
 def svg_of(picture: Picture) -> str | None:
-    return svg_or_none(lambda: pages_of([picture], paged=False)[0])
+    return svg_or_none(lambda: pages_of([picture], None)[0])
 
 
-def pages_of(pictures: Iterable[Picture], paged: bool, paper: str = "a4") -> list[Page]:
+def pages_of(answers: Iterable[Any], paper: str | None) -> list[Page]:
     """Lay pictures out, numbered if they are several. Refuse as soon as they are too many."""
     panels, count, cells = list[Panel](), 0, 0
-    for count, picture in enumerate(pictures, 1):
+    for count, picture in enumerate(map(picture_of, answers), 1):
         own = _panels(picture, str(count))
         panels += own
         check_sheet(len(panels), cells := cells + sum(len(panel.looks) for panel in own))
     if count == 1 and panels:
         panels[0] = panels[0]._replace(heading="")
     each = len(panels) // max(1, count)
-    return sheet_pages(panels, "", paged, each if 1 < each <= _MOST_TOGETHER else None, paper)
+    return sheet_pages(panels, "", paper, each if 1 < each <= _MOST_TOGETHER else None)
 
 
 def _panels(picture: Picture, heading: str) -> list[Panel]:

@@ -51,7 +51,7 @@ def check_sheet(panels: int, cells: int) -> None:
 
 
 def sheet_pages(
-    panels: Sequence[Panel], title: str, paged: bool, together: int | None = None, paper: str = "a4"
+    panels: Sequence[Panel], title: str, paper: str | None, together: int | None = None
 ) -> list[Page]:
     """Lay panels out on pages of `paper`, or on one page that fits them.
 
@@ -63,18 +63,16 @@ def sheet_pages(
     views = [panel.view() for panel in panels]
     widest, tallest = max(view.width for view in views), max(view.height for view in views)
     cell = next(size for most, size in _CELL_SIZES if len(panels) <= most)
-    largest = (
-        min(_LARGEST_PICTURE, PAPERS[paper][0] - 2 * _MARGIN - _GAP) if paged else _LARGEST_PICTURE
-    )
-    scale = min(cell, largest / max(widest, tallest))
+    room = PAPERS[paper][0] - 2 * _MARGIN - _GAP if paper else math.inf
+    scale = min(cell, min(room, _LARGEST_PICTURE) / max(widest, tallest))
     heading_height = 12.0 if any(panel.heading for panel in panels) else 0.0
     letters = max(max(len(panel.heading), len(panel.short_caption)) for panel in panels)
     tile_width = max(scale * widest, letters * _LETTER_WIDTH * _HEADING_SIZE) + _GAP
     tile_height = scale * tallest + heading_height + 16 * any(p.caption for p in panels) + _GAP
-    margin = _MARGIN if title or paged else 0.0
+    margin = _MARGIN if title or paper else 0.0
     top = margin + (2.2 * _TITLE_SIZE if title else 0)
 
-    if paged:
+    if paper:
         width, height = PAPERS[paper]
         columns = min(len(panels), max(1, int((width - 2 * margin) / tile_width)))
         columns -= columns % together if together and columns > together else 0
@@ -89,10 +87,8 @@ def sheet_pages(
     pages: list[Page] = []
     for number, (panel, view) in enumerate(zip(panels, views, strict=True)):
         if number % per_page == 0:
-            pages.append(Page(width, height))
-            pages[-1].marks.append(
-                Text(width / 2, margin + _TITLE_SIZE, title, _TITLE_SIZE, bold=True)
-            )
+            heading = Text(width / 2, margin + _TITLE_SIZE, title, _TITLE_SIZE, bold=True)
+            pages.append(Page(width, height, [heading]))
         row, column = divmod(number % per_page, columns)
         middle = width / 2 + (column - (columns - 1) / 2) * tile_width
         ground = top + row * tile_height + _GAP / 2 + scale * tallest

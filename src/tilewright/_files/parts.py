@@ -4,16 +4,14 @@ import io
 import threading
 import zipfile
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
+from tilewright._draw.solids import Part
 from tilewright._files.atomic import replacing
 from tilewright._files.writing import suffix_of
-
-if TYPE_CHECKING:
-    from tilewright._draw.solids import Part
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 _XML = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -34,18 +32,18 @@ _SVG_MARGIN = 1.0
 _writing_dxf = threading.Lock()
 
 
-def write_parts(path: str, parts: Sequence["Part"]) -> None:
+def write_parts(path: str, parts: Sequence[Part]) -> None:
     encode = {".stl": _stl, ".3mf": _3mf, ".svg": _svg, ".dxf": _dxf}[suffix_of(path)]
     with replacing(path) as file:
         file.write(encode(parts))
 
 
-def _mesh(part: "Part") -> tuple[Any, Any]:
+def _mesh(part: Part) -> tuple[Any, Any]:
     mesh = part.body.to_mesh64()
     return np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int64)
 
 
-def _stl(parts: Sequence["Part"]) -> bytes:
+def _stl(parts: Sequence[Part]) -> bytes:
     corners = np.concatenate([points[triangles] for points, triangles in map(_mesh, parts)])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     facets = np.zeros(len(corners), _FACET)
@@ -55,7 +53,7 @@ def _stl(parts: Sequence["Part"]) -> bytes:
     return header + len(facets).to_bytes(4, "little") + facets.tobytes()
 
 
-def _3mf(parts: Sequence["Part"]) -> bytes:
+def _3mf(parts: Sequence[Part]) -> bytes:
     files = {"[Content_Types].xml": _CONTENT_TYPES, "_rels/.rels": _RELATIONS}
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, text in (files | {_MODEL: "\n".join(_model(parts))}).items():
@@ -63,7 +61,7 @@ def _3mf(parts: Sequence["Part"]) -> bytes:
     return packed.getvalue()
 
 
-def _model(parts: Sequence["Part"]) -> Iterator[str]:
+def _model(parts: Sequence[Part]) -> Iterator[str]:
     yield _XML
     yield '<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">'
     yield '<resources><basematerials id="1">'
@@ -89,7 +87,7 @@ def _numbers(points: Any) -> list[list[str]]:
     return [[f"{value:f}".rstrip("0").rstrip(".") for value in point] for point in rounded]
 
 
-def _svg(parts: Sequence["Part"]) -> bytes:
+def _svg(parts: Sequence[Part]) -> bytes:
     """Only strokes: a cutter would engrave a fill or a label."""
     right, top = np.max([part.body.bounds()[2:] for part in parts], axis=0) + _SVG_MARGIN
     ((width, height),) = _numbers([(right + _SVG_MARGIN, top + _SVG_MARGIN)])
@@ -103,7 +101,7 @@ def _svg(parts: Sequence["Part"]) -> bytes:
     return "\n".join([*lines, "</svg>\n"]).encode()
 
 
-def _dxf(parts: Sequence["Part"]) -> bytes:
+def _dxf(parts: Sequence[Part]) -> bytes:
     import ezdxf
 
     with _writing_dxf:

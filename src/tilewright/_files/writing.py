@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from tilewright._draw.papers import PAPERS
 from tilewright._errors import InputError, choice
 from tilewright._files.atomic import replacing
 
@@ -27,8 +28,6 @@ class Options(NamedTuple):
 
     def paper_of(self, path: str) -> str | None:
         """Only a PDF is laid out on paper."""
-        from tilewright._draw.papers import PAPERS
-
         paper = choice(self.paper, "the paper", PAPERS)
         return paper if suffix_of(path) == ".pdf" else None
 

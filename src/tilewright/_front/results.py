@@ -42,15 +42,16 @@ def keep_records(records: Iterator[_Record], write: Callable[[Iterator[_Record]]
 
 def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> int:
     """Print or save lines as they come, and count them."""
-    bar_in_the_way = bar if sys.stdout.isatty() else None
+    if output is not None:
+        return keep_records(records, partial(write_lines, output))
+    return keep_records(records, partial(print_lines, bar=bar if sys.stdout.isatty() else None))
 
-    def print_lines(lines: Iterator[str]) -> None:
-        for line in lines:
-            if bar_in_the_way:
-                bar_in_the_way.clear()
-            sys.stdout.write(line + "\n")
 
-    return keep_records(records, print_lines if output is None else partial(write_lines, output))
+def print_lines(lines: Iterable[str], bar: ProgressBar | None = None) -> None:
+    for line in lines:
+        if bar:
+            bar.clear()
+        sys.stdout.write(line + "\n")
 
 
 def also_printed(
@@ -58,7 +59,7 @@ def also_printed(
 ) -> Iterator[_Record]:
     """Print records as they pass on their way to a picture."""
     for record in records:
-        sys.stdout.writelines(f"{line}\n" for line in lines(record))
+        print_lines(lines(record))
         yield record
 
 

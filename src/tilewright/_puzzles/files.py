@@ -82,10 +82,12 @@ def save(
     answers, own = _all_like(first, things), _hooks(first)
     if hasattr(own, "save"):
         own.save(answers, name, options)
-    elif writing.is_picture(name) and hasattr(own, "pages"):
-        writing.write_picture(name, own.pages(answers, options.paper_of(name)))
-    elif writing.is_picture(name) and _has_picture(first):
-        writing.write_picture(name, _pages(answers, options.paper_of(name)))
+    elif writing.is_picture(name) and (hasattr(own, "pages") or _has_picture(first)):
+        from tilewright._draw.picture import pages_of
+
+        writing.write_picture(
+            name, getattr(own, "pages", pages_of)(answers, options.paper_of(name))
+        )
     else:
         as_json = wants_json(name, has_pictures=kind_of(first) is not PLAIN)
         writing.write_lines(name, writing.spaced(records(answers, as_json), as_json))
@@ -186,12 +188,6 @@ def _texts(answers: Iterable[Any], paint: Painter | None) -> Iterator[str]:
 
     for answer in answers:
         yield str(answer) if isinstance(answer, Explanation) else text_of(picture_of(answer), paint)
-
-
-def _pages(answers: Iterable[Any], paper: str | None) -> Any:
-    from tilewright._draw.picture import pages_of, picture_of
-
-    return pages_of(map(picture_of, answers), paper is not None, paper or "a4")
 
 
 def _all_like(first: Any, others: Iterable[object]) -> Iterator[Any]:

@@ -55,8 +55,7 @@ def label(
             say(f"note: {shape.label(kind)[:60]} is disconnected")
         elif title_of(shape) and not (watched or as_json):
             say(f"note: {title_of(shape)} has the label {shape.label(kind)}")
-    records = (files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
-    show_records(records, output, None)
+    show_records(files.lines_of(found, kind, as_json), output, None)
 
 
 @click.command()
@@ -106,13 +105,12 @@ def shapes(
     if output is not None and is_picture(output):
         title = describe(members, size, kind, not no_holes)
         if as_json:
-            found = also_printed(found, lambda shape: [files.shape_json(shape, kind)])
+            found = also_printed(found, lambda shape: files.lines_of([shape], kind, True))
         files.write_sheet(files.tidied(found), output, kind, title, paper)
     elif output is None and sys.stdout.isatty() and not as_json:
         _show_gallery(files.tidied(found), kind, on_stderr=False)
     else:
-        lines = (files.shape_json(s, kind) if as_json else s.label(kind) for s in found)
-        show_records(lines, output, None)
+        show_records(files.lines_of(found, kind, as_json), output, None)
 
 
 def _wants_json(output: str | None, sources: Iterable[str] = ()) -> bool:

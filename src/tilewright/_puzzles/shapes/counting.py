@@ -142,9 +142,15 @@ class _ShapeJob(Job[_WalkRange]):
         return total, []
 
     def _walk(self, root: int, share: boards.Share) -> Iterator[int]:
+        board, holes = self._board, self._request[3]
         if self._visits:
-            return _count_visited(self._board, root, share, len(self._group), self._request[3])
-        return _count_fixed(self._board, root, share)
+            symmetries, kept = len(board.grid.symmetries), len(self._group)
+            for found, _ in listing.visits(board, root, share, holes, symmetries, kept, 0):
+                yield found
+        else:
+            growth = board.growth(root, share)
+            while not boards.is_finished(growth):
+                yield compiled.count_fixed(growth, SLICE_WORK)
 
     def _shifts(self, root: int, symmetry: int) -> list[int]:
         """Where the root is carried fixes the axis or center."""
@@ -173,12 +179,6 @@ class _ShapeJob(Job[_WalkRange]):
         return _WalkRange(term, share, *numbers)
 
 
-def _count_fixed(board: boards.Board, root: int, share: boards.Share) -> Iterator[int]:
-    growth = board.growth(root, share)
-    while not boards.is_finished(growth):
-        yield compiled.count_fixed(growth, SLICE_WORK)
-
-
 def _symmetric_walks(
     board: boards.Board, root: int, alike: list[Symmetry], shifts: list[int]
 ) -> Iterator[Iterator[int]]:
@@ -198,11 +198,3 @@ def _symmetric_walks(
             yield len(alike) * found
 
     return map(walk, shifts)
-
-
-def _count_visited(
-    board: boards.Board, root: int, share: boards.Share, kept: int, holes: bool
-) -> Iterator[int]:
-    visitor = listing.Visitor(board, root, share, holes)
-    while not boards.is_finished(visitor.growth):
-        yield visitor.run(len(board.grid.symmetries), kept, text_limit=0)[0]

@@ -46,7 +46,11 @@ def wants_json(path: str) -> bool:
     return writing.is_json(path, "shapes are saved as .svg, .png, .pdf, .txt or .json")
 
 
-def shape_json(shape: Shape, kind: str) -> str:
+def lines_of(shapes: Iterable[Shape], kind: str, as_json: bool) -> Iterator[str]:
+    return (_json_line(shape, kind) if as_json else shape.label(kind) for shape in shapes)
+
+
+def _json_line(shape: Shape, kind: str) -> str:
     facts = {
         key: getattr(shape, key) for key in ("grid", "cells", "name", "number", "connected_by")
     }
@@ -73,8 +77,9 @@ def write_sheet(
     kind = kind or _telling_kind(drawn)
     title = title and f"{title}: {len(drawn):,}"
     panels = [panel_of(shape, kind) for shape in drawn]
-    paged = writing.suffix_of(path) == ".pdf"
-    writing.write_picture(path, sheet_pages(panels, title, paged, paper=paper))
+    writing.write_picture(
+        path, sheet_pages(panels, title, writing.Options(paper=paper).paper_of(path))
+    )
 
 
 def _telling_kind(shapes: list[Shape]) -> str:
@@ -85,7 +90,5 @@ def _telling_kind(shapes: list[Shape]) -> str:
 def save(shapes: Iterable[Shape], path: str, options: writing.Options) -> None:
     if writing.is_picture(path):
         write_sheet(shapes, path, None, paper=options.paper_of(path) or "a4")
-    elif wants_json(path):
-        writing.write_lines(path, (shape_json(shape, "fixed") for shape in shapes))
     else:
-        writing.write_lines(path, (shape.label("fixed") for shape in shapes))
+        writing.write_lines(path, lines_of(shapes, "fixed", wants_json(path)))

@@ -13,21 +13,24 @@ from tilewright._puzzles.shapes.shape import Shape, listed_shape
 SLICE_WORK = 2_000_000  # About 5 ms.
 
 
-class Visitor:
-    """One thread's walk through the shapes, listing or counting the least orientations."""
-
-    def __init__(self, board: boards.Board, root: int, share: boards.Share, holes: bool) -> None:
-        self.growth = board.growth(root, share)
-        self._canon = boards.canon(board.grid, board.size)
-        self._listing = board.listing()
-        self._sides = 0 if holes else len(board.grid.steps[board.grid.sides][0])
-
-    def run(self, symmetries: int, kept: int, text_limit: int) -> tuple[int, str]:
-        arrays = self.growth, self._canon, self._listing
-        found, length = compiled.visit_shapes(
-            *arrays, symmetries, kept, self._sides, text_limit, SLICE_WORK
+def visits(
+    board: boards.Board,
+    root: int,
+    share: boards.Share,
+    holes: bool,
+    symmetries: int,
+    kept: int,
+    text_limit: int,
+) -> Iterator[tuple[int, str]]:
+    """Walk through the shapes in slices. Yield the number and the labels of the least ones."""
+    growth, listing = board.growth(root, share), board.listing()
+    arrays = growth, boards.canon(board.grid, board.size), listing
+    sides = 0 if holes else len(board.grid.steps[board.grid.sides][0])
+    while not boards.is_finished(growth):
+        found, size = compiled.visit_shapes(
+            *arrays, symmetries, kept, sides, text_limit, SLICE_WORK
         )
-        return found, self._listing.text[:length].tobytes().decode()
+        yield found, listing.text[:size].tobytes().decode()
 
 
 def shapes(family: str, size: int, kind: str = "free", *, holes: bool = True) -> Iterator[Shape]:
@@ -54,14 +57,10 @@ def listed_shapes(
 
 
 def _walk(family: Family, size: int, kind: str, holes: bool) -> Iterator[list[str]]:
-    board, symmetries = boards.Board(family, size), len(family.grid.group(kind))
+    board, kept = boards.Board(family, size), len(family.grid.group(kind))
     for root in board.roots:
-        visitor = Visitor(board, root, boards.WHOLE, holes)
-        while not boards.is_finished(visitor.growth):
-            labels = visitor.run(symmetries, symmetries, boards.TEXT_LIMIT)[1].split()
-            yield [
-                label if len(label) <= ALWAYS_BITMAP // 4 else _respell(label) for label in labels
-            ]
+        for _, text in visits(board, root, boards.WHOLE, holes, kept, kept, boards.TEXT_LIMIT):
+            yield [s if len(s) <= ALWAYS_BITMAP // 4 else _respell(s) for s in text.split()]
 
 
 def _respell(label: str) -> str:

@@ -9,6 +9,7 @@ from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.shapes.label_format import encode, least_placing
 
+TROMINOES = {"I": "###", "L": "##/#."}
 TETROMINOES = {"I": "####", "O": "##/##", "T": "###/.#.", "L": "###/#..", "S": ".##/##."}
 
 PENTOMINOES = {
@@ -55,7 +56,7 @@ SOMA = {
 _NAMED = {
     SQUARE: [
         ("{}", {"monomino": "#", "domino": "##"}),
-        ("{} tromino", {"I": "###", "L": "##/#."}),
+        ("{} tromino", TROMINOES),
         ("{} tetromino", TETROMINOES),
         ("{} pentomino", PENTOMINOES),
     ],

@@ -113,13 +113,12 @@ class Shape:
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The symmetries of the grid that carry the shape onto a translate of itself."""
-        return tuple(g for g in self._grid.symmetries if self._image(g) == self)
+        return tuple(g for g in self._grid.symmetries if self._image(self.cells, g) == self)
 
     def orientations(self, kind: str = "free") -> tuple["Shape", ...]:
         """The different shapes that share this one's label of that kind, this one first."""
         group, poses = self._grid.group(kind), self._poses(kind)
-        images = (Shape._of([*map(g, cells)], self._grid) for cells in poses for g in group)
-        return tuple(dict.fromkeys(images))
+        return tuple(dict.fromkeys(self._image(cells, g) for cells in poses for g in group))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -143,7 +142,7 @@ class Shape:
         return Shape.from_label, (self.label("fixed"),)
 
     def _repr_svg_(self) -> str | None:
-        return svg_or_none(lambda: sheet_pages([panel_of(self, "free")], "", paged=False)[0])
+        return svg_or_none(lambda: sheet_pages([panel_of(self, "free")], "", None)[0])
 
     def _poses(self, kind: str) -> list[tuple[Cell, ...]]:
         """Follow the grid's half turns as far as they lead, so that sameness is transitive."""
@@ -153,8 +152,8 @@ class Shape:
             found += [pose for pose in turned if pose not in found]
         return found
 
-    def _image(self, symmetry: Symmetry) -> "Shape":
-        return Shape._of([symmetry(cell) for cell in self.cells], self._grid)
+    def _image(self, cells: Iterable[Cell], symmetry: Symmetry) -> "Shape":
+        return Shape._of([*map(symmetry, cells)], self._grid)
 
     def _fill(self, cells: Collection[Cell], grid: Grid) -> None:
         if not cells:

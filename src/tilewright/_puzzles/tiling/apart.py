@@ -66,10 +66,8 @@ class _ApartModel(Model[Assembly]):
             raise InputError("the pieces on a wrapped board cannot be taken apart")
         if np.ptp(model.placements.board.points, axis=0).max() >= MAX_SIDE:
             raise InputError(f"the limit for taking apart is {MAX_SIDE:,} cells along a side")
-        if (
-            len({group for piece in model.placements.pieces for group in piece.groups})
-            > MOST_PIECES
-        ):
+        groups = {group for piece in model.placements.pieces for group in piece.groups}
+        if len(groups) > MOST_PIECES:
             raise InputError(f"the limit for taking apart is {MOST_PIECES} groups")
 
     def footprint(self) -> tuple[int, int]:

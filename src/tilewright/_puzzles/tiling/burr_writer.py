@@ -11,7 +11,6 @@ import numpy as np
 
 from tilewright._draw.marks import PALETTE
 from tilewright._errors import InputError, quote
-from tilewright._grids.board import transformed
 from tilewright._grids.grid import Grid, on_grid
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.burr_grids import BURR_GRIDS, BurrGrid
@@ -79,18 +78,12 @@ def _check(design: Design) -> None:
                 raise InputError(f"BurrTools has no place for the `{key}` of piece {name}")
         if piece.least > _MOST_COPIES:
             raise InputError(f"piece {name} passes the limit of {_MOST_COPIES:,} copies")
-        if piece != usual and _orientations(piece, grid) != _orientations(usual, grid):
+        if piece != usual and {*piece.images(grid)} != {*usual.images(grid)}:
             if not piece.rotate:
                 raise InputError(f"BurrTools turns every piece, and piece {name} may not turn")
             if piece.flip:
                 raise InputError(f"BurrTools mirrors no piece, and piece {name} may flip")
             raise InputError(f"BurrTools turns flat pieces over, and piece {name} may not flip")
-
-
-def _orientations(piece: Piece, grid: Grid) -> set[tuple[Cell, ...]]:
-    ways = itertools.product(np.array(piece.poses(grid)), piece.moves(grid))
-    images = (transformed(pose, move).tolist() for pose, move in ways)
-    return {grid.normalized(map(tuple, image)) for image in images}
 
 
 def _bounded(piece: Piece, design: Design) -> Piece:

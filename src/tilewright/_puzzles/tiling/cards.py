@@ -1,6 +1,6 @@
 """Challenges as cards to print and as text, with the answers at the back."""
 
-import math
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,9 @@ from tilewright._draw.layers import layer_panels, shape_view
 from tilewright._draw.marks import FAINT_INK, PAPER, Mark, Page, Polygon, Text
 from tilewright._draw.pieces import Look, View
 from tilewright._draw.sheet import PAPERS, check_sheet
+from tilewright._draw.shelves import shelves
 from tilewright._errors import InputError, plural
+from tilewright._files.writing import spaced
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.challenges import Challenge
@@ -43,7 +45,19 @@ def check_cards(design: Design, copies: int) -> None:
     check_sheet(copies, copies * len(design.board))
 
 
-def card_texts(made: Sequence[Challenge], design: Design, paint: Painter | None) -> Iterator[str]:
+def card_lines(
+    made: Sequence[Challenge], design: Design, as_json: bool, paint: Painter | None
+) -> Iterator[str]:
+    return map(_json_line, made) if as_json else spaced(_texts(made, design, paint), False)
+
+
+def _json_line(challenge: Challenge) -> str:
+    fields = {"placed": challenge.placed, "difficulty": challenge.difficulty}
+    fields |= {"grade": challenge.grade, "solution": challenge.solution.pieces}
+    return json.dumps(fields, default=vars)
+
+
+def _texts(made: Sequence[Challenge], design: Design, paint: Painter | None) -> Iterator[str]:
     for number, challenge in enumerate(made, 1):
         covered = {cell for piece in challenge.placed for cell in piece.cells}
         left = ", ".join(map(_caption, _left(challenge, design)))
@@ -207,13 +221,7 @@ def _arranged(figures: list[_Figure], box: _Box, scale: float) -> list[Mark]:
     while True:
         size, gap = min(_CAPTION_SIZE, 1.2 * scale) * has_captions, min(_GAP, scale)
         widths = [max(scale * f.view.width, size * face.width(f.caption)) + gap for f in figures]
-        rows, used = list[list[int]](), math.inf
-        for place, width in enumerate(widths):
-            if used + width > box.width + gap:
-                rows.append([])
-                used = 0
-            rows[-1].append(place)
-            used += width
+        rows = [[place for place, _ in row] for row in shelves(widths, box.width + gap, 0)]
         heights = [scale * max(figures[k].view.height for k in row) for row in rows]
         spare = box.height + gap - sum(heights) - len(rows) * (1.3 * size + gap)
         if spare >= 0 and max(widths) <= box.width + gap:

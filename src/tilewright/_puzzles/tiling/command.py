@@ -1,20 +1,19 @@
 """The command `challenges`."""
 
-import json
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, cast
+from functools import partial
+from typing import Any, cast
 
 import click
 
 import tilewright as tw
+from tilewright._draw.colors import in_color
 from tilewright._errors import plural, whole_number
+from tilewright._files.atomic import check_writable
+from tilewright._files.writing import Options, is_json, is_picture, write_lines, write_picture
 from tilewright._front import options, status
+from tilewright._front.results import print_lines
 from tilewright._front.terminal import progress_bar, say, say_note
-
-if TYPE_CHECKING:
-    from tilewright._puzzles.tiling.challenges import Challenge
-    from tilewright._puzzles.tiling.design import Design
 
 MAX_COPIES = 1000
 
@@ -48,6 +47,7 @@ def challenges(
     from tilewright._engine.running.chance import choose_seed
     from tilewright._engine.running.run import Run
     from tilewright._engine.running.settings import checked
+    from tilewright._puzzles.tiling import cards
     from tilewright._puzzles.tiling.challenges import Deck
     from tilewright._puzzles.tiling.model import TilingModel
 
@@ -58,7 +58,11 @@ def challenges(
         raise tw.InputError(f"{puzzle}: only a tiling puzzle has challenges")
     model = cast(TilingModel, model_of(loaded))
     if output is not None:
-        _check_output(output, puzzle, model.design, copies)
+        if is_picture(output):
+            cards.check_cards(model.design, copies)
+        else:
+            is_json(output, "challenges are saved as .pdf, .svg, .png, .txt or .json")
+        check_writable(output, [puzzle])
     for note in loaded.notes + [f"the seed is {settings.seed}"] * (seed is None):
         say_note(note)
 
@@ -70,7 +74,14 @@ def challenges(
         except tw.Stopped as stopped:
             stop = stopped
     if made := deck.challenges():
-        _show(made, model.design, as_json, output, paper)
+        lines = partial(cards.card_lines, made, model.design)
+        if output is not None and is_picture(output):
+            pages = cards.card_pages(made, model.design, Options(paper=paper).paper_of(output))
+            write_picture(output, pages)
+        elif output is not None:
+            write_lines(output, lines(as_json or is_json(output, ""), None))
+        if output is None or (as_json and is_picture(output)):
+            print_lines(lines(as_json, in_color if sys.stdout.isatty() else None))
     if deck.images:
         different = plural(len(made) - deck.images, "challenge")
         say_note(f"up to symmetry there is room for only {different}; the rest are images")
@@ -85,46 +96,3 @@ def challenges(
     else:
         say("no solution, and so no challenge")
     return status.IMPOSSIBLE
-
-
-def _check_output(output: str, source: str, design: "Design", copies: int) -> None:
-    from tilewright._files.atomic import check_writable
-    from tilewright._files.writing import is_json, is_picture
-    from tilewright._puzzles.tiling.cards import check_cards
-
-    if is_picture(output):
-        check_cards(design, copies)
-    else:
-        is_json(output, "challenges are saved as .pdf, .svg, .png, .txt or .json")
-    check_writable(output, [source])
-
-
-def _show(
-    made: list["Challenge"], design: "Design", as_json: bool, output: str | None, paper: str
-) -> None:
-    from tilewright._draw.colors import in_color
-    from tilewright._files import writing
-    from tilewright._puzzles.tiling.cards import card_pages, card_texts
-
-    def lines(as_json: bool, in_terminal: bool = False) -> Iterator[str]:
-        if as_json:
-            return map(_json_line, made)
-        return writing.spaced(card_texts(made, design, in_color if in_terminal else None), False)
-
-    if output is not None and writing.is_picture(output):
-        is_paged = writing.suffix_of(output) == ".pdf"
-        writing.write_picture(output, card_pages(made, design, paper if is_paged else None))
-    elif output is not None:
-        writing.write_lines(output, lines(as_json or writing.is_json(output, "")))
-    if output is None or (as_json and writing.is_picture(output)):
-        sys.stdout.writelines(f"{line}\n" for line in lines(as_json, sys.stdout.isatty()))
-
-
-def _json_line(challenge: "Challenge") -> str:
-    fields = {
-        "placed": list(map(vars, challenge.placed)),
-        "difficulty": challenge.difficulty,
-        "grade": challenge.grade,
-        "solution": list(map(vars, challenge.solution.pieces)),
-    }
-    return json.dumps(fields)

@@ -6,7 +6,7 @@ from typing import cast
 
 from tilewright._draw.colors import Painter
 from tilewright._draw.marks import Page
-from tilewright._draw.picture import pages_of, picture_of
+from tilewright._draw.picture import pages_of
 from tilewright._draw.sheet import check_sheet
 from tilewright._errors import InputError, blaming, check_keys, quote
 from tilewright._files.source import Source
@@ -58,7 +58,7 @@ def pages(tilings: Iterable[Tiling], paper: str | None) -> list[Page]:
     """On paper, an assembly that comes apart is drawn as instructions."""
     first = next(rest := iter(tilings))
     if paper is None or not isinstance(first, Assembly):
-        return pages_of(map(picture_of, chain([first], rest)), paper is not None, paper or "a4")
+        return pages_of(chain([first], rest), paper)
     from tilewright._puzzles.tiling.instructions import instruction_pages
 
     found, steps, cells = list[Page](), 0, 0

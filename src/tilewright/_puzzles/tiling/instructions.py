@@ -22,7 +22,7 @@ def instruction_pages(assembly: Assembly, paper: str) -> list[Page]:
     panels = [*reversed(list(_panels(assembly)))]
     steps = [panel._replace(heading=f"Step {k}") for k, panel in enumerate(panels[:-1], 1)]
     title = f"Putting it together ({level_text(assembly)})"
-    return sheet_pages([*steps, panels[-1]], title, True, paper=paper)
+    return sheet_pages([*steps, panels[-1]], title, paper)
 
 
 def _panels(assembly: Assembly) -> Iterator[Panel]:

@@ -53,15 +53,13 @@ def _area(placements: Placements) -> str | None:
     pieces, (needed, cells) = placements.pieces, placements.to_cover
     least = sum(piece.least * len(piece.cells) for piece in pieces)
     most = sum(piece.most * len(piece.cells) for piece in pieces)
-    to_fill = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
-    if cells < len(placements.board.cells):
-        to_fill += " besides its gaps"
+    amount = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
+    to_fill = amount + " besides its gaps" * (cells < len(placements.board.cells))
     if least > cells or most < needed:
         bound = "" if least == most else "at least " if least > cells else "at most "
         area = plural(least if least > cells else most, "cell")
         return f"the areas differ: the pieces have {bound}{area}, and the board has {to_fill}"
     if (totals := covered_areas(placements)) is not None and not totals >> needed:
-        amount = f"{needed:,}" if needed == cells else f"{needed:,} to {cells:,}"
         return f"the areas differ: no choice of the pieces adds up to {amount} cells"
     return None
 

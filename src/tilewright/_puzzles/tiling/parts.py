@@ -4,13 +4,11 @@ import itertools
 import numbers
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from tilewright._draw.solids import FLAT_HEIGHT, Part, Workshop
 from tilewright._errors import InputError, plural, quote
-from tilewright._grids.board import transformed
 from tilewright._grids.grid import Grid, in_layer
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
@@ -44,12 +42,12 @@ def make_parts(
         if copies != piece.least:
             times = plural(copies, "time")
             notes.append(f"{quote(piece.name)} is made {times}, the most that could be needed")
-        for name, cells in _hands(piece, grid, notes):
-            lying = _lying(cells, grid, is_cut) if grid.flat else grid.normalized(cells)
+        for hand in _hands(piece, grid, notes):
+            lying = _lying(hand, grid, is_cut) if grid.flat else grid.normalized(hand.cells)
             bodies = shop.outlines(lying) if is_cut else [shop.solid(lying)]
             for copy, (z, body) in itertools.product(range(1, copies + 1), enumerate(bodies)):
-                title = name + f", copy {copy}" * (copies > 1) + f", layer {z}" * (len(bodies) > 1)
-                parts.append(Part(title, colors[piece.name], body))
+                which = f", copy {copy}" * (copies > 1) + f", layer {z}" * (len(bodies) > 1)
+                parts.append(Part(hand.name + which, colors[piece.name], body))
     if design.fits is not None and any(design.colors.values()):
         notes.append("the parts do not show the colors that say where a piece may lie")
     parts += _tray(design, shop, is_cut, notes)
@@ -82,19 +80,14 @@ def _check_whole(piece: Piece, grid: Grid) -> None:
     )
 
 
-def _turned(cells: tuple[Cell, ...], grid: Grid) -> list[tuple[Cell, ...]]:
-    ways = itertools.product(np.array(grid.poses(cells)), grid.group("one-sided"))
-    return [grid.normalized(map(tuple, transformed(pose, move).tolist())) for pose, move in ways]
-
-
-def _hands(piece: Piece, grid: Grid, notes: list[str]) -> Iterator[tuple[str, tuple[Cell, ...]]]:
+def _hands(piece: Piece, grid: Grid, notes: list[str]) -> Iterator[Piece]:
     """A solid cannot be turned into its mirror image, so that has to be made too."""
-    yield piece.name, piece.cells
+    yield (solid := replace(piece, rotate=True, flip=False))
     if grid.flat and piece.flip:
         mirrored = grid.normalized(grid.mirror(*cell) for cell in piece.cells)
-        if mirrored not in _turned(piece.cells, grid):
+        if mirrored not in solid.images(grid):
             notes.append(f"{quote(piece.name)} may flip, so its mirror image is made too")
-            yield f"{piece.name}, mirrored", mirrored
+            yield replace(solid, name=f"{piece.name}, mirrored", cells=mirrored)
 
 
 def _in_air(cells: Collection[Cell], grid: Grid) -> int:
@@ -107,14 +100,14 @@ def _in_air(cells: Collection[Cell], grid: Grid) -> int:
     )
 
 
-def _lying(cells: tuple[Cell, ...], grid: Grid, is_cut: bool) -> tuple[Cell, ...]:
+def _lying(piece: Piece, grid: Grid, is_cut: bool) -> tuple[Cell, ...]:
     """Turn a piece to have the fewest layers to cut, or the fewest cells to print in the air."""
 
     def trouble(image: tuple[Cell, ...]) -> tuple[int, int]:
         in_air, height = _in_air(image, grid), max(cell[2] for cell in image)
         return (height, in_air) if is_cut else (in_air, height)
 
-    return min(_turned(cells, grid), key=trouble)
+    return min(piece.images(grid), key=trouble)
 
 
 def _tray(design: Design, shop: Workshop, is_cut: bool, notes: list[str]) -> list[Part]:

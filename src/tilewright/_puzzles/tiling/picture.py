@@ -38,7 +38,7 @@ def _apart(
             tries = ((wish + step) % most for step in range(most))
             number = next((other for other in tries if other not in around), number)
         numbers.append(number)
-        taken.update(dict.fromkeys(piece.cells, numbers[-1]))
+        taken.update(dict.fromkeys(piece.cells, number))
     return numbers
 
 

@@ -15,7 +15,6 @@ from tilewright._puzzles.tiling.letters import lettered, rows_of
 from tilewright._puzzles.tiling.pieces import (
     ANY_NUMBER,
     POLYCUBES,
-    TROMINOES,
     Rules,
     is_set,
 )
@@ -24,7 +23,7 @@ from tilewright._puzzles.tiling.pieces import (
 @cache
 def _known() -> dict[str, tuple[str, str, str]]:
     """Map each spelling, in lower case, to a name, a picture and a grid."""
-    flat = {3: TROMINOES, 4: names.TETROMINOES, 5: names.PENTOMINOES}
+    flat = {3: names.TROMINOES, 4: names.TETROMINOES, 5: names.PENTOMINOES}
     rows = [("{}", {"monomino": "#", "domino": "##"} | names.PENTOMINOES, "square")]
     rows += [("{}", names.HEXIAMONDS, "triangle"), ("Soma {}", names.SOMA, "cube")]
     for size, prefix, solid in [(3, "tr", "tri"), (4, "tetr", "tetra"), (5, "pent", "penta")]:

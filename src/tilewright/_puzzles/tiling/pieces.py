@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, blaming, check_keys, quote, suggestion, whole_number
+from tilewright._grids.board import as_array, transformed
 from tilewright._grids.cell_input import binary_depth
 from tilewright._grids.grid import CUBE, Grid, grid_named, on_grid
 from tilewright._grids.sizes import sides_of
@@ -41,7 +42,6 @@ SET_NAMES = {
 _LETTERED = {("polyominoes", 4): names.TETROMINOES, ("polyominoes", 5): names.PENTOMINOES}
 _LETTERED |= {("polyiamonds", 6): names.HEXIAMONDS}
 
-TROMINOES = {"I": "###", "L": "##/#."}
 # Kadon's names. Most are a flat tetromino, and the number of the cell that bears the fifth cube.
 _SOLID_PENTACUBES = {
     **{f"L{k}": f"#./#./##//{top}" for k, top in enumerate(["#", "./#", "././#", "././.#"], 1)},
@@ -51,7 +51,7 @@ _SOLID_PENTACUBES = {
     **{"Q": "##/##//#", "A": "#./##//#./.#"},
 }
 POLYCUBES = {
-    3: TROMINOES,
+    3: names.TROMINOES,
     4: names.TETROMINOES | {letter: names.SOMA[letter] for letter in "ABP"},
     5: names.PENTOMINOES | _SOLID_PENTACUBES,
 }
@@ -80,6 +80,11 @@ class Piece:
         if self.rotate:
             return grid.group("free" if self.flip else "one-sided")
         return grid.symmetries[:: len(grid.symmetries) // 2][: 1 + self.flip]
+
+    def images(self, grid: Grid) -> list[tuple[Cell, ...]]:
+        """List the ways in which it may lie, some perhaps twice."""
+        ways = itertools.product(map(as_array, self.poses(grid)), self.moves(grid))
+        return [grid.normalized(transformed(pose, move).tolist()) for pose, move in ways]
 
 
 @dataclass(frozen=True)
@@ -225,15 +230,12 @@ def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
     with blaming(f"piece {quote(name)}"):
         if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
             raise InputError("its name must be a text of 1 to 60 printable characters")
-        piece = DrawnPiece(name, _cells(table["shape"], grid), read_rules(table))
-        if "cost" in table:
-            piece = replace(piece, cost=read_cost(table["cost"]))
-        if "color" in table:
-            piece = replace(piece, paint=read_color(table["color"]))
+        cells, rules, groups = _cells(table["shape"], grid), read_rules(table), {}
+        cost = read_cost(table["cost"]) if "cost" in table else None
+        paint = read_color(table["color"]) if "color" in table else None
         if "group" in table:
-            group = whole_number(table["group"], "its group", 1, MAX_PIECES)
-            piece = replace(piece, groups={group: ANY_NUMBER})
-        return piece
+            groups[whole_number(table["group"], "its group", 1, MAX_PIECES)] = ANY_NUMBER
+        return DrawnPiece(name, cells, rules, cost=cost, paint=paint, groups=groups)
 
 
 def _cells(shape: Any, grid: Grid) -> tuple[Cell, ...]:

@@ -48,9 +48,6 @@ class Positions:
     def tiling(self, solution: Position) -> Tiling:
         return next(self._model.tilings([sorted(solution | self._given)]))
 
-    def pieces(self, position: Position) -> tuple[PlacedPiece, ...]:
-        return next(self._model.tilings([sorted(position)])).pieces
-
 
 class Hint(NamedTuple):
     """There is no `piece` if the position is a solution already."""
@@ -69,5 +66,5 @@ def hint(model: TilingModel, run: Run) -> Hint | None:
     shared = solution  # by all the solutions so far
     while shared and (other := positions.solve(without=[min(shared)])) is not None:
         shared &= other
-    (piece,) = positions.pieces(frozenset([min(shared or solution)]))
+    (piece,) = next(model.tilings([[min(shared or solution)]])).pieces
     return Hint(piece, bool(shared))

@@ -61,15 +61,12 @@ def _board(design: Design) -> Iterator[str]:
 
 def board_size(design: Design) -> str | None:
     """Give a size such as "6x10" or "pyramid 5", if that says all about the board."""
-    if (
-        design.grid is SPHERE
-        and design.board
-        and not design.optional
-        and (pile := pile_of(design.board))
-    ):
+    if not design.board or design.optional:
+        return None
+    if design.grid is SPHERE and (pile := pile_of(design.board)):
         return str(pile)
     axes = list(zip(*design.board, strict=True))[: design.grid.dimensions]
-    if not axes or design.optional or any(min(axis) != 0 for axis in axes):
+    if any(min(axis) != 0 for axis in axes):
         return None
     sides = [max(axis) + 1 for axis in axes]
     is_full = math.prod(sides) * len(design.grid.origins) == len(design.board)

@@ -54,13 +54,9 @@ def _views(
 
 
 def _between(least: int, most: int) -> str:
-    return (
-        f"{least:,}"
-        if least == most
-        else f"{least:,} or more"
-        if most >= ANY_NUMBER
-        else f"{least:,} to {most:,}"
-    )
+    if least == most:
+        return f"{least:,}"
+    return f"{least:,} or more" if most >= ANY_NUMBER else f"{least:,} to {most:,}"
 
 
 def _board_caption(design: Design) -> str:

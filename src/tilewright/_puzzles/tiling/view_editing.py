@@ -163,8 +163,7 @@ def _board(job: Job) -> Json:
 
 def _check(job: Job) -> Json:
     """Draw the pieces, even of a puzzle that is unfinished, and say what stands in its way."""
-    form = get(job.request, "puzzle", dict)
-    design = view_form.read_design(form)
+    design = view_form.read_design(get(job.request, "puzzle", dict))
     view_form.check_showable(design)
     answer: Json = _piece_pictures(design) | {"problem": None, "obstacle": None}
     answer["size"] = board_size(design.slid_home()) if design.board else None

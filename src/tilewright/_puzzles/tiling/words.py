@@ -1,15 +1,14 @@
 """Explanations in terms of cells and pieces, and as a picture of the board."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tilewright._draw.marks import PALETTE
+from tilewright._draw.picture import Picture
 from tilewright._engine.words import Words
 from tilewright._errors import plural, quote
 from tilewright._puzzles.tiling.model import HOLE, TilingModel
 from tilewright._puzzles.tiling.pieces import PlacedPiece
-
-if TYPE_CHECKING:
-    from tilewright._draw.picture import Picture
 
 _WIDEST_TEXT = 160
 
@@ -49,10 +48,7 @@ class TilingWords(Words):
                 weights = {item: weights[item] for item in weights if item not in self._cells}
         yield from super().weighing(weights, most)
 
-    def picture(self, items: Sequence[Any], weights: Mapping[Any, int] | None) -> "Picture":
-        from tilewright._draw.marks import PALETTE
-        from tilewright._draw.picture import Picture
-
+    def picture(self, items: Sequence[Any], weights: Mapping[Any, int] | None) -> Picture:
         picture, blamed = Picture(self._board.grid.name), set(items)
         values = sorted({(weights or {}).get(cell, 0) for cell in self._cells} - {0})
         paints = {value: PALETTE[k % len(PALETTE)] for k, value in enumerate(values)}

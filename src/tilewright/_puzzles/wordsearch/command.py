@@ -171,8 +171,7 @@ def wordsearch(
         made += own
 
     if output is not None:
-        with taking_notes(say_note):
-            files.save(made, output, Options(show, paper, font, sheet=wishes))
+        files.save(made, output, Options(show, paper, font, sheet=wishes))
     if as_json:
         sys.stdout.writelines(f"{files.word_grid_json(each)}\n" for each in made)
     elif output is None:

@@ -55,10 +55,7 @@ def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None
 
 
 def word_grid_json(puzzle: WordGrid) -> str:
-    words = [
-        {"word": entry.word, "cells": entry.cells, "clue": entry.clue} for entry in puzzle.words
-    ]
-    return json.dumps(vars(puzzle) | {"words": words})
+    return json.dumps(puzzle, default=vars)
 
 
 def _csv(puzzles: Sequence[WordGrid], show: str, sheet: Sheet) -> str:

@@ -15,7 +15,6 @@ from tilewright._puzzles.wordsearch.typesetting import (
     Block,
     Typesetter,
     mirrored,
-    moved,
     pagefuls,
     space,
     stacked,
@@ -85,9 +84,7 @@ class Printer:
             is_right = bool(number % 2) != leads_left
             foot = self._foot(puzzle, room[0], number * self._sheet.page_numbers, is_right)
             left = margin + gutter * is_right
-            pages.append(
-                Page(width, height, block.at(left, margin) + moved(foot, left, height - 24))
-            )
+            pages.append(Page(width, height, block.at(left, margin) + foot.at(left, height - 24)))
         return pages
 
     def picture(self, puzzle: Contents, show: str) -> Page:
@@ -98,10 +95,10 @@ class Printer:
         foot, marks = self._foot(puzzle, inner, 0, False), list[Mark]()
         for k, block in enumerate(blocks):
             left = k * width + _MARGIN
-            marks += block.at(left, _MARGIN) + moved(foot, left, bottom)
+            marks += block.at(left, _MARGIN) + foot.at(left, bottom)
         return Page(width * len(blocks), bottom + _MARGIN / 2, marks)
 
-    def _foot(self, puzzle: Contents | None, width: float, page: int, is_right: bool) -> list[Mark]:
+    def _foot(self, puzzle: Contents | None, width: float, page: int, is_right: bool) -> Block:
         marks: list[Mark] = []
         if puzzle and (label := self._type.printable(self._sheet.label("seed"))):
             text = f"{label} {puzzle.seed}"
@@ -109,7 +106,7 @@ class Printer:
         if page:
             number = Block([self._type.text(0, 0, str(page), 10, width, align="left")], 0)
             marks += (mirrored(number, width) if is_right else number).marks
-        return marks
+        return Block(marks, 0)
 
     def _blocks(
         self, puzzle: Contents, is_key: bool, number: int, width: float, height: float

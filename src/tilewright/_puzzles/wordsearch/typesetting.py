@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -27,16 +27,12 @@ class Block(NamedTuple):
     height: float
 
     def at(self, right: float, down: float) -> list[Mark]:
-        return moved(self.marks, right, down)
-
-
-def moved(marks: Iterable[Mark], right: float, down: float) -> list[Mark]:
-    return [
-        replace(mark, x=mark.x + right, y=mark.y + down)
-        if isinstance(mark, Text)
-        else replace(mark, points=[(x + right, y + down) for x, y in mark.points])
-        for mark in marks
-    ]
+        return [
+            replace(mark, x=mark.x + right, y=mark.y + down)
+            if isinstance(mark, Text)
+            else replace(mark, points=[(x + right, y + down) for x, y in mark.points])
+            for mark in self.marks
+        ]
 
 
 def stacked(*blocks: Block) -> Block:

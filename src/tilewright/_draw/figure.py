@@ -1,6 +1,7 @@
-"""Text for Matplotlib, many marks to an artist."""
+"""A page as a figure of Matplotlib, with many marks to an artist."""
 
 import io
+import itertools
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -8,17 +9,54 @@ from weakref import WeakKeyDictionary
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_pdf import RendererPdf
 from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
 from matplotlib.text import Text as Label
 
 from tilewright._draw.fonts import font_properties, text_width
-from tilewright._draw.marks import MONOSPACE, Text
+from tilewright._draw.marks import MONOSPACE, Line, Page, Polygon, Text
 
+POINTS_PER_INCH = 72
 _LEFT_SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 _recorded: WeakKeyDictionary[Any, dict[object, bytes]] = WeakKeyDictionary()  # by PDF file
 
 
-class Lettering(Artist):
+def figure_of(page: Page) -> Figure:
+    figure = Figure((page.width / POINTS_PER_INCH, page.height / POINTS_PER_INCH))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, page.width), ylim=(page.height, 0))
+    axes.set_axis_off()
+    for bitmap in page.bitmaps:
+        height, width = (bitmap.scale * side for side in bitmap.pixels.shape[:2])
+        box = bitmap.x, bitmap.x + width, bitmap.y + height, bitmap.y
+        axes.imshow(bitmap.pixels, extent=box, aspect="auto", interpolation="none", zorder=-1)
+    # One artist for a run of like marks is many times faster than one each.
+    for layer, (kind, run) in enumerate(itertools.groupby(page.marks, type)):
+        marks: list[Any] = list(run)
+        if kind is Text:
+            axes.add_artist(_Lettering(marks, axes, zorder=layer))
+            continue
+        outlines = [mark.points for mark in marks]
+        style: dict[str, Any] = {
+            "linewidths": [mark.width for mark in marks],
+            "joinstyle": "round",
+            "capstyle": "round",
+            "zorder": layer,
+            "snap": False,
+        }
+        if kind is Polygon:
+            style |= {
+                "facecolors": [m.fill for m in marks],
+                "edgecolors": [m.outline for m in marks],
+            }
+            axes.add_collection(PolyCollection(outlines, **style), autolim=False)
+        elif kind is Line:
+            style["colors"] = [mark.color for mark in marks]
+            axes.add_collection(LineCollection(outlines, **style), autolim=False)
+    return figure
+
+
+class _Lettering(Artist):
     """Goes straight to the renderer: an artist for each letter makes a book take minutes."""
 
     def __init__(self, marks: Sequence[Text], axes: Any, zorder: int) -> None:
