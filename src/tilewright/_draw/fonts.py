@@ -12,6 +12,10 @@ from tilewright._errors import InputError, quote
 _NEEDS_NO_GLYPH = {*"\u200c\u200d\u200e\u200f", *map(chr, range(0xFE00, 0xFE10))}
 
 
+class MissingGlyphError(InputError):
+    """No font has some character."""
+
+
 class Typeface:
     """The user's font if there is one, then the bundled font, then the system's as needed."""
 
@@ -30,10 +34,10 @@ class Typeface:
                 where = min(
                     (text for text in texts if character in text), key=lambda t: (-len(t), t)
                 )
-                raise InputError(
+                raise MissingGlyphError(
                     f"no installed font has {quote(character)} (U+{ord(character):04X} "
                     f"{unicodedata.name(character, 'unnamed')}), in {quote(where)}: "
-                    "install one that does, or name its file with --font"
+                    "install one that does"
                 )
             self._families[_register(path)] = _characters(path)
             missing -= _characters(path)
@@ -52,11 +56,9 @@ class Typeface:
 
 
 def is_drawable(text: str, font: str | None) -> bool:
-    if font is not None:
-        _user_font(font)  # A font that is not there is an error all the same.
     try:
         Typeface([text], font)
-    except InputError:
+    except MissingGlyphError:
         return False
     return True
 

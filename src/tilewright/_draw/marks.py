@@ -13,6 +13,7 @@ MONOSPACE = ("DejaVu Sans Mono",)
 PAPER = "#ffffff"
 INK = "#22303c"
 FAINT_INK = "#5d6b78"
+_PALE_INK = "#9aa5af"
 PALETTE = (
     "#5b9bd5",
     "#f2a14b",
@@ -89,5 +90,14 @@ def shaded(color: str, brightness: float) -> str:
 
 def ink_on(color: str) -> str:
     """Choose the color of a text that is to be read on another."""
+    return INK if _lightness(color) > 110 else PAPER
+
+
+def outline_on(color: str) -> str:
+    """Choose the color of a line that is to show on another, and on the paper too."""
+    return INK if _lightness(color) > 65 else _PALE_INK
+
+
+def _lightness(color: str) -> float:
     red, green, blue = bytes.fromhex(color[1:])
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else PAPER
+    return 0.3 * red + 0.59 * green + 0.11 * blue

@@ -8,7 +8,18 @@ from functools import cache
 from typing import NamedTuple
 
 from tilewright._draw.fonts import Typeface
-from tilewright._draw.marks import INK, PAPER, Line, Mark, Point, Polygon, Text, ink_on, shaded
+from tilewright._draw.marks import (
+    INK,
+    PAPER,
+    Line,
+    Mark,
+    Point,
+    Polygon,
+    Text,
+    ink_on,
+    outline_on,
+    shaded,
+)
 from tilewright._grids.grid import Grid
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
@@ -69,8 +80,10 @@ class View:
             return [disc for middle, color in balls for disc in _ball(middle, color, scale, pen)]
         if grid.dimensions == 3:
             return [
-                Polygon(_in_a_ring(place(corners)), color, INK, 0.7 * pen)
-                for corners, color in _visible_faces(grid, colored)
+                Polygon(
+                    _in_a_ring(place(corners)), shaded(color, light), outline_on(color), 0.7 * pen
+                )
+                for corners, color, light in _visible_faces(grid, colored)
             ]
         marks, outlined = list[Mark](), {cell for piece in self._pieces for cell in piece}
         for cell, color in colored.items():
@@ -78,11 +91,12 @@ class View:
             if grid.is_round:
                 ring, rim = (
                     _circle(_middle(ring), scale / 2),
-                    (INK, pen) if cell in outlined else rim,
+                    (outline_on(color), pen) if cell in outlined else rim,
                 )
             marks.append(Polygon(ring, color, *rim))
         for piece in () if grid.is_round else self._pieces:
-            marks += [Line(place(side), INK, pen) for side in border(grid, piece)]
+            ink = outline_on(colored.get(next(iter(piece), ()), PAPER))
+            marks += [Line(place(side), ink, pen) for side in border(grid, piece)]
         for piece in () if self._is_layer else self._pieces:
             for corner, cells in _hinges(grid, piece):
                 color = colored[next(iter(piece))]
@@ -140,10 +154,10 @@ def _ball(middle: Point, color: str, scale: float, pen: float) -> Iterator[Mark]
     for radius, shift, brightness in _BALL_SHADES:
         ring = _circle((middle[0] - scale * shift, middle[1] - scale * shift), scale * radius)
         paint = shaded(color, brightness)
-        yield Polygon(ring, paint, *((paint, 0) if shift else (INK, 0.7 * pen)))
+        yield Polygon(ring, paint, *((paint, 0) if shift else (outline_on(color), 0.7 * pen)))
 
 
-def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> Iterator[tuple[list[Cell], str]]:
+def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> Iterator[tuple[list[Cell], str, float]]:
     """Yield faces from the back to the front. Seen from above, no layer hides a higher one."""
     (_, first), (_, second), _ = grid.projection
 
@@ -154,7 +168,7 @@ def _visible_faces(grid: Grid, colored: dict[Cell, str]) -> Iterator[tuple[list[
         corners = grid.corners(*cell)
         for step, own, brightness in _front_faces(grid)[grid.origin_of(cell)]:
             if tuple(map(int.__add__, cell, step)) not in colored:
-                yield [corners[k] for k in own], shaded(colored[cell], brightness)
+                yield [corners[k] for k in own], colored[cell], brightness
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
 from tilewright._draw.papers import PAPERS as PAPERS
 from tilewright._draw.pieces import Look, Pieces, View
@@ -84,10 +85,12 @@ def sheet_pages(
         width = max(columns * tile_width, len(title) * _LETTER_WIDTH * _TITLE_SIZE) + 2 * margin
         height = top + math.ceil(len(panels) / columns) * tile_height + margin
 
+    face = Typeface([title, *(panel.caption for panel in panels)])
+    title_size = min(_TITLE_SIZE, (width - 2 * margin) / (face.width(title, bold=True) or 0.1))
     pages: list[Page] = []
     for number, (panel, view) in enumerate(zip(panels, views, strict=True)):
         if number % per_page == 0:
-            heading = Text(width / 2, margin + _TITLE_SIZE, title, _TITLE_SIZE, bold=True)
+            heading = Text(width / 2, margin + _TITLE_SIZE, title, title_size, bold=True)
             pages.append(Page(width, height, [heading]))
         row, column = divmod(number % per_page, columns)
         middle = width / 2 + (column - (columns - 1) / 2) * tile_width
@@ -95,11 +98,10 @@ def sheet_pages(
         colors = [PALETTE[(number + k) % len(PALETTE)] for k in range(len(panel.pieces))]
         corner = middle - scale * view.width / 2, ground - scale * view.height
         caption_line = ground + 13 + heading_height
+        fonts = MONOSPACE if panel.caption.isascii() else face.families(panel.caption)
         pages[-1].marks += [
             *view.marks(colors, *corner, scale),
             Text(middle, ground + 14, panel.heading, _HEADING_SIZE, bold=True),
-            Text(
-                middle, caption_line, panel.short_caption, _CAPTION_SIZE, FAINT_INK, fonts=MONOSPACE
-            ),
+            Text(middle, caption_line, panel.short_caption, _CAPTION_SIZE, FAINT_INK, fonts=fonts),
         ]
     return pages

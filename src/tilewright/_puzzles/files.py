@@ -16,7 +16,7 @@ from tilewright._files.atomic import path_text
 from tilewright._files.reading import STANDARD_INPUT
 from tilewright._files.source import Source
 from tilewright._model.problem import Problem
-from tilewright._puzzles.kinds import EXAMPLES, PLAIN, kind_of, kind_of_source
+from tilewright._puzzles.kinds import EXAMPLES, KINDS, PLAIN, kind_of, kind_of_source
 
 
 def load(source: str | os.PathLike[str], *, problem: int | None = None) -> Any:
@@ -128,6 +128,8 @@ def wants_json(path: str, has_pictures: bool) -> bool:
             path, "a solution of an exact-cover problem is saved as .txt or .json"
         )
     message = "a puzzle's solution is saved as .svg, .png, .pdf, .txt or .json"
+    if any(writing.suffix_of(path) in kind.exports.split() for kind in KINDS):
+        message += "; `export` writes the puzzle itself"
     return not writing.is_picture(path) and writing.is_json(path, message)
 
 

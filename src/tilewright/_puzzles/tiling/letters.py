@@ -27,6 +27,9 @@ def lettered(text: str, grid: Grid, corner: Place = (0, 0, 0)) -> dict[str, list
     if len(text) > _LONGEST:
         raise InputError(f"the picture is longer than the limit of {_LONGEST:,} characters")
     rows = rows_of(text)
+    if grid.dimensions == 3:
+        rows = _one_above_another(rows)
+    is_numbered = grid.is_rectangular and _has_long_numbers(rows)
     # A tiling is printed with a space after each letter, and people copy that.
     is_spaced = not any(row[1::2].strip() for row in rows)
     step = 2 if grid.is_rectangular and is_spaced else 1
@@ -36,7 +39,7 @@ def lettered(text: str, grid: Grid, corner: Place = (0, 0, 0)) -> dict[str, list
         if not row and grid.dimensions == 3:
             layer, line = layer + (line > corner[1]), corner[1]
             continue
-        for place, letter in enumerate(row[::step]):
+        for place, letter in enumerate(row.split() if is_numbered else row[::step]):
             if letter in _OPEN:
                 continue
             where, column = f"line {number}, column {step * place + 1}", corner[2] + place
@@ -52,3 +55,20 @@ def lettered(text: str, grid: Grid, corner: Place = (0, 0, 0)) -> dict[str, list
             cells[letter].append(cell)
         line += 1
     return dict(cells)
+
+
+def _one_above_another(rows: list[str]) -> list[str]:
+    """A solid is printed with its layers side by side, and people copy that too."""
+    parts = [re.split(r"\| ?", row) for row in rows]
+    if len(set(map(len, parts))) > 1 or not parts[0][1:]:
+        return rows
+    if parts[0][2:]:  # The first layer's own margin was taken for indentation.
+        parts = [[first.rjust(len(second)), second, *rest] for first, second, *rest in parts]
+    layers = zip(*parts, strict=True)
+    return [row for layer in layers for row in (*(part.rstrip() or "." for part in layer), "")]
+
+
+def _has_long_numbers(rows: list[str]) -> bool:
+    """Tell whether pieces are numbered past 9, with spaces between the cells."""
+    marks = set(" ".join(rows).split())
+    return {"9", "10"} <= marks and all(re.fullmatch("[0-9]+|[-.]", mark) for mark in marks)

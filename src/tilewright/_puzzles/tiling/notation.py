@@ -37,9 +37,11 @@ def read_design(board: Any, pieces: Any, settings: Mapping[str, Any]) -> Design:
         raise InputError(f"the pieces must be a set's name or a list, not {quote(pieces)}")
     if len(pieces := list(itertools.islice(pieces, MAX_PIECES + 1))) > MAX_PIECES:
         raise InputError(f"the limit is {MAX_PIECES:,} pieces")
-    rules = read_rules(settings)
+    rules, grid_name = read_rules(settings), settings.get("grid")
+    if isinstance(board, Shape):
+        board, grid_name = set(board.cells), grid_name or board.grid
     picture, pieces = picture_in(with_named_shapes(pieces, rules))
-    board, pieces, grid = _in_one_notation(board, pieces, settings.get("grid"))
+    board, pieces, grid = _in_one_notation(board, pieces, grid_name)
     with blaming("the board"):
         cells, optional = read_board(board, settings.get("optional", ()), grid)
     sets = [entry for entry in pieces if isinstance(entry, str)]
@@ -107,6 +109,7 @@ def _read_placed(placed: Any, grid: Grid) -> Iterator[PlacedPiece]:
     if not isinstance(placed, Iterable) or isinstance(placed, (str, Mapping)):
         raise InputError(f"the placed pieces must be a list of tables, not {quote(placed)}")
     for number, entry in enumerate(placed, 1):
+        entry = vars(entry) if isinstance(entry, PlacedPiece) else entry
         check_keys(entry, f"placed piece {number}", ["name", "cells"], [])
         with blaming(f"placed piece {number}"):
             yield PlacedPiece(

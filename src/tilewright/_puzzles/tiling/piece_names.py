@@ -37,7 +37,11 @@ def _known() -> dict[str, tuple[str, str, str]]:
 
 
 def _key(name: Any) -> str:
-    return " ".join(name.lower().split()) if isinstance(name, str) else ""
+    return (
+        " ".join(re.sub(r"(?<=\w)-(?=\w{3})", " ", name.lower()).split())
+        if isinstance(name, str)
+        else ""
+    )
 
 
 def with_named_shapes(pieces: list[Any], rules: Rules) -> list[Any]:
@@ -84,6 +88,8 @@ def _listed(text: str) -> list[str]:
 def picture_in(pieces: list[Any]) -> tuple[str, list[Any]]:
     """Part a lettered picture, if there is one, from the other pieces."""
     texts = [entry for entry in pieces if isinstance(entry, str) and not is_set(entry)]
+    if any(re.search("[#*?]", text) for text in texts):
+        raise InputError("a picture of the pieces takes a letter for each; `#` is for one `shape`")
     is_rows = bool(texts) and all(re.fullmatch(r"[A-Z0-9. -]+", text) for text in texts)
     is_rows = is_rows and any(re.search(r"([A-Z1-9]) ?\1", text) for text in texts)
     if not is_rows:
@@ -96,8 +102,6 @@ def picture_in(pieces: list[Any]) -> tuple[str, list[Any]]:
 
 def pieces_of_picture(picture: str, grid: Grid) -> tuple[list[dict[str, Any]], list[str]]:
     """Give a table for each letter, and a note on those that may be meant as several copies."""
-    if re.search("[#*?]", picture):
-        raise InputError("a picture of the pieces takes a letter for each; `#` is for one `shape`")
     with blaming("the picture of the pieces"):
         found = sorted(lettered(picture, grid).items())
     notes = [

@@ -56,6 +56,7 @@ POLYCUBES = {
     5: names.PENTOMINOES | _SOLID_PENTACUBES,
 }
 _PIECE_KEYS = ["name", "count", "rotate", "flip", "cost", "color", "group"]
+_PUZZLE_KEYS = ["grid", "optional", "pieces", "card", "gaps", "wrap"]
 
 
 @dataclass(frozen=True)
@@ -226,6 +227,11 @@ def _polycube_names() -> dict[str, str]:
 def read_piece(entry: Any, number: int, grid: Grid) -> DrawnPiece:
     table = dict(entry) if isinstance(entry, Mapping) else {"shape": entry}
     name = table.get("name", str(number))
+    for key in (key for key in _PUZZLE_KEYS if key in table):
+        raise InputError(
+            f"piece {quote(name)} has `{key}`, which is a key of the whole puzzle; "
+            "in a file, move it above the first [[piece]]"
+        )
     check_keys(table, f"piece {quote(name)}", ["shape"], _PIECE_KEYS)
     with blaming(f"piece {quote(name)}"):
         if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
@@ -274,7 +280,9 @@ def set_grid(name: str) -> Grid:
 
 
 def _tidy(name: str) -> str:
-    return " ".join(name.lower().replace("one sided", "one-sided").split())
+    name = " ".join(name.lower().replace("one sided", "one-sided").split())
+    name = re.sub("^solid (?=.*omino)|(?<=^soma) cube$", "", name)
+    return re.sub(r"ominos\b", "ominoes", name)
 
 
 def named_set(name: str, grid: Grid, given: Rules) -> list[Piece]:

@@ -7,10 +7,12 @@ from tilewright._engine.puzzle import Puzzle, model_of
 from tilewright._errors import InputError, plural
 from tilewright._model.problem import Problem
 from tilewright._model.solution import Solution
+from tilewright._puzzles.shapes.shape import Shape
 from tilewright._puzzles.tiling.answer import Tiling
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.model import TilingModel
 from tilewright._puzzles.tiling.notation import read_design
+from tilewright._puzzles.tiling.pieces import PlacedPiece
 from tilewright._puzzles.tiling.words import TilingWords
 
 
@@ -18,7 +20,7 @@ class TilingPuzzle(Puzzle[Tiling]):
     """A tiling or packing puzzle. The verbs give a `Tiling`, and take `up_to`.
 
     board: a size such as "6x10" or "3x4x5", a picture in which `?` may stay empty, rows of 0s and
-        1s, an array, or cells. A piece's shape takes the same forms.
+        1s, an array, a `Shape`, or cells. A piece's shape takes the same forms.
     pieces: a set's name such as "pentominoes", or a list of such names, of `Shape`s, and of dicts
         with a "shape" and perhaps its own "name", "count", "rotate", "flip", "cost", "color" and
         "group". Also pieces' names, as ["U", "X", "U"], or a picture with a letter for each piece.
@@ -27,7 +29,7 @@ class TilingPuzzle(Puzzle[Tiling]):
     optional: cells that may stay empty.
     count: a number, `(least, most)` or "any", for each piece that gives none.
     rotate, flip: the same. By default pieces flip in the plane, but not in space.
-    placed: dicts with the "name" and "cells" of pieces that are placed in advance.
+    placed: pieces that are placed in advance: those of a `Tiling`, or dicts of "name" and "cells".
     card: such pieces as a picture of their letters, laid on the board from its top left.
     gaps: how many cells stay empty, anywhere: a number, `(least, most)` or "fewest".
     wrap: True, "horizontal" or "vertical", to make opposite edges of the board meet.
@@ -35,7 +37,7 @@ class TilingPuzzle(Puzzle[Tiling]):
 
     def __init__(
         self,
-        board: str | Iterable[Any] | Design,
+        board: str | Iterable[Any] | Shape | Design,
         pieces: Any,
         *,
         grid: str | None = None,
@@ -43,7 +45,7 @@ class TilingPuzzle(Puzzle[Tiling]):
         count: int | tuple[int, int] | str = 1,
         rotate: bool = True,
         flip: bool | None = None,
-        placed: Iterable[Mapping[str, Any]] = (),
+        placed: Iterable[Mapping[str, Any] | PlacedPiece] = (),
         card: str | None = None,
         gaps: int | tuple[int, int] | str | None = None,
         wrap: bool | str = False,

@@ -117,6 +117,7 @@ def wordsearch(
     --time-limit is for all the puzzles together, and includes the search for a size that works.
     Without it, each puzzle gets 30 seconds, or 10 for --size smallest.
     """
+    from tilewright._draw.fonts import MissingGlyphError
     from tilewright._engine.running.chance import choose_seed
     from tilewright._engine.running.run import Run
     from tilewright._engine.running.settings import checked
@@ -171,7 +172,10 @@ def wordsearch(
         made += own
 
     if output is not None:
-        files.save(made, output, Options(show, paper, font, sheet=wishes))
+        try:
+            files.save(made, output, Options(show, paper, font, sheet=wishes))
+        except MissingGlyphError as error:
+            raise tw.InputError(f"{error}, or name its file with --font") from None
     if as_json:
         sys.stdout.writelines(f"{files.word_grid_json(each)}\n" for each in made)
     elif output is None:

@@ -152,11 +152,8 @@ def _pdf(job: Job) -> Json:
         sum(len(p.grid) * len(p.grid[0]) for p in puzzles), _MOST_CELLS, "cells in a book"
     )
     options = Options(paper=get(request, "paper", str), sheet=get_or_none(request, "sheet", dict))
-    try:
-        with taking_notes((notes := list[str]()).append):
-            file = transfer.written("pdf", lambda path: files.save(puzzles, path, options))
-    except InputError as error:
-        raise InputError(str(error).removesuffix(", or name its file with --font")) from None
+    with taking_notes((notes := list[str]()).append):
+        file = transfer.written("pdf", lambda path: files.save(puzzles, path, options))
     return file | {"notes": notes}
 
 
