@@ -48,17 +48,15 @@ running = _together(
     ),
 )
 
-_method = click.option(
-    "--method",
-    type=click.Choice(["auto", "search", "memo", "cpsat"], case_sensitive=False),
-    default="auto",
-    show_default=True,
-    help="`search` visits every solution and remembers nothing; `memo` merges equal "
-    "subproblems; `cpsat` hands over to OR-Tools.",
-)
-
 method = _together(
-    _method,
+    click.option(
+        "--method",
+        type=click.Choice(["auto", "search", "memo", "cpsat"], case_sensitive=False),
+        default="auto",
+        show_default=True,
+        help="`search` visits every solution and remembers nothing; `memo` merges equal "
+        "subproblems; `cpsat` hands over to OR-Tools.",
+    ),
     click.option(
         "--verbose",
         is_flag=True,

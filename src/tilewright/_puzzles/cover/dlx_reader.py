@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, blaming, quote
 from tilewright._kernels import compiled
 from tilewright._kernels.dlx.state import Options
 from tilewright._model.problem import Problem, storage_of
@@ -24,44 +24,37 @@ def read_dlx(lines: Sequence[str], name: str) -> Problem:
     first, tokens = next((row for row in rows if not row[1][0].startswith(("|", "//"))), (0, []))
     if not tokens:
         raise InputError(f"{name}: there is no item line, only blank lines and comments")
-    reader = _Reader(lines, first)
-    try:
-        return reader.read(_read_items(tokens))
-    except InputError as error:
-        raise InputError(f"{name}, line {reader.line + 1}: {error}") from None
+    with blaming(f"{name}, line {first + 1}"):
+        problem = _read_items(tokens)
+    _read_options(problem, lines, first + 1, name)
+    return problem
 
 
-class _Reader:
+def _read_options(problem: Problem, lines: Sequence[str], first: int, name: str) -> None:
     """A kernel reads the usual lines. One with a new color or a mistake is left to Python."""
-
-    def __init__(self, lines: Sequence[str], line: int) -> None:
-        self._lines, self.line = lines, line
-
-    def read(self, problem: Problem) -> Problem:
-        storage, items, colors = storage_of(problem), NameTable(), NameTable()
-        items.extend(storage.items)
-        held = np.zeros(len(items) // 64 + 1, np.int64)
-        for start in range(self.line + 1, len(self._lines), _BATCH_LINES):
-            text = encoded(batch := self._lines[start : start + _BATCH_LINES])
-            named, colored = np.empty((2, len(text) // 2), np.int32)
-            ends, costs = np.empty(len(batch), np.int32), np.empty(len(batch), np.int64)
-            found, stop = Options(ends, costs, named, colored, held), start + len(batch)
-            place, self.line = 0, start
-            while self.line < stop:
+    storage, items, colors = storage_of(problem), NameTable(), NameTable()
+    items.extend(storage.items)
+    held = np.zeros(len(items) // 64 + 1, np.int64)
+    for start in range(first, len(lines), _BATCH_LINES):
+        text = encoded(batch := lines[start : start + _BATCH_LINES])
+        named, colored = np.empty((2, len(text) // 2), np.int32)
+        ends, costs = np.empty(len(batch), np.int32), np.empty(len(batch), np.int64)
+        found = Options(ends, costs, named, colored, held)
+        place, line, stop = 0, start, start + len(batch)
+        try:
+            while line < stop:
                 known = items.arrays, colors.arrays, len(storage.bounds)
-                line, place, count = compiled.read_options(
-                    text, place, self.line, stop, *known, found
-                )
+                end, place, count = compiled.read_options(text, place, line, stop, *known, found)
                 if count:
                     size = ends[count - 1]
                     storage.add_many(ends[:count], named[:size], colored[:size], costs[:count])
-                self.line = line
-                if line < stop:
-                    if (tokens := self._lines[line].split()) and tokens[0][0] != "|":
-                        _read_option(problem, tokens)
-                        colors.extend(storage.colors[1 + len(colors) :])
-                    self.line += 1
-        return problem
+                line = end
+                if line < stop and (tokens := lines[line].split()) and tokens[0][0] != "|":
+                    _read_option(problem, tokens)
+                    colors.extend(storage.colors[1 + len(colors) :])
+                line += 1
+        except InputError as error:
+            raise InputError(f"{name}, line {line + 1}: {error}") from None
 
 
 def _read_items(tokens: list[str]) -> Problem:

@@ -51,9 +51,8 @@ def export(puzzle: Any, path: str, options: writing.Options) -> list[str]:
 def _for_toml(design: Design) -> Design:
     """Restate what only BurrTools says, or refuse it."""
     lost = ["colors of cells"] * design.has_colors
-    for piece in design.pieces():
-        if len(piece.groups) > 1 or any(n < piece.most for n in piece.groups.values()):
-            lost.append(f"groups that hold only some copies of piece {quote(piece.name)}")
+    parted = (piece.name for piece in design.pieces() if piece.has_partial_groups)
+    lost += [f"groups that hold only some copies of piece {quote(name)}" for name in parted]
     if design.most_holes is not None and design.most_holes < len(design.optional):
         lost += ["maxHoles of a result with fixed cells"] * (design.optional != design.board)
         design = replace(design, optional=set(), gaps=(0, design.most_holes))

@@ -73,6 +73,11 @@ class Piece:
     groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
     alias: str | None = None  # a polycube with a usual name also answers to its label
 
+    @property
+    def has_partial_groups(self) -> bool:
+        """Only BurrTools can put copies in several groups, or just some of them in one."""
+        return len(self.groups) > 1 or any(copies < self.most for copies in self.groups.values())
+
     def poses(self, grid: Grid) -> list[Sequence[Cell]]:
         """Each way in which it may lie is one of these after one of its `moves`."""
         return grid.poses(self.cells) if self.rotate else [self.cells]

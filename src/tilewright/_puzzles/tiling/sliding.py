@@ -35,13 +35,11 @@ class Slider:
         self._keys = np.column_stack([weights @ points.T, [_NO_KEY] * 3])  # The last is for PAD.
         bit = {group: 1 << k for k, group in enumerate({g for p in pieces for g in p.groups})}
         self._may_stay = np.array([sum(bit[group] for group in p.groups) for p in pieces])
-        self._is_sure = np.array([_is_sure(piece) for piece in pieces])
+        self._is_sure = np.array([bool(p.groups) and not p.has_partial_groups for p in pieces])
         self._counts_groups = bool(self._may_stay[~self._is_sure].any())
         self._status = np.zeros(1, state.STATUS)
-        self._status["axes"], self._status["pair_mask"] = (
-            placements.board.grid.dimensions,
-            _PAIRS - 1,
-        )
+        self._status["axes"] = placements.board.grid.dimensions
+        self._status["pair_mask"] = _PAIRS - 1
         self._status["wants_moves"] = wants_moves or self._counts_groups
         most = state.MOST_PIECES + 1
         self._arrays: dict[str, Ints] = {
@@ -124,10 +122,6 @@ class Slider:
         kinds = self._placements.piece[row[row != PAD]].tolist()
         stuck = [Counter(kinds[k] for k in bits(s.part)) for s in slides if not s.pieces]
         return _can_group(stuck, self._placements.pieces, Counter())
-
-
-def _is_sure(piece: Piece) -> bool:
-    return len(piece.groups) == 1 and min(piece.groups.values()) >= piece.most
 
 
 def _can_group(

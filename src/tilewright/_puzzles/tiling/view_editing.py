@@ -125,7 +125,7 @@ def _save(job: Job) -> Json:
     cure = "a BurrTools file, under “Make it”, keeps it"
     notes = [f"{rule} is not in the TOML file; {cure}" for rule in _unseen(design)]
     for piece in (drawn.under(design.rules, design.grid) for drawn in design.drawn):
-        if len(piece.groups) > 1 or any(copies < piece.most for copies in piece.groups.values()):
+        if piece.has_partial_groups:
             notes.append(
                 f"in TOML all copies of {quote(piece.name)} are in one group; "
                 "a BurrTools file, under “Make it”, keeps its groups as they are"

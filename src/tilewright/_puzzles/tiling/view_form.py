@@ -55,7 +55,8 @@ def read_design(form: Json) -> Design:
             own.append(_read_piece(piece, grid))
     placed = [read_named_cells(piece, grid) for piece in get(form, "placed", list)]
     with about("board"):
-        gaps = read_gaps(_typed_gaps(form), len(board) or pieces.ANY_NUMBER)
+        typed = _typed_range(fields.get_or_none(form, "gaps", str) or "", "gaps are", "fewest")
+        gaps = read_gaps(typed, len(board) or pieces.ANY_NUMBER)
         wrap = read_wrap(form.get("wrap") or False)
         burr = _read_burr_rules(form, board, grid)
     return Design(grid, board, optional, sets, own, rules, placed, gaps=gaps, wrap=wrap, **burr)
@@ -88,12 +89,11 @@ def _colors_form(colors: Mapping[Cell, int]) -> list[Json]:
     return [{"cell": cell, "color": color} for cell, color in colors.items() if color]
 
 
-def _typed_gaps(form: Json) -> tuple[int, int] | str | None:
-    text = (fields.get_or_none(form, "gaps", str) or "").strip()
-    if match := _RANGE.fullmatch(text):
+def _typed_range(text: str, what: str, word: str) -> tuple[int, int] | str | None:
+    if match := _RANGE.fullmatch(text := text.strip()):
         return int(match[1]), int(match[2] or match[1])
-    if text.lower() not in ("", "fewest"):
-        raise InputError(f"gaps are a number, a range such as 0-2, or “fewest”, not {quote(text)}")
+    if text.lower() not in ("", word):
+        raise InputError(f"{what} a number, a range such as 0-2, or “{word}”, not {quote(text)}")
     return text or None
 
 
@@ -229,13 +229,8 @@ def piece_form(piece: DrawnPiece) -> Json:
 
 
 def _read_rules(form: Json) -> Rules:
-    text, count = get(form, "count", str).strip(), None
-    if match := _RANGE.fullmatch(text):
-        count = pieces.read_count((int(match[1]), int(match[2] or match[1])))
-    elif text.lower() == "any":
-        count = pieces.read_count(text)
-    elif text:
-        raise InputError(f"a count is a number, a range such as 0-2, or “any”, not {quote(text)}")
+    typed = _typed_range(get(form, "count", str), "a count is", "any")
+    count = None if typed is None else pieces.read_count(typed)
     return Rules(count, *(fields.get_or_none(form, key, bool) for key in ("rotate", "flip")))
 
 

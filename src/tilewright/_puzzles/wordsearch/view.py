@@ -12,7 +12,6 @@ from tilewright._engine.running.chance import choose_seed
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
 from tilewright._errors import InputError, blaming, choice, printable, whole_number
-from tilewright._files.reading import taking_notes
 from tilewright._files.writing import Options
 from tilewright._front import transfer
 from tilewright._front.fields import Json, about, check_at_most, get, get_or_none
@@ -44,11 +43,10 @@ def _open(job: Job) -> Json:
     """Give a file's text, which is then read as if it had been pasted."""
     name = printable(get(job.request, "name", str)[-_LONGEST_NAME:])
     encoding = get_or_none(job.request, "encoding", str) or None
-    with taking_notes((notes := list[str]()).append):
-        text = text_in(transfer.uploaded_bytes(job.request), name, encoding, as_typed=False)
+    text = text_in(transfer.uploaded_bytes(job.request), name, encoding, as_typed=False)
     with blaming(name):
         check_at_most(len(text), _MOST_CHARACTERS, "characters in the list")
-        return {"text": text, "title": read_list(text).title, "notes": notes}
+        return {"text": text, "title": read_list(text).title, "notes": []}
 
 
 def _outline(job: Job) -> Json:
@@ -152,9 +150,7 @@ def _pdf(job: Job) -> Json:
         sum(len(p.grid) * len(p.grid[0]) for p in puzzles), _MOST_CELLS, "cells in a book"
     )
     options = Options(paper=get(request, "paper", str), sheet=get_or_none(request, "sheet", dict))
-    with taking_notes((notes := list[str]()).append):
-        file = transfer.written("pdf", lambda path: files.save(puzzles, path, options))
-    return file | {"notes": notes}
+    return transfer.written("pdf", lambda path: files.save(puzzles, path, options)) | {"notes": []}
 
 
 def _read_puzzle(form: Json) -> tw.WordGrid:
