@@ -39,23 +39,27 @@ def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, tuple[int, .
     )
 
 
-def _islands(path: Path) -> Path:
-    """Write a corner set in which three terrains each border only on a fourth."""
-    corners = {c for other in (2, 3, 4) for c in itertools.product((1, other), repeat=4)}
+def _corner_set(folder: Path, name: str) -> Path:
+    """Write a set in which terrains border only on the first. Rectangles have no inner corner."""
+    others = (2,) if name == "rectangles" else (2, 3, 4)
+    corners = {c for other in others for c in itertools.product((1, other), repeat=4)}
     kept = sorted(c for c in corners if c[:2] != c[2:] or c[0] == c[1])
+    kept = [c for c in kept if name != "rectangles" or c.count(1) != 1]
     wangtiles = [
         {"tileid": k, "wangid": [slot for corner in c for slot in (0, corner)]}
         for k, c in enumerate(kept)
     ]
-    wangset = {"name": "islands", "type": "corner", "colors": [{}] * 4, "wangtiles": wangtiles}
+    colors = [{"name": f"terrain {k}"} for k in (1, *others)]
+    wangset = {"name": name, "type": "corner", "colors": colors, "wangtiles": wangtiles}
+    path = folder / f"{name}.tsj"
     path.write_text(json.dumps({"tilewidth": 8, "tileheight": 8, "wangsets": [wangset]}))
     return path
 
 
 def _fill(tileset: Any, name: str, seed: int) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     laid = tw.solve(tw.TileFill(tileset, (100, 100), wangset=name), seed=seed)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     if laid is None or broken_seams(laid.tiles, tiles_of(tileset).set_named(name).wangids):
         raise SystemExit(f"{name}, seed {seed}: the map is wrong")
     return seconds
@@ -67,9 +71,9 @@ def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
     layer = {"type": "tilelayer", "width": cols, "height": rows, "data": gids.ravel().tolist()}
     tilesets = [{"firstgid": 1, "source": str(tileset.absolute())}]
     (path := folder / "map.tmj").write_text(json.dumps({"tilesets": tilesets, "layers": [layer]}))
-    start = time.perf_counter()
+    start = time.process_time()
     tw.save(tw.solve(tw.TileFill(tw.load(path)), seed=2), path)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     laid = np.reshape(json.loads(path.read_text())["layers"][0]["data"], gids.shape)
     if (laid != gids)[gids != 0].any():
         raise SystemExit(f"{tileset}: a painted cell has changed")
@@ -78,9 +82,9 @@ def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
 
 def _paintings(folder: Path, path: Path, side: int) -> None:
     """Lay a new map, erase parts of it, and complete each."""
-    tileset, start = tw.load(path), time.perf_counter()
+    tileset, start = tw.load(path), time.process_time()
     whole = tw.solve(tw.TileFill(tileset, (side, side)), seed=1)
-    blank, terrain = time.perf_counter() - start, tiles_of(tileset).sets[0]
+    blank, terrain = time.process_time() - start, tiles_of(tileset).sets[0]
     assert whole is not None
     chance, ratios = np.random.default_rng(1).random((side, side)), []
     for is_kept in (np.arange(side) < side // 2, chance < 0.5, chance < 0.02):
@@ -93,10 +97,10 @@ def _paintings(folder: Path, path: Path, side: int) -> None:
 
 def _share(tileset: Any, name: str, color: int, share: float) -> tuple[float, float]:
     """Give how far a share is off, and the seconds."""
-    terrain, start = tiles_of(tileset).set_named(name), time.perf_counter()
+    terrain, start = tiles_of(tileset).set_named(name), time.process_time()
     shares = {terrain.colors[color][0]: share}
     laid = tw.solve(tw.TileFill(tileset, (100, 100), wangset=name, shares=shares), seed=1)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     assert laid is not None
     gids = itertools.chain(*laid.tiles)
     labels = np.array([laid_wangid(terrain.wangids[(gid & 0xFFFFFFF) - 1], gid) for gid in gids])
@@ -112,7 +116,7 @@ def run(folder: Path, tilesets: list[Path]) -> None:
         )
 
     table.heading(f"Filling 100x100, over {_SEEDS} seeds", ["terrain set", "worst, s"])
-    tilesets = tilesets or [_islands(folder / "islands.tsj")]
+    tilesets = [*(tilesets or [_corner_set(folder, "islands")]), _corner_set(folder, "rectangles")]
     for tileset in map(tw.load, tilesets):
         for name in tileset.wangsets:
             tw.solve(tw.TileFill(tileset, (1, 1), wangset=name))

@@ -5,12 +5,9 @@ import json
 import os
 import random
 import re
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
-from subprocess import PIPE
 
 import numpy as np
 import pytest
@@ -53,6 +50,11 @@ def can_fill(wangids, slots, painted, empty):
     return go([label for cell, gid in painted.items() for label in labels(cell, gid)], empty)
 
 
+def has_bad_seam(gids, wangids):
+    pairs = [gids[r : r + 1 + d, c : c + 2 - d] for r, c in np.ndindex(gids.shape) for d in (0, 1)]
+    return any(pair.all() and broken_seams(pair, wangids) for pair in pairs)
+
+
 @pytest.mark.parametrize(("kind", "slots"), [("corner", range(1, 8, 2)), ("edge", range(0, 8, 2))])
 def test_conflicts_are_real_and_minimal(cli, kind, slots):
     outcomes, tiles = [], 9 if kind == "corner" else 6
@@ -67,6 +69,8 @@ def test_conflicts_are_real_and_minimal(cli, kind, slots):
         painted = {cell: gid for cell, gid in np.ndenumerate(gids) if gid}
         empty = [cell for cell, gid in np.ndenumerate(gids) if not gid]
         status, out, _ = cli("fill", "map.tmx", "--json", "--seed", seed)
+        if kind == "corner" and has_bad_seam(gids, wangids):
+            continue  # New tiles need not fit both sides of it.
         outcomes.append(status)
         assert status == 1 - can_fill(wangids, slots, painted, empty)
         assert status == 0 or json.loads(out)["conflicts"]
@@ -94,7 +98,7 @@ def test_a_yard_that_one_road_enters(cli, side):
     gids[:20] = gids[40:end, 40:end] = 0
     gids[20:40, 40] = 1 + edges.index((2, 1, 2, 1))
     maps.write_map(gids)
-    status, out, _ = cli("fill", "map.tmx", "--json", "--time-limit", 100)
+    status, out, _ = cli("fill", "map.tmx", "--json")
     (conflict,) = json.loads(out)["conflicts"]
     assert (status, len(conflict["painted"]), len(conflict["empty"])) == (1, 4 * side, side**2)
     gids[end:, 41] = gids[20, 40]
@@ -111,15 +115,16 @@ def test_ctrl_c_ends_a_hard_search():
     gids[1:-1, 1:-1] = 0
     gids[0, 2:22] = gids[-1, 20:38] = 1 + edges.index((2, 1, 2, 1))
     maps.write_map(gids)
-    script = """import sys, tilewright as tw
-progress = lambda _: "pysat.solvers" in sys.modules and print(flush=True)
-tw.solve(tw.TileFill(tw.load("map.tmx")), progress=progress, time_limit=100)"""
-    with subprocess.Popen([sys.executable, "-c", script], stdout=PIPE, stderr=PIPE) as process:
-        for _ in range(15):
-            process.stdout.readline()
-        time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.communicate()[1].endswith(b"KeyboardInterrupt\n")
+    script = """import os, signal, tilewright as tw
+from pysat.solvers import Cadical195
+solve = Cadical195.solve_limited
+def interrupted(*arguments):
+    os.kill(os.getpid(), signal.SIGINT)
+    return solve(*arguments)
+Cadical195.solve_limited = interrupted
+tw.solve(tw.TileFill(tw.load("map.tmx")))"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert ended.stderr.endswith(b"KeyboardInterrupt\n")
 
 
 def test_each_conflict_is_named_and_drawn(cli):
@@ -156,15 +161,26 @@ def test_a_bad_seam_beside_an_empty_cell_is_named_as_such_with_a_way_out(cli):
     assert broken_seams(grid_of("map.tmx"), WANGIDS) == 0
 
 
-def test_the_way_out_takes_in_a_whole_run_of_bad_seams(cli):
-    gids = np.full((8, 12), GRASS)
-    gids[1, 1:9] = gids[6, 10] = SAND
-    gids[1, 0] = 0
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bad_seam_that_ends_at_an_empty_cell_does_not_stop_the_rest(cli, seed):
+    gids = np.zeros((6, 8), int)
+    gids[:3, :3], gids[3:, :3] = GRASS, SAND
     maps.write_map(gids)
-    (hint,) = re.findall("add (--clear .*)", cli("fill", "map.tmx")[2])
-    assert "--clear 1,1:1,9" in hint and "6,10" not in hint
-    assert cli("fill", "map.tmx", *hint.split(), "-o", "map.tmx")[0] == 0
-    assert broken_seams(grid_of("map.tmx")[:5], WANGIDS) == 0
+    status, _, err = cli("fill", "map.tmx", "--seed", seed, "-o", "out.tmx")
+    filled = grid_of("out.tmx")
+    assert (status, "kept 3 bad seams" in err) == (0, True) and filled.all()
+    assert (filled == gids)[:, :3].all() and broken_seams(filled[:, 3:], WANGIDS) == 0
+    (row,) = (row for row in range(6) if broken_seams(filled[row : row + 1], WANGIDS))
+    assert row in (2, 3) and f"so it goes on at [{row}, 3]; --mend" in err
+    assert cli("fill", "map.tmx", "--pin", f"2,3={GRASS}")[0] == 1
+
+
+def test_a_bad_seam_goes_on_only_where_it_must(cli):
+    maps.write_map(np.array([[SAND, GRASS], [GRASS, 0]]))
+    for seed in range(6):
+        status, _, err = cli("fill", "map.tmx", "--seed", seed, "-o", "out.tmx")
+        assert (status, broken_seams(grid_of("out.tmx"), WANGIDS)) == (0, 2)
+        assert "kept 2 bad seams" in err and "goes on" not in err
 
 
 def test_a_bad_seam_that_no_empty_cell_touches_is_not_blamed(cli):

@@ -45,7 +45,7 @@ probability="{sea}"/><wangcolor name="ice"/>{tiles}</wangset></wangsets></tilese
 
 
 def fill(size, seed=1, **settings):
-    laid = tw.solve(tw.TileFill(tw.load("set.tsx"), size, **settings), seed=seed, time_limit=60)
+    laid = tw.solve(tw.TileFill(tw.load("set.tsx"), size, **settings), seed=seed)
     return laid and laid.tiles
 
 
@@ -202,5 +202,5 @@ def test_pins_reach_across_the_map(tmp_path, distance, possible):
         json.dumps({"tilewidth": 8, "tileheight": 8, "wangsets": [wangset]})
     )
     pins = {(20, 20): 1, (20, 20 + distance): len(corners)}
-    laid = tw.solve(tw.TileFill(tw.load(tmp_path / "r.tsj"), 40, pins=pins), seed=1, time_limit=60)
+    laid = tw.solve(tw.TileFill(tw.load(tmp_path / "r.tsj"), 40, pins=pins), seed=1)
     assert broken_seams(laid.tiles, wangids) == 0 if possible else laid is None

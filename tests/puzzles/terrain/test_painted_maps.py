@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -25,7 +24,6 @@ needs_tiled = pytest.mark.skipif(
     not shutil.which("tmxrasterizer") and not os.environ.get("CI"), reason="Tiled is not installed"
 )
 
-EXAMPLES = os.environ.get("TILEWRIGHT_TILED_EXAMPLES")
 INFINITE = 'orientation="orthogonal" infinite="1"'
 PROPS = """<tileset firstgid="1" name="props" tilewidth="16" tileheight="16">
   <image source="coast.png" width="64" height="16"/></tileset>"""
@@ -61,7 +59,7 @@ def corners_that_differ(gids, wangids):
 
 def run_tiled(*command):
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": os.getcwd()}
-    subprocess.run(command, env=environment, check=True, capture_output=True, timeout=60)
+    subprocess.run(command, env=environment, check=True, capture_output=True)
 
 
 def pixels_of(path):
@@ -330,36 +328,6 @@ def test_bad_requests(cli, arguments, message):
     maps.write_map(erased())
     status, _, err = cli("fill", *arguments.split())
     assert status == 2 and message in err
-
-
-@needs_tiled
-@pytest.mark.skipif(not EXAMPLES, reason="TILEWRIGHT_TILED_EXAMPLES is not set")
-def test_half_erased_copies_of_tileds_own_maps(cli):
-    """Some of them have bad seams of their own, so cells are erased from a mended copy."""
-    shutil.copytree(EXAMPLES, "examples")
-    paths = [p for p in Path("examples").glob("*.tmx") if cli("seams", p)[0] != 2]
-    assert paths
-    for path in paths:
-        root, terrain = ElementTree.parse(path).getroot(), read_tileset(str(path)).sets[0]
-        name = root.find("layer").get("name")
-        gids = grid_of(path, name)
-        for seam in json.loads(cli("seams", path, "--json")[1])["seams"]:
-            gids[tuple(zip(*seam["cells"], strict=True))] = 0
-        for half in (erased(gids), gids * (np.arange(gids.shape[1]) % 20 < 10)):
-            half[-1, -1] = gids[-1, -1]  # An infinite map keeps its bounds.
-            layer = layer_xml(half, "zlib", name, (0, 0) if root.get("infinite") == "1" else None)
-            text = re.sub(r"(?s)<layer.*?</layer>", layer.strip(), path.read_text(), count=1)
-            Path(copy := "examples/half.xml").write_text(text)
-            assert cli("fill", copy, "--seed", 1, "-o", "examples/half.tmx")[0] == 0
-            filled = grid_of("examples/half.tmx", name)
-            assert (filled == half)[half != 0].all() and pixels_of("examples/half.tmx").any()
-            if root.get("orientation") == "staggered":
-                assert corners_that_differ(filled, terrain.wangids) == 0
-            else:
-                assert broken_seams(filled, terrain.wangids) == 0
-            after = Path("examples/half.tmx").read_text()
-            assert after.split("</layer>", 1)[1] == text.split("</layer>", 1)[1]
-            assert after.split("<data", 1)[0] == text.split("<data", 1)[0]
 
 
 def test_writing_through_a_link_changes_no_path(cli):

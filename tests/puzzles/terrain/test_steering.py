@@ -12,6 +12,7 @@ from support.maps import GRASS, TERRAINS, WANGIDS, WATER, grid_of, tileset_xml
 
 import tilewright as tw
 from bench.tiles import broken_seams
+from tilewright._puzzles.terrain.laying import Laying
 
 NAMES = {f"t{k}": "#000000" for k in range(1, 7)}
 
@@ -41,7 +42,7 @@ def share_of(color, tiles, wangids=WANGIDS):
 
 
 def lay(size, seed=1, **settings):
-    return tw.solve(tw.TileFill(tw.load("coast.tsx"), size, **settings), seed=seed, time_limit=100)
+    return tw.solve(tw.TileFill(tw.load("coast.tsx"), size, **settings), seed=seed)
 
 
 SETS = {
@@ -129,6 +130,54 @@ def test_a_set_with_half_of_its_tiles_missing():
     rng = random.Random(0)
     wangids = write_set("corner", 3, lambda c: len(set(c)) == 1 or rng.random() < 0.5)
     assert broken_seams(lay(25).tiles, wangids) == 0
+
+
+def test_the_share_of_a_terrain_with_no_plain_tile():
+    """Tiles that merely come close to a patch of it give it almost nothing."""
+    rng = random.Random(9)
+    wangids = write_set(
+        "corner", 3, lambda c: c[0] != 2 if len(set(c)) == 1 else rng.random() < 0.4
+    )
+    tiles = lay(60, shares={"t2": 0.4}).tiles
+    assert broken_seams(tiles, wangids) == 0
+    assert share_of(2, tiles, wangids) == pytest.approx(0.4, abs=0.05)
+
+
+@pytest.mark.parametrize("maps_laid", [0, 1])
+@pytest.mark.parametrize(
+    "start", [("coast.tsx", "--size", 30), ("finished.tmx", "--mend", "--clear", "0,0:13,9")]
+)
+def test_a_stop_keeps_the_best_map_so_far(cli, monkeypatch, maps_laid, start):
+    maps.write_samples()
+    lay_map, laid = Laying.lay, []
+
+    def lay_until_the_limit(*arguments):
+        if len(laid) == maps_laid:
+            raise tw.Stopped("stopped at the time limit")
+        laid.append(lay_map(*arguments))
+        return laid[-1]
+
+    monkeypatch.setattr(Laying, "lay", lay_until_the_limit)
+    shares = "--share", "Water=0.5", "--share", "Stone=0.5"
+    status, _, err = cli("fill", *start, *shares, "-o", "out.tmx")
+    assert (status, Path("out.tmx").exists()) == (3, bool(maps_laid))
+    if maps_laid:
+        share = share_of(WATER, tiles := grid_of("out.tmx"))
+        assert f"is {share:.2f}, the nearest to 0.5 that was found before the search stopped" in err
+        assert broken_seams(tiles, WANGIDS) == 0
+        assert ("replaced 1 painted tile" in err) == ("--mend" in start)
+
+
+def test_wrap_may_come_before_the_file(cli):
+    maps.write_map(np.zeros((8, 8), int), "blank")
+    for name in ("blank", "./blank"):
+        assert cli("fill", "--wrap", name, "--patch", 3, "-o", "out.tmx")[0] == 0
+        assert broken_seams(np.tile(grid_of("out.tmx"), (2, 2)), WANGIDS) == 0
+    maps.write_map(maps.island()[:, :10])
+    flags = [], ["--wrap"], ["--wrap", "Vertical"], ["--wrap=horizontal"]
+    assert [cli("seams", *each, "map.tmx")[0] for each in flags] == [0, 1, 0, 1]
+    assert "'across' is not one of" in cli("seams", "--wrap", "across", "map.tmx")[2]
+    assert "lost.tmx: " in cli("seams", "--wrap", "lost.tmx")[2]
 
 
 @pytest.mark.parametrize(

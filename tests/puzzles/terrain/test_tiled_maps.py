@@ -58,7 +58,7 @@ def write_map(tilesets, layout='orientation="orthogonal"', cell=(16, 16), name="
 
 
 def fill(source, *outputs, size=(7, 6), **settings):
-    laid = tw.solve(tw.TileFill(tw.load(source), size, **settings), seed=1, time_limit=60)
+    laid = tw.solve(tw.TileFill(tw.load(source), size, **settings), seed=1)
     for output in outputs:
         tw.save(laid, output)
     return laid
@@ -66,7 +66,7 @@ def fill(source, *outputs, size=(7, 6), **settings):
 
 def run_tiled(*command):
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": os.getcwd()}
-    subprocess.run(command, env=environment, check=True, capture_output=True, timeout=60)
+    subprocess.run(command, env=environment, check=True, capture_output=True)
 
 
 def pixels_of(path):

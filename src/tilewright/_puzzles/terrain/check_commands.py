@@ -20,7 +20,7 @@ def _check_picture(output: str | None, inputs: list[Any]) -> None:
         check_writable(output, inputs)
 
 
-@click.command()
+@click.command(cls=flags.WrappingCommand)
 @click.argument("path", metavar="MAP")
 @flags.layer
 @flags.wangset

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from tilewright._puzzles.terrain.painting import Painting
 
 _MOST_SHOWN = 20  # rows or columns of a conflict that is drawn as text
-_MOST_CLEARED = 60  # rectangles in a hint
+_MOST_CLEARED = 20  # rectangles in a hint
 
 
-@click.command()
+@click.command(cls=flags.WrappingCommand)
 @click.argument("tileset", metavar="FILE")
 @click.option("--size", metavar="ROWSxCOLS", help="Make a new map.")
 @flags.wangset
@@ -41,6 +41,9 @@ _MOST_CLEARED = 60  # rectangles in a hint
     multiple=True,
     metavar="ROW,COL:ROW,COL",
     help="First empty the rectangle with these corners. May be repeated.",
+)
+@click.option(
+    "--mend", is_flag=True, help="Replace painted tiles that have a bad seam or are in a conflict."
 )
 @click.option(
     "--share",
@@ -60,6 +63,7 @@ def fill(
     pin: tuple[str, ...],
     layer: str | None,
     clear: tuple[str, ...],
+    mend: bool,
     share: tuple[str, ...],
     patch: int | None,
     wrap: Any,
@@ -86,7 +90,7 @@ def fill(
     wishes: dict[str, Any] = {"shares": shares, "patch": patch, "wrap": wrap, "clear": rectangles}
     loaded = tw.Tileset(tiles.name, tiles)
     puzzle = tw.TileFill(
-        loaded, size, wangset=wangset, pins=flags.read_pins(pin), layer=layer, **wishes
+        loaded, size, wangset=wangset, pins=flags.read_pins(pin), layer=layer, mend=mend, **wishes
     )
     model = cast("MapModel", model_of(puzzle))
     if output is not None:
@@ -94,8 +98,15 @@ def fill(
         check_writable(output, [] if size is None else [tileset])
     for note in model.painting.notes:
         say_note(note)
-    with progress_bar("maps") as bar:
-        laid = tw.solve(puzzle, progress=bar, **settings)
+    outcome = status.DONE
+    try:
+        with progress_bar("maps") as bar:
+            laid = tw.solve(puzzle, progress=bar, **settings)
+    except tw.Stopped as stop:
+        if not stop.best:
+            raise
+        say(f"{stop}; the map is complete, but its shares are only the nearest so far")
+        laid, outcome = stop.best[0], status.STOPPED
     if laid is None and size is not None:
         say(": ".join(["no such map exists", *puzzle.notes[:1]]))
         return status.IMPOSSIBLE
@@ -115,7 +126,7 @@ def fill(
         show_records((",".join(map(str, row)) for row in laid.tiles), None, None)
         if size is None:
             say_note("the map is unchanged; -o FILE saves it filled")
-    return status.DONE
+    return outcome
 
 
 def _show_conflicts(model: "MapModel", as_json: bool, output: str | None) -> None:
@@ -131,8 +142,10 @@ def _show_conflicts(model: "MapModel", as_json: bool, output: str | None) -> Non
         print(json.dumps({"conflicts": [conflict._asdict() for conflict in conflicts]}))
     if not any(conflict.painted or conflict.empty for conflict in conflicts):
         return
-    if 0 < len(runs := flags.spell_rectangles(model.in_the_way())) <= _MOST_CLEARED:
-        say_note(f"to replace the painted tiles in the way, add --clear {' --clear '.join(runs)}")
+    if runs := flags.spell_rectangles(model.in_the_way()):
+        say_note("--mend replaces painted tiles where it must, and leaves no bad seam in the layer")
+    if 0 < len(runs) <= _MOST_CLEARED:
+        say_note(f"to replace only those in the way here, add --clear {' --clear '.join(runs)}")
     if output is not None and suffix_of(output) == ".png":
         from tilewright._puzzles.terrain.check_pictures import draw_conflicts
         from tilewright._puzzles.terrain.tiled_writer import save_image

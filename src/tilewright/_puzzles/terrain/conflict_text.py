@@ -49,17 +49,17 @@ def describe(
         seam = next(iter(BadSeams(painting, lattice, labels, is_named)))
         where = " where the map wraps" * bool(lattice.are_apart(core.painted[None, [0, -1]])[0])
         text = f"two {verb} tiles do not fit each other{where}"
-        text += f", so no tile at {_cells(empty)} can fit both" * bool(empty)
+        text += f", so no tile at {name_cells(empty)} can fit both" * bool(empty)
         return Conflict(painted, empty, f"{text}: {seam.describe(painting)}")
 
-    why = f"no tiles fit {_cells(empty)} together"
+    why = f"no tiles fit {name_cells(empty)} together"
     if missing:
         cell, needs = missing
         why = describe_missing(cell, painting.terrain.named(needs), False)
         drawn = painting.tiles.patterns(painting.terrain)
         if any(all(pattern[k] in needs[k] for k in needs) for pattern in drawn):
             why += " with a probability above 0"
-    cause = f"with what is {verb} at {_cells(painted)}, " * bool(painted)
+    cause = f"with what is {verb} at {name_cells(painted)}, " * bool(painted)
     return Conflict(painted, empty, cause + why)
 
 
@@ -67,7 +67,7 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _cells(cells: list[Cell]) -> str:
+def name_cells(cells: list[Cell]) -> str:
     names = [str(list(cell)) for cell in cells[:_MOST_NAMED]]
     more = len(cells) - _MOST_NAMED
     return listed(names + [plural(more, "other cell")] * (more > 0))

@@ -10,11 +10,13 @@ import numpy as np
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.laying import Check, is_refuted
+from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 MOST_CONFLICTS = 10
 
+_FIRST_REACH = 7
 _SHRINKING_WORK = 3_000_000  # after which a conflict is left larger than it need be
 
 
@@ -33,13 +35,13 @@ class CoreFinder:
         self._is_empty, self._is_painted = is_empty, is_painted
         self._refutes: Callable[[Ints], bool] = lambda _: False  # beyond what narrowing shows
 
-    def around_dead(self, dead: Ints) -> list[Core]:
+    def around_dead(self, dead: Ints, most: int) -> list[Core]:
         """Explain the cells that narrowing left no pattern, each place once."""
         cores: list[Core] = []
         seen = np.zeros(self._lattice.cells, bool)
         with suppress(Stopped):  # That there is no map is known, whatever time is left.
-            for _ in range(3 * MOST_CONFLICTS):
-                if not len(dead := dead[~seen[dead]]) or len(cores) == MOST_CONFLICTS:
+            for _ in range(3 * most):
+                if not len(dead := dead[~seen[dead]]) or len(cores) == most:
                     break
                 core, window = self._core(int(dead[0]), 0)
                 if not seen[core.empty].any():
@@ -50,14 +52,16 @@ class CoreFinder:
                 seen[self._lattice.touching(self._lattice.points[core.painted])] = True
         return cores
 
-    def within(self, cells: Ints) -> list[Core]:
-        """Explain cells for which a search found no patterns."""
+    def within(self, cells: Ints, center: int) -> list[Core]:
+        """Explain cells for which a search found no patterns, looking first near `center`."""
         if has_odd_one_out(self._narrowing, cells):
             self._refutes = partial(has_odd_one_out, self._narrowing)
         else:
-            self._refutes = partial(is_refuted, self._narrowing, check=self._check)
+            self._refutes = partial(
+                is_refuted, self._narrowing, Learner(self._narrowing), check=self._check
+            )
         with suppress(Stopped):
-            return [self._core(int(cells[len(cells) // 2]), int(len(cells) ** 0.5) // 2)[0]]
+            return [self._core(center, _FIRST_REACH)[0]]
         return []
 
     def _core(self, center: int, reach: int) -> tuple[Core, Ints]:

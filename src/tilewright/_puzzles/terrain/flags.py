@@ -1,6 +1,7 @@
 """The flags of the commands for maps."""
 
 import itertools
+import os
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+_AXES = ("both", "horizontal", "vertical")
 _CELL = r"(-?\d{1,9}),(-?\d{1,9})"
 
 wangset = click.option(
@@ -19,10 +21,21 @@ layer = click.option(
 )
 
 
+class WrappingCommand(click.Command):
+    """Its `--wrap` may have a value or not, and click alone would take a file's name for one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for place, (flag, word) in enumerate(itertools.pairwise(args)):
+            is_file = re.search(r"[./\\]", word) or os.path.isfile(word)
+            if flag == "--wrap" and is_file and word.lower() not in _AXES:
+                args = [*args[:place], "--wrap=both", *args[place + 1 :]]
+        return super().parse_args(ctx, args)
+
+
 def wrap(help_text: str) -> Callable[[_Command], _Command]:
     return click.option(
         "--wrap",
-        type=click.Choice(["both", "horizontal", "vertical"], case_sensitive=False),
+        type=click.Choice(_AXES, case_sensitive=False),
         is_flag=False,
         flag_value="both",
         callback=lambda _context, _flag, axis: axis == "both" or axis or False,

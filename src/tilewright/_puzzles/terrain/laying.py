@@ -2,8 +2,8 @@
 
 A cell is a primary item. Each corner or edge is a secondary item, with its terrain as color.
 A block is solved along with a margin of the cells to come. If it fails, its window grows over
-what is already laid, at last to the whole map, and clause learning takes over. So the search is
-complete.
+what is already laid, at last to the whole map. Clause learning takes each window that the plain
+search leaves open. So the search is complete.
 """
 
 import itertools
@@ -17,7 +17,7 @@ from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import make_tables
-from tilewright._puzzles.terrain.learning import learn
+from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
@@ -26,8 +26,9 @@ UNLAID = -1
 _BLOCK, _MARGIN = 10, 3
 _UNIT = 1000  # the price of halving the odds of a pattern
 _MOST_ENTRIES, _MOST_LEARNED = 60_000_000, 10_000_000  # labels of all the options in a window
-_WORK_PER_ENTRY = 600
+_WORK_PER_ENTRY = 100
 _CONFLICTS = 2000
+_HOPEFUL_ATTEMPTS = 5  # until which a window that is impossible just grows, with no proof sought
 
 Check = Callable[[], object]
 
@@ -42,18 +43,23 @@ class Preference(Protocol):
 class NoRoom(Exception):  # noqa: N818
     """The cells cannot all be filled, however the rest of the map is."""
 
-    def __init__(self, cells: Ints) -> None:
-        self.cells = cells
+    def __init__(self, cells: Ints, center: int) -> None:
+        self.cells, self.center = cells, center  # The trouble began near that one.
 
 
 class Laying:
     """One try at the empty cells, which `narrowing` has been run on."""
 
     def __init__(
-        self, narrowing: Narrowing, is_empty: Ints, preference: Preference, chance: SeededRandom
+        self,
+        narrowing: Narrowing,
+        learner: Learner,
+        is_empty: Ints,
+        preference: Preference,
+        chance: SeededRandom,
     ) -> None:
         self._narrowing, self._lattice, self._is_empty = narrowing, narrowing.lattice, is_empty
-        self._preference, self._chance = preference, chance
+        self._learner, self._preference, self._chance = learner, preference, chance
         self._laid = np.full(len(is_empty) + 1, UNLAID)  # The last is for `NO_CELL`.
         self._color = np.zeros(len(self._lattice.cells_at), np.int16)  # by point, once laid
 
@@ -66,12 +72,14 @@ class Laying:
 
     def _lay_block(self, top: int, left: int, check: Check) -> None:
         lattice, laid = self._lattice, self._laid
+        block = lattice.window(top, left, _BLOCK)
+        center = int(block[len(block) // 2])
         for attempt in itertools.count():
             grown = (1 << min(attempt, 20)) - 1
             cells = lattice.window(top - grown, left - grown, _BLOCK + _MARGIN + 2 * grown)
             cells = cells[self._is_empty[cells]]
             before, laid[cells] = laid[cells], UNLAID
-            if (found := self._solve(cells, attempt, check)) is not None:
+            if (found := self._solve(cells, attempt, center, check)) is not None:
                 down, right = lattice.squares[0][cells] - top, lattice.squares[1][cells] - left
                 is_kept = (down // _BLOCK == 0) & (right // _BLOCK == 0) | (before != UNLAID)
                 cells, found = cells[is_kept], found[is_kept]
@@ -80,44 +88,47 @@ class Laying:
                 return
             laid[cells] = before
 
-    def _solve(self, cells: Ints, attempt: int, check: Check) -> Ints | None:
+    def _solve(self, cells: Ints, attempt: int, center: int, check: Check) -> Ints | None:
         """Find patterns for a window that suit the cells laid around it."""
         patterns, points = self._narrowing.patterns, self._lattice.points[cells]
         if _is_too_large(self._narrowing, cells, _MOST_LEARNED if attempt else _MOST_ENTRIES):
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
-        if attempt and has_odd_one_out(self._narrowing, cells):
-            raise NoRoom(cells)
+        self._narrowing.work += len(cells)
         is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
         known = np.where(is_known, self._color[points], UNLAID)
         fits, rim = self._narrowing.fits(cells), np.flatnonzero(is_known.any(axis=1))
-        if not attempt:
-            agrees = known[rim, :, None] == patterns.T
-            fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
+        agrees = known[rim, :, None] == patterns.T
+        fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
         cell, pattern = np.nonzero(fits)
 
         # The cheapest option is a draw by weight: a race of exponential clocks.
         clock = halvings(-halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
         prices = self._preference.prices(cells, cell, pattern) + clock
-        if attempt:
-            conflicts = _CONFLICTS << min(attempt, 20)
-            outcome = learn(points, cell, patterns[pattern], prices, known, conflicts, check)
-            if outcome.is_hopeless:
-                raise NoRoom(cells)
-            options = outcome.options
-        else:
-            options = _search(points, cell, patterns[pattern], prices, self._chance, check)
-        return None if options is None else np.asarray(pattern[options])
+        search = search_briefly(points, cell, patterns[pattern], prices, self._chance, check)
+        if search.options is not None:
+            return np.asarray(pattern[search.options])
+        if search.impossible and not len(rim):
+            raise NoRoom(cells, center)
+        if search.impossible and attempt < _HOPEFUL_ATTEMPTS:
+            return None
+        if attempt and has_odd_one_out(self._narrowing, cells):
+            raise NoRoom(cells, center)
+        cheapest = np.full(fits.shape, np.inf)
+        cheapest[cell, pattern] = prices
+        liked, conflicts = patterns[cheapest.argmin(axis=1)], _CONFLICTS << min(attempt, 20)
+        outcome = self._learner.solve(cells, liked, known, conflicts, check)
+        if outcome.is_hopeless:
+            raise NoRoom(cells, center)
+        return outcome.patterns
 
 
-def is_refuted(narrowing: Narrowing, cells: Ints, check: Check) -> bool:
+def is_refuted(narrowing: Narrowing, learner: Learner, cells: Ints, check: Check) -> bool:
     """Tell whether a bounded search proves that the cells cannot all be filled."""
     if _is_too_large(narrowing, cells, _MOST_LEARNED):
         return False
-    cell, pattern = np.nonzero(narrowing.fits(cells))
-    points, colors = narrowing.lattice.points[cells], narrowing.patterns[pattern]
-    outcome = learn(points, cell, colors, 0 * cell, 0 * points + UNLAID, 8 * _CONFLICTS, check)
-    narrowing.work += 10 * colors.size
-    return outcome.is_hopeless
+    zeros = np.zeros_like(narrowing.lattice.points[cells])
+    narrowing.work += 50 * zeros.size  # Narrowing is much quicker than this for each cell.
+    return learner.solve(cells, zeros, zeros + UNLAID, 8 * _CONFLICTS, check).is_hopeless
 
 
 def halvings(values: Ints) -> Ints:
@@ -131,9 +142,9 @@ def _is_too_large(narrowing: Narrowing, cells: Ints, most: int) -> bool:
     return bool(narrowing.fits(cells).sum() * narrowing.patterns.shape[1] > most)
 
 
-def _search(
+def search_briefly(
     points: Ints, cell: Ints, colors: Ints, prices: Ints, chance: SeededRandom, check: Check
-) -> Ints | None:
+) -> Restarts:
     """Look briefly for an option for each cell. Option k gives `colors[k]` to `points[cell[k]]`."""
     distinct, numbers = np.unique(points.ravel(), return_inverse=True)
     cells, slots = points.shape
@@ -143,4 +154,4 @@ def _search(
     tables = make_tables(cells + len(distinct), once, once, lengths, items.ravel(), shades.ravel())
     restarts = Restarts(tables, (_UNIT * prices).astype(np.int32), chance)
     restarts.search(Prices(), _WORK_PER_ENTRY * items.size + 10**6, check)
-    return restarts.options
+    return restarts

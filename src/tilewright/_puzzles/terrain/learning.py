@@ -1,89 +1,103 @@
-"""Clause learning, with CaDiCaL, for the windows of a map that the plain search fails on."""
+"""Clause learning, with CaDiCaL, for the windows of a map that the plain search fails on.
+
+Loading the clauses costs more than solving them. So the only variables are the colors of points,
+and the clauses of a cell are the set's bans.
+"""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.bans import find_bans
+from tilewright._puzzles.terrain.narrowing import Narrowing
 
 _SETTINGS = {"stabilizeonly": 1, "lucky": 0, "chrono": 0}
 _SLICE_CONFLICTS = 500
-_SLICE_CLAUSES = 20_000
+_SLICE_ENTRIES = 200_000
+_CONFLICT_WORK, _CLAUSES_PER_WORK = 6, 8  # Work is counted in cells of the plain search.
 
 
 class Outcome(NamedTuple):
-    options: Ints | None  # the one chosen for each cell
+    patterns: Ints | None  # the one chosen for each cell
     is_hopeless: bool  # whether there is proof of no solution, even without what was assumed
 
 
-def learn(
-    points: Ints,
-    cell: Ints,
-    colors: Ints,
-    prices: Ints,
-    assumed: Ints,
-    conflicts: int,
-    check: Callable[[], object],
-) -> Outcome:
-    """Choose an option for each cell. Option k gives `colors[k]` to `points[cell[k]]`.
+class Learner:
+    def __init__(self, narrowing: Narrowing) -> None:
+        self._narrowing = narrowing
+        self._bans: Ints | None = None
+        self._numbers = {tuple(each): k for k, each in enumerate(narrowing.patterns.tolist())}
 
-    `assumed` has a color or -1 for each of `points`. Cheap options are tried first.
-    """
-    from concurrent.futures import ThreadPoolExecutor
+    def solve(
+        self, cells: Ints, liked: Ints, assumed: Ints, conflicts: int, check: Callable[[], object]
+    ) -> Outcome:
+        """Choose a pattern for each cell, of those that narrowing has left.
 
-    from pysat.solvers import Cadical195
+        By cell and slot, `liked` has the color to try first, and `assumed` a color or -1.
+        """
+        from concurrent.futures import ThreadPoolExecutor
 
-    if len(np.unique(cell)) < len(points):
-        return Outcome(None, True)
-    # There is a variable for each option, and then one for each color that a point may have.
-    width, (cells, slots) = int(colors.max()) + 1, points.shape
-    pairs = points.astype(np.int64) * width
-    known, numbers = np.unique((pairs[cell] + colors).ravel(), return_inverse=True)
-    option, first = np.arange(1, len(cell) + 1), len(cell) + 1
-    shown = numbers.reshape(-1, slots) + first
-    of_point = _groups(known // width, np.arange(len(known)) + first)
+        from pysat.solvers import Cadical195
 
-    def search(assumptions: list[int]) -> Any:
-        """On the main thread, PySAT would answer Ctrl-C by jumping out of the solver."""
-        solver.conf_budget(_SLICE_CONFLICTS)
-        return thread.submit(solver.solve_limited, assumptions).result()
-
-    with Cadical195() as solver, ThreadPoolExecutor(1) as thread:
-        solver.configure(_SETTINGS)
-        solver.append_formula(_groups(cell, option))
-        solver.append_formula(
-            [-a, -b] for each in of_point for a, b in itertools.combinations(each, 2)
-        )
-        for slot in range(slots):
-            implied = np.column_stack([-option, shown[:, slot]])
-            for start in range(0, len(implied), _SLICE_CLAUSES):
-                check()
-                solver.append_formula(implied[start : start + _SLICE_CLAUSES].tolist())
-            # A color needs an option that shows it, in each of its point's cells.
-            here = np.flatnonzero(np.isin(known // width, points[:, slot])) + first
-            solver.append_formula(_groups(np.r_[here, shown[:, slot]], np.r_[-here, option]))
-
-        cheapest = np.lexsort((prices, cell))[np.searchsorted(cell, np.arange(cells))]
-        phases = -np.arange(first + len(known))
-        phases[option[cheapest]], phases[shown[cheapest]] = option[cheapest], shown[cheapest]
-        solver.set_phases(phases[1:].tolist())
-        wanted = np.unique((pairs + assumed)[assumed >= 0])
-        if not np.isin(wanted, known).all():
+        distinct, points = np.unique(self._narrowing.lattice.points[cells], return_inverse=True)
+        points, allowed = points.reshape(liked.shape), self._narrowing.colors_left(distinct)
+        if not allowed.any(axis=1).all():
+            return Outcome(None, True)
+        variable = allowed * np.cumsum(allowed).reshape(allowed.shape)  # by point and color, or 0
+        assumptions = np.unique(variable[points, assumed][assumed >= 0]).tolist()
+        if 0 in assumptions:
             return Outcome(None, False)
-        assumptions = (np.searchsorted(known, wanted) + first).tolist()
-        for _ in range(0, conflicts, _SLICE_CONFLICTS):
-            check()
-            if is_solved := search(assumptions):
-                return Outcome(np.flatnonzero(np.array(solver.get_model()[: len(cell)]) > 0), False)
-            if is_solved is False:
-                return Outcome(None, not solver.get_core() and search([]) is False)
-    return Outcome(None, False)
+
+        def search(assumptions: list[int]) -> Any:
+            """On the main thread, PySAT would answer Ctrl-C by jumping out of the solver."""
+            solver.conf_budget(_SLICE_CONFLICTS)
+            result = thread.submit(solver.solve_limited, assumptions).result()
+            self._narrowing.work += _CONFLICT_WORK * _SLICE_CONFLICTS * (result is None)
+            return result
+
+        with Cadical195() as solver, ThreadPoolExecutor(1) as thread:
+            solver.configure(_SETTINGS)
+            for clauses in self._clauses(points, variable, check):
+                check()
+                solver.append_formula(clauses)
+                self._narrowing.work += len(clauses) // _CLAUSES_PER_WORK
+            first, phases = np.zeros(len(distinct), int), -np.arange(variable.max() + 1)
+            first[points] = variable[points, liked]
+            phases[first] = first
+            solver.set_phases(phases[1:].tolist())
+            for _ in range(0, conflicts, _SLICE_CONFLICTS):
+                check()
+                if is_solved := search(assumptions):
+                    is_true = np.array([0, *solver.get_model()]) > 0
+                    shown = is_true[variable].argmax(axis=1)[points].tolist()
+                    return Outcome(np.array([self._numbers[tuple(its)] for its in shown]), False)
+                if is_solved is False:
+                    return Outcome(None, not solver.get_core() and search([]) is False)
+        return Outcome(None, False)
+
+    def _clauses(
+        self, points: Ints, variable: Ints, check: Callable[[], object]
+    ) -> Iterator[list[list[int]]]:
+        yield (by_point := _rows(variable))
+        yield [[-a, -b] for its in by_point for a, b in itertools.combinations(its, 2)]
+        if self._bans is None:
+            self._bans = find_bans(self._narrowing.patterns, variable.shape[1], check)
+        bans, step = self._bans, _SLICE_ENTRIES // (1 + self._bans.size) + 1
+        for start in range(0, len(points), step):
+            own = variable[points[start : start + step]]  # by cell, slot and color
+            inside = np.einsum("csk,bsk->cbs", np.sign(own), bans)
+            cell, ban = np.nonzero(inside.all(axis=2))
+            # Some slot has a color outside of the ban. It is shorter to deny a lone one inside.
+            own, is_banned = own[cell], bans[ban]
+            is_lone = (inside[cell, ban] == 1) & (np.count_nonzero(own, axis=2) > 1)
+            literals = np.where(is_lone[..., None], -own * is_banned, own * ~is_banned)
+            yield _rows(literals.reshape(len(cell), variable.shape[1] * points.shape[1]))
 
 
-def _groups(keys: Ints, values: Ints) -> list[list[int]]:
-    """Gather the values that have the same key."""
-    order = np.argsort(keys, kind="stable")
-    flat, ends = values[order].tolist(), (np.flatnonzero(np.diff(keys[order])) + 1).tolist()
-    return [flat[start:end] for start, end in itertools.pairwise([0, *ends, len(flat)])]
+def _rows(table: Ints) -> list[list[int]]:
+    """List the rows without their zeros."""
+    flat, ends = table[table != 0].tolist(), np.cumsum(np.count_nonzero(table, axis=1)).tolist()
+    return [flat[start:end] for start, end in itertools.pairwise([0, *ends])]

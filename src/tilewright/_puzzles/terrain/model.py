@@ -10,13 +10,14 @@ import numpy as np
 from tilewright._engine.model import Check, Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._errors import InputError, plural, quote, suggestion, whole_number
+from tilewright._errors import InputError, Stopped, plural, quote, suggestion, whole_number
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.answer import TileMap
-from tilewright._puzzles.terrain.conflict_text import Conflict, describe, listed
+from tilewright._puzzles.terrain.conflict_text import Conflict, describe, listed, name_cells
 from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
 from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
 from tilewright._puzzles.terrain.laying import Laying, NoRoom, Preference
+from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.painting import MAX_SIDE, Cell, Painting
 from tilewright._puzzles.terrain.patches import Steering
@@ -46,7 +47,7 @@ class MapModel(Model[TileMap]):
         self.painting, self._terrain = painting, painting.terrain
         self._shares = _read_shares(shares or {}, painting.terrain)
         self._patch = None if patch is None else whole_number(patch, "the patch size", 1, MAX_SIDE)
-        self._lattice = Lattice(
+        self.lattice = Lattice(
             painting.layout, painting.box[2:], self._terrain.slots, read_wrap(wrap)
         )
         self._labels, self._is_painted = painting.labels()
@@ -62,55 +63,51 @@ class MapModel(Model[TileMap]):
     def notes(self) -> list[str]:
         """The reasons why there is no map, as far as they show without a search."""
         if self.conflicts is None:
-            self._narrow(int)
+            self._narrow(int, MOST_CONFLICTS)
         return [conflict.text for conflict in self.conflicts or []]
 
     def in_the_way(self) -> list[Cell]:
-        """List the painted cells of the conflicts, with each run of bad seams that they touch.
-
-        Emptying a cell turns the bad seams beside it into conflicts, so those must go too.
-        """
-        lattice, is_bad = self._lattice, np.zeros(self._lattice.cells, bool)
-        is_bad[self._old_seams.pairs] = True
-        found = [self._blamed]
-        while len(found[-1]):
-            near = lattice.touching(lattice.points[found[-1]])
-            found.append(near[is_bad[near]])
-            is_bad[near] = False
-        numbers = np.setdiff1d(np.concatenate(found), self.painting.pins)
-        return list(map(self.painting.cell, numbers))
+        """List the painted cells of the conflicts, but for pins."""
+        return list(map(self.painting.cell, np.setdiff1d(self._blamed, self.painting.pins)))
 
     def solve(self, run: Run) -> list[TileMap]:
+        return self.complete(run, MOST_CONFLICTS)
+
+    def complete(self, run: Run, most_conflicts: int) -> list[TileMap]:
         if run.settings.method == "cpsat":
             raise InputError("maps are not laid with the method cpsat")
-        if (narrowing := self._narrow(run.check)) is None:
+        if (narrowing := self._narrow(run.check, most_conflicts)) is None:
             return []
         seed = choose_seed() if run.settings.seed is None else run.settings.seed
         chance, gids = SeededRandom(seed, "fill"), self.painting.gids.ravel().copy()
-        labels = self._labels.copy()
+        labels, stop = self._labels.copy(), None
         if self._is_empty.any():
             try:
-                laid = self._lay(narrowing, seed, chance, run)
+                laid, stop = self._lay(narrowing, seed, chance, run)
             except NoRoom as failure:
                 finder = CoreFinder(narrowing, self._is_empty, self._is_painted, run.check)
-                self._explain(finder.within(failure.cells))
+                self._explain(finder.within(failure.cells, failure.center))
                 return []
             gids[self._is_empty] = self._drawn(laid, chance)
             labels[self._is_empty] = self._patterns[laid]
-        rows = tuple(map(tuple, gids.reshape(self._lattice.size).tolist()))
-        notes = self._painting_notes() + self._share_notes(
-            labels[self._is_empty | self._is_painted]
-        )
-        return [TileMap(rows, seed, self._tileset, tuple(notes), self.painting)]
+        rows = tuple(map(tuple, gids.reshape(self.lattice.size).tolist()))
+        has_labels = self._is_empty | self._is_painted
+        notes = self._painting_notes() + self._seam_notes(labels, has_labels)
+        notes += self._share_notes(labels[has_labels], stop)
+        found = [TileMap(rows, seed, self._tileset, tuple(notes), self.painting)]
+        if stop is not None:  # A faster machine would have gone on, so this is not the answer.
+            stop.best = found
+            raise stop
+        return found
 
     def listing(self, run: Run, limit: int) -> Listing[TileMap]:
         raise InputError("maps are not listed or counted: `solve` lays another for each seed")
 
     @cached_property
     def _old_seams(self) -> BadSeams:
-        return BadSeams(self.painting, self._lattice, self._labels, self._is_painted)
+        return BadSeams(self.painting, self.lattice, self._labels, self._is_painted)
 
-    def _narrow(self, check: Check) -> Narrowing | None:
+    def _narrow(self, check: Check, most_conflicts: int) -> Narrowing | None:
         """Draw what follows from the painting. Return None if that is a conflict."""
         if not self._variants and self._is_empty.any():
             lack = f"{quote(self._terrain.name)} has no tile with a probability above 0"
@@ -120,33 +117,43 @@ class MapModel(Model[TileMap]):
         pairs = self._old_seams.pairs
         if self.painting.layer is not None:
             is_pinned = np.isin(pairs, self.painting.pins).any(axis=1)
-            pairs = pairs[is_pinned | self._lattice.are_apart(pairs)]
+            pairs = pairs[is_pinned | self.lattice.are_apart(pairs)]
         if len(pairs):
-            self._explain([Core(pair, pair[:0]) for pair in pairs[:MOST_CONFLICTS]])
+            self._explain([Core(pair, pair[:0]) for pair in pairs[:most_conflicts]])
             return None
-        narrowing = Narrowing(self._lattice, self._patterns, self._labels)
+        narrowing = Narrowing(self.lattice, self._patterns, self._labels, self._old_seams.leeway())
         empty, painted = np.flatnonzero(self._is_empty), np.flatnonzero(self._is_painted)
         if len(dead := narrowing.narrow(empty, painted, check)):
             finder = CoreFinder(narrowing, self._is_empty, self._is_painted, check)
-            self._explain(finder.around_dead(dead))
+            self._explain(finder.around_dead(dead, most_conflicts))
             return None
         self.conflicts = self.conflicts or []
         return narrowing
 
-    def _lay(self, narrowing: Narrowing, seed: int, chance: SeededRandom, run: Run) -> Ints:
-        def lay(preference: Preference) -> Ints:
-            laying = Laying(narrowing, self._is_empty, preference, chance)
-            return laying.lay(lambda done: run.check(0, lambda: done))
+    def _lay(
+        self, narrowing: Narrowing, seed: int, chance: SeededRandom, run: Run
+    ) -> tuple[Ints, Stopped | None]:
+        """Give the patterns, and what cut short the search for better shares."""
+        learner = Learner(narrowing)
+
+        def lay(preference: Preference, check: Check = int) -> Ints:
+            def report(done: float) -> None:
+                run.check(0, lambda: done)
+                check()
+
+            laying = Laying(narrowing, learner, self._is_empty, preference, chance)
+            return laying.lay(report)
 
         weights = np.array([sum(v.weight for v in each) for each in self._variants.values()])
         # Painted ground comes in patches. Edge sets are roads and walls, which do not.
         is_ground = self.painting.layer is not None and self._terrain.slots != USED_SLOTS["edge"]
         if not (self._shares or self._patch or is_ground):
-            return lay(Regions(narrowing, weights, chance))
+            return lay(Regions(narrowing, weights, chance)), None
         odds = np.array([probability for _, probability in self._terrain.colors])
         weights /= odds[self._patterns].prod(axis=1)
         given = self._is_empty, self._is_painted, weights, odds, self._shares, seed
-        return Steering(narrowing, *given).best(lay, self._patch, run.check)
+        steering = Steering(narrowing, *given)
+        return steering.best(lay, self._patch, run.check), steering.stop
 
     def _drawn(self, laid: Ints, chance: SeededRandom) -> Ints:
         """Tiles of one pattern are interchangeable, so each cell draws its own."""
@@ -170,29 +177,40 @@ class MapModel(Model[TileMap]):
             notes.append(
                 f"kept {plural(others, 'tile')} without labels in {name}, which fit anything"
             )
-        for seam in self._old_seams:
-            count = plural(len(self._old_seams), "bad seam")
-            notes.append(f"kept {count} between painted tiles: {seam.describe(self.painting)}")
-            notes[-1] += "; `tilewright seams` lists the rest" * (len(self._old_seams) > 1)
-            break
         return notes
 
-    def _share_notes(self, labels: Ints) -> list[str]:
+    def _seam_notes(self, labels: Ints, has_labels: Ints) -> list[str]:
+        if not (old := len(self._old_seams)):
+            return []
+        first = next(iter(self._old_seams)).describe(self.painting)
+        notes = [f"kept {plural(old, 'bad seam')} between painted tiles: {first}"]
+        notes[0] += "; `tilewright seams` lists the rest" * (old > 1)
+        pairs = BadSeams(self.painting, self.lattice, labels, has_labels).pairs
+        if len(cells := np.unique(pairs[self._is_empty[pairs]])):
+            names = name_cells(list(map(self.painting.cell, cells)))
+            notes.append(
+                f"no tile can fit both sides where a bad seam ends, so it goes on at {names}; "
+                "--mend replaces the painted tiles at fault"
+            )
+        return notes
+
+    def _share_notes(self, labels: Ints, stop: Stopped | None) -> list[str]:
         counts = np.bincount(labels.ravel(), minlength=len(self._terrain.colors))
         got = counts / max(1, counts.sum())
         causes = ["these tiles", *["the painting"] * bool(self._is_painted.any())]
         causes += ["this patch size"] * (self._patch is not None)
+        how = f"with {listed(causes)}" if stop is None else "before the search stopped at a limit"
         return [
             f"the share of {quote(self._terrain.colors[color][0])} is {got[color]:.2f}, "
-            f"the nearest to {share:g} that was found with {listed(causes)}"
+            f"the nearest to {share:g} that was found {how}"
             + "; no tile of it has a probability above 0"
             * (color not in self._patterns)
             for color, share in self._shares.items()
-            if abs(got[color] - share) > _SHARE_TOLERANCE
+            if abs(got[color] - share) > _SHARE_TOLERANCE or stop is not None
         ]
 
     def _explain(self, cores: list[Core]) -> None:
-        given = self.painting, self._lattice, self._labels, list(self._variants)
+        given = self.painting, self.lattice, self._labels, list(self._variants)
         self.conflicts = [describe(core, *given) for core in cores]
         self._blamed = np.array([cell for core in cores for cell in core.painted], int)
 

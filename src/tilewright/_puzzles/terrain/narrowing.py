@@ -15,9 +15,14 @@ _ROUND_WORK = 500  # the cost of a round in itself, counted in cells
 
 
 class Narrowing:
-    """`patterns` are those that may be laid. `labels[cell]` is the pattern of a painted cell."""
+    """`patterns` are those that may be laid. `labels[cell]` is the pattern of a painted cell.
 
-    def __init__(self, lattice: Lattice, patterns: Ints, labels: Ints) -> None:
+    `leeway` has some points, and for each a color that the painted cells there do not rule out.
+    """
+
+    def __init__(
+        self, lattice: Lattice, patterns: Ints, labels: Ints, leeway: tuple[Ints, Ints]
+    ) -> None:
         self.lattice, self.patterns, self.labels = lattice, patterns, labels
         self.work = 0
         colors = 1 + max(int(patterns.max(initial=0)), int(labels.max()))
@@ -33,6 +38,8 @@ class Narrowing:
             more = self._fitting | packed[:, bit::8, None]
             self._fitting = np.concatenate([self._fitting, more], axis=2)
         self._allowed = np.zeros((len(lattice.cells_at), width), np.uint8)
+        self._leeway = np.zeros_like(self._allowed)
+        np.bitwise_or.at(self._leeway, leeway[0], self._bit_of[leeway[1]])
         self._is_live = np.zeros(lattice.cells, bool)
 
     def narrow(self, empty: Ints, painted: Ints, check: Callable[[], object]) -> Ints:
@@ -40,7 +47,8 @@ class Narrowing:
         points, allowed = self.lattice.points, self._allowed
         allowed[points[empty]] = 255
         for slot in range(points.shape[1]):
-            allowed[points[painted, slot]] &= self._bit_of[self.labels[painted, slot]]
+            its = points[painted, slot]
+            allowed[its] &= self._bit_of[self.labels[painted, slot]] | self._leeway[its]
         self._is_live[empty] = True
         dead, waiting, step = [empty[:0]], empty, _BATCH_WORDS // self._showing[0].size + 1
         try:
@@ -65,6 +73,11 @@ class Narrowing:
         """Tell for some of the empty cells which patterns are left."""
         bits = self._words(cells).view(np.uint8)
         return np.unpackbits(bits, axis=1, count=len(self.patterns), bitorder="little").view(bool)
+
+    def colors_left(self, points: Ints) -> Ints:
+        """Tell for some points of the empty cells which colors are left."""
+        count = len(self._bit_of)
+        return np.unpackbits(self._allowed[points], axis=1, count=count, bitorder="little") > 0
 
     def _words(self, cells: Ints) -> Ints:
         allowed = self._allowed[self.lattice.points[cells].T]

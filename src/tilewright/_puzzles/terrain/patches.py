@@ -11,8 +11,10 @@ from collections.abc import Callable
 import numpy as np
 
 from tilewright._engine.running.chance import SeededRandom
+from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.laying import Check, Preference, halvings
+from tilewright._puzzles.terrain.motifs import find_motif
 from tilewright._puzzles.terrain.narrowing import Narrowing
 
 USUAL_PATCH = 12
@@ -20,9 +22,17 @@ USUAL_PATCH = 12
 _CLOSE_ENOUGH = 0.015
 _PULL = 20.0  # halvings of the odds, for each step by which a slot is off the sketch
 _MOST_WEIGHT = 4.0  # halvings that the probabilities of tiles may count for
-_FEWEST_TRIES, _MOST_TRIES, _MOST_CELLS_TRIED = 6, 24, 1_000_000
+_FEWEST_TRIES, _MOST_TRIES = 6, 24
+_WORK = 1_000_000  # after which the fewest tries must do
+_PATIENCE, _LEAST_PATIENCE = 3, 100_000  # a try's work: as a multiple of the first's, and at least
 _TRIES_PER_LANDSCAPE = 5
 _PAINTED_PULL = 3.0  # how much the painting raises or lowers a landscape, in the noise's deviations
+
+Lay = Callable[[Preference, Check], Ints]
+
+
+class _TooHard(Exception):  # noqa: N818
+    pass
 
 
 class Steering:
@@ -62,6 +72,12 @@ class Steering:
         extra[self._named] = np.where(self._needed > 0, 0.25, 2)
         self._cost = _PULL * (steps + extra * (steps > 0))
         self._sketch = np.zeros(len(self._lattice.cells_at), np.uint8)
+        self._motifs: dict[int, Ints] = {}
+
+        self._narrowing, self._most_work = narrowing, math.inf  # for one try
+        self._best: Ints | None = None
+        self._least = math.inf  # how far its worst share is off
+        self.stop: Stopped | None = None
 
     def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
         wanted, total = self._sketch[self._lattice.points[cells]], self._price
@@ -69,21 +85,33 @@ class Steering:
             total = total + self._cost[colors][:, shown]
         return np.asarray(total[cell, pattern])
 
-    def best(self, lay: Callable[[Preference], Ints], patch: int | None, check: Check) -> Ints:
-        """Lay the map until the shares are met. Unless `patch` is given, the patches may grow."""
+    def best(self, lay: Lay, patch: int | None, check: Check) -> Ints:
+        """Lay the map until the shares are met. A stop after the first map is kept in `stop`."""
+        try:
+            self._steer(lay, patch, check)
+            if self._least > 2 * _CLOSE_ENOUGH and self._simplify(check):
+                self._steer(lay, patch, check)
+        except Stopped as stop:
+            if self._best is None:
+                raise
+            self.stop = stop
+        assert self._best is not None
+        return self._best
+
+    def _steer(self, lay: Lay, patch: int | None, check: Check) -> None:
+        """Correct the sketch after each try. Unless `patch` is given, the patches may grow."""
         size, largest = patch or USUAL_PATCH, max(self._lattice.size)
-        tries = np.clip(_MOST_CELLS_TRIED // self._is_empty.sum(), _FEWEST_TRIES, _MOST_TRIES)
         aim, gain = self._needed, np.ones(len(self._needed))
-        best, least, last = np.zeros(0, int), math.inf, 0 * aim
-        for attempt in range(tries):
+        least, last, deadline = math.inf, 0 * aim, self._narrowing.work + _WORK
+        for attempt in range(_MOST_TRIES):
+            if attempt >= _FEWEST_TRIES and self._narrowing.work > deadline:
+                break
             # On one landscape, a share may jump past the wanted value. Then another is tried.
             self._draw(aim, min(size, largest), attempt // _TRIES_PER_LANDSCAPE, check)
-            laid = lay(self)
-            counts = np.bincount(self._patterns[laid].ravel(), minlength=len(self._odds))
-            off = self._needed - counts[self._named] / counts.sum()
+            if (off := self._try(lay)) is None:
+                break
             error, before = abs(off).max(initial=0), least
-            if error < least:
-                best, least = laid, error
+            least = min(least, error)
             if least <= _CLOSE_ENOUGH * (1 if attempt < _TRIES_PER_LANDSCAPE else 2):
                 break
             # Correct more where the last correction did little, and less where it overshot.
@@ -98,7 +126,43 @@ class Steering:
                 size, gain = 2 * size, np.ones(len(aim))
             elif is_stuck:
                 break
-        return best
+
+    def _try(self, lay: Lay) -> Ints | None:
+        """Lay the sketch and tell how far each share is short, unless it proves much too hard."""
+        start = self._narrowing.work
+
+        def check() -> None:
+            if self._narrowing.work - start > self._most_work:
+                raise _TooHard
+
+        try:
+            laid = lay(self, check)
+        except _TooHard:
+            return None
+        if self._best is None:
+            self._most_work = max(_LEAST_PATIENCE, _PATIENCE * (self._narrowing.work - start))
+        counts = np.bincount(self._patterns[laid].ravel(), minlength=len(self._odds))
+        off: Ints = self._needed - counts[self._named] / counts.sum()
+        if (error := abs(off).max(initial=0)) < self._least:
+            self._best, self._least = laid, error
+        return off
+
+    def _simplify(self, check: Check) -> bool:
+        """Make the sketches easier to follow, and tell whether that changes anything.
+
+        Terrains with no plain tile get a motif, and one terrain takes all that has no share.
+        """
+        chance, free = SeededRandom(self._seed, "motifs"), np.flatnonzero(self._odds)
+        motifs = {
+            color: find_motif(self._lattice, self._patterns, color, chance, check)
+            for color in np.flatnonzero(self._is_laid).tolist()
+        }
+        if len(free) > 1:
+            taken = [np.isin(motifs[color], self._named).mean() for color in free.tolist()]
+            borders = (self._steps[free] == 1).sum(axis=1)
+            self._odds[free[np.lexsort((-self._odds[free], -borders, taken))[1:]]] = 0
+        self._motifs = {color: its for color, its in motifs.items() if (its != color).any()}
+        return len(free) > 1 or bool(self._motifs)
 
     def _feasible(self, aim: Ints) -> Ints:
         aim = np.maximum(aim, 0) * self._is_laid[self._named]
@@ -124,6 +188,12 @@ class Steering:
         for points in self._lattice.points[self._is_empty].T:
             self._sketch[points] = wanted[self._is_empty]
         self._add_borders(order, check)
+        points = self._lattice.points[self._is_empty]
+        rows, cols = (each[self._is_empty] for each in self._lattice.squares)
+        plain = self._sketch[points]
+        for color, motif in self._motifs.items():
+            shown = motif[rows % motif.shape[0], cols % motif.shape[1]]
+            self._sketch[points[plain == color]] = shown[plain == color]
 
     def _add_borders(self, order: Ints, check: Check) -> None:
         """Where terrains meet that no tile joins, draw those that lead from one to the other."""

@@ -7,6 +7,7 @@ from tilewright._engine.puzzle import Puzzle
 from tilewright._errors import InputError, quote
 from tilewright._model.problem import Problem
 from tilewright._puzzles.terrain.answer import TileMap
+from tilewright._puzzles.terrain.mending import MendingModel
 from tilewright._puzzles.terrain.model import MapModel
 from tilewright._puzzles.terrain.painting import Painting, blank, painted, read_rectangle
 from tilewright._puzzles.terrain.tileset import Tileset, tiles_of
@@ -24,6 +25,7 @@ class TileFill(Puzzle[TileMap]):
     shares: a dict of a terrain's name -> its share of all corners and edges, from 0 to 1.
     patch: about how many cells a patch of one terrain is across.
     wrap: True, "horizontal" or "vertical", to make opposite edges of the map fit.
+    mend: whether painted tiles may be replaced, where they have a bad seam or are in a conflict.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class TileFill(Puzzle[TileMap]):
         shares: Mapping[str, float] | None = None,
         patch: int | None = None,
         wrap: bool | Literal["horizontal", "vertical"] = False,
+        mend: bool = False,
     ) -> None:
         if not isinstance(clear, Iterable):
             raise InputError(f"clear is a list of rectangles, not {quote(clear)}")
@@ -48,14 +51,14 @@ class TileFill(Puzzle[TileMap]):
             raise InputError(f"expected a Tileset, which `load` reads, not {quote(tileset)}")
         elif size is None:
             start = painted(tiles_of(tileset), layer, wangset, boxes)
-        elif layer is not None or boxes:
-            raise InputError("a size makes a new map, which has no layer to choose or to clear")
+        elif layer is not None or boxes or mend:
+            raise InputError("a size makes a new map, which has no layer to choose, clear or mend")
         else:
             start = blank(tiles_of(tileset), size, wangset)
         if not isinstance(tileset, Tileset) or start.tiles is not tiles_of(tileset):
             tileset = Tileset(start.tiles.name, start.tiles)
         start = start if pins is None else start.pinned(pins)
-        self.__model = MapModel(start, tileset, shares, patch, wrap)
+        self.__model = (MendingModel if mend else MapModel)(start, tileset, shares, patch, wrap)
 
     @property
     def notes(self) -> list[str]:

@@ -38,7 +38,8 @@ class BadSeams:
         self, painting: Painting, lattice: Lattice, labels: Ints, has_labels: Ints
     ) -> None:
         self._painting, self._labels, self._slots = painting, labels, lattice.slots
-        cells, is_known = np.flatnonzero(has_labels), np.append(has_labels, False)  # for NO_CELL
+        self._lattice, self._is_known = lattice, np.append(has_labels, False)  # for NO_CELL
+        cells, is_known = np.flatnonzero(has_labels), self._is_known
         found = [np.zeros((5, 0), int)]
         for (mine, slot), (theirs, other) in itertools.permutations(enumerate(self._slots), 2):
             down, right = np.subtract(SLOTS[slot], SLOTS[other]).tolist()
@@ -74,3 +75,27 @@ class BadSeams:
     def pairs(self) -> Ints:
         """The numbers of the two cells of each."""
         return np.asarray(self._points[self._starts][:, [0, 2]])
+
+    def leeway(self) -> tuple[Ints, Ints]:
+        """Give the corners at which a bad seam meets an empty cell, each with a color to take.
+
+        No new tile can fit all the tiles there, so it may side with any that lies beside it. Tiles
+        that touch only at the corner show no seam yet, and a pin must be fitted: neither counts.
+        """
+        lattice, painting = self._lattice, self._painting
+        columns = [column for column, slot in enumerate(self._slots) if slot % 2]
+        rows = self._points[np.isin(self._points[:, 3], columns)]
+        if not len(rows):
+            return rows[:, 0], rows[:, 0]
+        points = np.unique(lattice.points[rows[:, 0], rows[:, 3]])
+        cells = lattice.cells_at[points]  # in turn around each point
+        colors, is_known = self._labels[cells, columns], self._is_known[cells]
+        is_empty = np.append(painting.gids == 0, False)[cells]
+        is_seam = is_known & np.roll(is_known, 1, 1) & (colors != np.roll(colors, 1, 1))
+        is_wished = np.isin(cells, painting.pins) | is_known & is_empty
+        is_beside = is_known & (np.roll(is_empty, 1, 1) | np.roll(is_empty, -1, 1))
+        # A tile without labels may lie between the seam and the empty cell.
+        is_beside |= is_known & (is_empty.any(axis=1) & ~is_beside.any(axis=1))[:, None]
+        is_excused = is_seam.any(axis=1) & ~is_wished.any(axis=1)
+        point, place = np.nonzero(is_beside & is_excused[:, None])
+        return points[point], colors[point, place]

@@ -157,7 +157,13 @@ def _fill(job: Job) -> Json:
     while True:
         puzzle = tw.TileFill(work.demanding(demands), **wishes)
         seconds = max(0.001, deadline - time.monotonic())
-        if laid := tw.solve(puzzle, seed=seed, progress=job.report, time_limit=seconds):
+        try:
+            laid = tw.solve(puzzle, seed=seed, progress=job.report, time_limit=seconds)
+        except tw.Stopped as stop:
+            if not stop.best:
+                raise
+            laid = stop.best[0]  # Its notes say how near its shares came.
+        if laid:
             gids = np.array(laid.tiles)
             changed = int(((gids != start.gids) & (start.gids != 0)).sum())
             room = [f"replaced {plural(changed, 'tile')} around the paint"] * bool(changed)
