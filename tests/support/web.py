@@ -166,6 +166,8 @@ def open_text(page, text, name="mine.toml"):
     with page.expect_file_chooser() as choosing:
         press(page, "Open…")
     choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    # Until the answer comes, every button still acts on the puzzle that was there before.
+    expect(page.locator("#file-note, #file-error").filter(has_text=name)).to_be_visible()
 
 
 def expect_solution(page, number):

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from support.pacing import AMPLE
 from support.web import cell, downloaded, paint, press, searches, wait_until
 
 import tilewright as tw
@@ -63,7 +64,8 @@ def test_a_word_search_that_cannot_be_made(open_view):
     assert letters(page)
 
 
-def test_canceling_a_word_search(open_view, page_server):
+def test_canceling_a_word_search(open_view, page_server, monkeypatch):
+    monkeypatch.setattr("tilewright._puzzles.wordsearch.view._SECONDS", AMPLE)
     page, chance = open_view("words"), random.Random(1)
     words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=6)) for _ in range(45)]
     page.get_by_label("Words", exact=True).fill(",".join(words))

@@ -14,6 +14,14 @@ def new_tab(page, address):
     return tab
 
 
+def ignore_pauses(page):
+    """Silence long timers: a pause in typing begins a new step, and a busy machine can make one."""
+    page.evaluate("""() => {
+        const usual = setTimeout;
+        window.setTimeout = (call, delay) => (delay >= 1000 ? 0 : usual(call, delay));
+    }""")
+
+
 def take_other_work(page, title):
     page.locator("summary:visible", has_text="Other work").click()
     page.get_by_role("button", name=title).click()
@@ -21,6 +29,7 @@ def take_other_work(page, title):
 
 def test_every_edit_is_undone_and_redone(open_view):
     page = open_view("tiling")
+    ignore_pauses(page)
     copies, area = page.get_by_label("Copies of each"), page.locator("#board-area")
     copies.press_sequentially("0-1")
     copies.blur()
@@ -46,6 +55,7 @@ def test_every_edit_is_undone_and_redone(open_view):
 
 def test_each_word_is_a_step_and_the_paper_is_none(open_view):
     page = open_view("words", locale="en-GB")
+    ignore_pauses(page)
     words, paper = page.get_by_label("Words", exact=True), page.get_by_label("Paper")
     words.fill("ox")
     words.press_sequentially("\nelk")

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support import SAMPLES
+from support.pacing import AMPLE
 from support.web import (
     cell,
     downloaded,
@@ -33,6 +34,7 @@ HOPELESS = f'board = "{"/".join(["#" * 14] * 15)}/./?"\npieces = "hexominoes"'
 def hopeless(monkeypatch):
     """Keep to the plain search, since a coloring argument settles that puzzle at once."""
     monkeypatch.setattr("tilewright._engine.strategy._OPENING_WORK", 10**15)
+    monkeypatch.setattr(view_solving, "SOLVE_SECONDS", AMPLE)
     return HOPELESS
 
 

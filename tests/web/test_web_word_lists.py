@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from support import SAMPLES
+from support.pacing import AMPLE
 from support.web import downloaded, press
 
 pytest_plugins = ["support.web"]
@@ -58,7 +59,8 @@ def test_pasted_and_uploaded_lists(open_view, tmp_path):
     )
 
 
-def test_sizes_shapes_and_letters(open_view):
+def test_sizes_shapes_and_letters(open_view, monkeypatch):
+    monkeypatch.setattr("tilewright._puzzles.wordsearch.view._SHORT_SECONDS", AMPLE)
     page = open_view("words")
     page.get_by_label("Words", exact=True).fill("llaeth\nbach")
     page.get_by_text("Letters", exact=True).click()
