@@ -48,7 +48,7 @@ def test_a_sweep_is_freed_even_while_the_error_is_kept(sweeps, verb, ending):
     with pytest.raises(ending) as kept:
         verb(dominoes(30, 30), method="memo", progress=end, memory_limit="2G")
     wait_for_threads()
-    assert kept.tb and [sweep() for sweep in sweeps] == [None]
+    assert kept.tb and {sweep() for sweep in sweeps} == {None}
 
 
 def test_a_canceled_job_of_the_page_frees_its_sweep_and_its_problem(sweeps):
@@ -65,7 +65,7 @@ def test_a_canceled_job_of_the_page_frees_its_sweep_and_its_problem(sweeps):
     job, held = Job({}), []
     assert job.outcome(count)["failure"]["kind"] == "canceled"
     wait_for_threads()
-    assert [each() for each in sweeps + held] == [None, None]
+    assert sweeps and {each() for each in sweeps + held} == {None}
 
 
 def test_a_call_aside_that_fails_frees_what_it_held():

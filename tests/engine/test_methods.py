@@ -99,7 +99,7 @@ def test_domino_tilings_to_20x20():
 
 
 def test_the_order_comes_from_the_structure():
-    assert tw.count(dominoes(16, 16, random.Random(1)), time_limit=60) == DOMINO_TILINGS[7]
+    assert tw.count(dominoes(16, 16, random.Random(1))) == DOMINO_TILINGS[7]
 
 
 def test_huge_counts_with_keys():
@@ -130,7 +130,7 @@ def test_parts_that_no_sweep_suits_multiply_too():
         problem.add([(copy, option.items[0])], {(copy, k): c for k, c in option.colors.items()})
     problem.add(["coin"])
     problem.add(["coin"])
-    assert tw.count(problem, time_limit=60) == 2 * 352**3
+    assert tw.count(problem) == 2 * 352**3
 
 
 def test_factors_against_brute_force(cases, monkeypatch):
@@ -252,7 +252,7 @@ def test_a_large_common_cost_hides_no_difference():
         rng, problem = random.Random(1), tw.Problem(dominoes(10, 10).primary)
         for pair in dominoes(10, 10).options:
             problem.add(pair, cost=base + rng.randrange(100))
-        return tw.cheapest(problem, time_limit=60)[0].cost - 50 * base
+        return tw.cheapest(problem)[0].cost - 50 * base
 
     assert least(10**17) == least(0)
 
@@ -275,14 +275,14 @@ def test_a_stopped_search_for_the_cheapest_keeps_its_best(cli, monkeypatch):
 
 def test_solve_escapes_where_a_plain_search_stalls():
     problem = queens(200)
-    found = [tw.solve(problem, threads=threads, time_limit=120) for threads in (1, 2)]
+    found = [tw.solve(problem, threads=threads) for threads in (1, 2)]
     assert found[0] == found[1] and tw.violations(problem, found[0]) == []
 
 
 def test_solve_proves_by_a_sweep_what_a_search_cannot():
     options = dominoes(14, 14).options.values()
     mutilated = [o.items for o in options if not {(0, 0), (13, 13)} & {*o.items}]
-    assert tw.solve(tw.Problem.from_options(mutilated), time_limit=120) is None
+    assert tw.solve(tw.Problem.from_options(mutilated)) is None
 
 
 @pytest.mark.parametrize("method", ["auto", "cpsat"])

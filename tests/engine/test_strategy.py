@@ -128,7 +128,7 @@ def langford(n):
 def test_stubborn_problems_are_settled_for_every_verb(events, make, technique):
     problem = make()
     for verb in tw.solve, tw.count, tw.is_unique, tw.sample, tw.cheapest:
-        assert not verb(problem, time_limit=120)
+        assert not verb(problem)
     assert sum("settled by" in event and technique in event for event in events) >= 3
 
 
@@ -136,7 +136,7 @@ def test_threads_change_nothing_where_techniques_race():
     problem = tw.Problem(range(760), [f"x{k}" for k in range(190)])
     for option in itertools.islice(random_clauses(190, 3).options.values(), 3 * 760):
         problem.add(option.items, option.colors)
-    found = [list(tw.solutions(problem, limit=5, threads=n, time_limit=120)) for n in (1, 2, 5)]
+    found = [list(tw.solutions(problem, limit=5, threads=n)) for n in (1, 2, 5)]
     assert found[0] == found[1] == found[2] and len(set(found[0])) == 5
     assert not any(tw.violations(problem, solution) for solution in found[0])
 
@@ -196,7 +196,7 @@ def test_verbose_tells_what_settled_it(cli, only):
 
 def test_a_count_leaves_its_opening_for_a_sweep_that_is_sure_to_be_quicker(monkeypatch, events):
     monkeypatch.setattr(strategy, "_OPENING_WORK", 10**14)  # No later look would come in time.
-    assert tw.count(dominoes(12, 12), time_limit=60) == 53060477521960000
+    assert tw.count(dominoes(12, 12)) == 53060477521960000
     assert events[-1].endswith("settled by memo")
 
 

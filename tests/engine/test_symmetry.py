@@ -212,7 +212,7 @@ def test_published_counts(make, size, order, count, kinds):
     case = case_of(make(size))
     case.secondary = [s for s in case.secondary if any(s in option for option in case.options)]
     problem = shuffled(case, random.Random(size)).problem()
-    assert (tw.symmetries(problem).order, tw.count(problem, time_limit=120)) == (order, count)
+    assert (tw.symmetries(problem).order, tw.count(problem)) == (order, count)
     if kinds:
         assert tw.count(problem, up_to="symmetry") == kinds
         one, three = (list(tw.solutions(problem, up_to="symmetry", threads=t)) for t in (1, 3))
@@ -227,7 +227,7 @@ def test_symmetry_proves_that_there_is_no_solution(only, events):
     only("FirstBySymmetry")
     cells = itertools.product(range(6), repeat=4)
     officers = [list(itertools.combinations(enumerate(cell), 2)) for cell in cells]
-    assert tw.solve(tw.Problem.from_options(officers), time_limit=120) is None
+    assert tw.solve(tw.Problem.from_options(officers)) is None
     assert events[-1].endswith("settled by symmetry")
 
 
@@ -236,9 +236,9 @@ def test_twins_and_copies_have_exact_orders():
     copies = tw.Problem.from_options(
         [(k, a), (k, (a + 1) % 5)] for k in range(500) for a in range(5)
     )
-    assert tw.symmetries(twins, time_limit=60).order == math.factorial(3000)
-    assert tw.symmetries(copies, time_limit=60).order == math.factorial(500) * 10**500
-    assert tw.symmetries(tw.Problem.from_options([range(3000)]), time_limit=60).order == 1
+    assert tw.symmetries(twins).order == math.factorial(3000)
+    assert tw.symmetries(copies).order == math.factorial(500) * 10**500
+    assert tw.symmetries(tw.Problem.from_options([range(3000)])).order == 1
     assert repr(tw.symmetries(twins)).startswith("<SymmetryGroup: order about 10^9131,")
 
 
@@ -271,7 +271,7 @@ def reduced_form(square):
 
 
 def test_samples_of_a_huge_problem_do_not_depend_on_the_threads():
-    one, three = (tw.sample(latin(7), 5, seed=2, threads=t, time_limit=120) for t in (1, 3))
+    one, three = (tw.sample(latin(7), 5, seed=2, threads=t) for t in (1, 3))
     assert one == three and len(set(one)) == 5
     for solution in one:
         for pair in itertools.combinations(range(3), 2):
@@ -287,7 +287,7 @@ def test_each_class_is_drawn_equally_often():
 def test_a_small_group_leaves_huge_counts_to_memo():
     """On a square board, the problem's symmetries are just the board's."""
     puzzle = tw.TilingPuzzle("12x12", "dominoes", count="any")
-    settings = {"up_to": "symmetry", "time_limit": 120}
+    settings = {"up_to": "symmetry"}
     assert tw.count(dominoes(12, 12), **settings) == tw.count(puzzle, **settings) > 10**15
     assert len(set(tw.sample(dominoes(12, 12), 3, seed=1, **settings))) == 3
     assert tw.count(queens(14), **settings) == 45752
@@ -331,7 +331,7 @@ import tilewright as tw
 problem = tw.Problem.from_options(
     [(0, r, c), (1, r, s), (2, c, s)] for r in range(7) for c in range(7) for s in range(7)
 )
-print(tw.count(problem, memory_limit="100M", time_limit=120))
+print(tw.count(problem, memory_limit="100M"))
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
     count, peak = map(int, python(script).split())

@@ -158,4 +158,4 @@ def dominoes(rows, cols, shuffler=None):
     return problem
 
 
-QUEENS_15, QUEENS_16 = 2279184, 14772512
+QUEENS_15 = 2279184

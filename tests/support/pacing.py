@@ -81,6 +81,21 @@ def run_out_of_time(patch, condition):
     patch(run.Run, "check_time", check_time)
 
 
+def start_clocks_late(patch):
+    """Have a count's time limit begin with the counting, and its stop wait for every task."""
+
+    def resume_at(self, fraction, usual=run.Run.resume_at):
+        self._started, self.has_begun = time.monotonic(), True
+        usual(self, fraction)
+
+    def check_time(self, count, usual=run.Run.check_time):
+        return usual(self, count) if hasattr(self, "has_begun") else 0.0
+
+    patch(run.Run, "resume_at", resume_at)
+    patch(run.Run, "check_time", check_time)
+    patch(dispatcher, "_PARTING_SECONDS", 120)
+
+
 def ctrl_c_once_begun():
     """Make a progress callback that has Ctrl-C pressed soon after its first report."""
     timer = threading.Timer(0.01, signal.raise_signal, [signal.SIGINT])

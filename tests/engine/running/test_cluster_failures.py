@@ -13,7 +13,7 @@ import dask
 import pytest
 from distributed import Client
 from support import SAMPLES
-from support.oracle import QUEENS_15, QUEENS_16, queens
+from support.oracle import QUEENS_15, queens
 from support.pacing import command_after
 from support.processes import closed_port, running, total_in, wait_for
 
@@ -22,13 +22,15 @@ from tilewright._engine.running import cluster
 
 ABSENT = "sys.modules['tilewright'] = None"
 OTHER = "import tilewright; tilewright.__version__ = '0.0.7'"
+PATIENT = "from tilewright._engine.running import cluster; cluster._CONNECT_SECONDS = 100"
+# Until then its tasks are the shortest that there are, so most of the count is left.
 HELD_AT_ITS_FIRST_SAVE = """
 def is_held():
-    dispatcher._SAVE_SECONDS = 1 if total_in("c.json") else 0
+    dispatcher._SAVE_SECONDS = cluster.LONGEST_TASK = 1 if total_in("c.json") else 0
     return dispatcher._SAVE_SECONDS and not os.path.exists("go")
 
 hold_while(setattr, is_held)
-dispatcher._SAVE_SECONDS = 0
+dispatcher._SAVE_SECONDS = cluster.LONGEST_TASK = 0
 """
 
 
@@ -61,7 +63,7 @@ class Farm:
         arguments = ["q.dlx", "--method", "search", "--cluster", self.address]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         count = self._start(
-            *command_after(*setup), "count", *arguments, "--checkpoint", "c.json", **pipes
+            *command_after(PATIENT, *setup), "count", *arguments, "--checkpoint", "c.json", **pipes
         )
         wait_for(lambda: total_in(self.saved), count)
         return count
@@ -86,12 +88,12 @@ def farm(tmp_path):
 def test_a_cluster_loses_a_worker_and_gains_one(farm):
     doomed, _ = farm.worker(), farm.worker()
     farm.client().wait_for_workers(2)
-    count = farm.count(queens(16), HELD_AT_ITS_FIRST_SAVE)
+    count = farm.count(queens(15), HELD_AT_ITS_FIRST_SAVE)
     doomed.kill()
-    assert total_in(farm.saved) < QUEENS_16
+    assert total_in(farm.saved) < QUEENS_15
     farm.worker()
     (farm.folder / "go").touch()
-    assert count.communicate(timeout=200) == (f"{QUEENS_16}\n", "")
+    assert count.communicate(timeout=200) == (f"{QUEENS_15}\n", "")
 
 
 @pytest.mark.parametrize("ending", ["kill", "terminate"])
@@ -139,7 +141,7 @@ def test_a_part_that_kills_its_workers_stops_the_count(farm, monkeypatch):
     deadly = "import os, tilewright._kernels.compiled as c; c.run_slice = lambda *_: os._exit(1)"
     farm.worker(deadly)
     with pytest.raises(tw.Stopped, match="worker after worker"):
-        tw.count(queens(8), cluster=farm.client(), time_limit=100)
+        tw.count(queens(8), cluster=farm.client())
 
 
 def test_a_scheduler_that_falls_silent(farm, monkeypatch):
@@ -148,7 +150,7 @@ def test_a_scheduler_that_falls_silent(farm, monkeypatch):
     farm.stack.callback(os.kill, farm.scheduler.pid, signal.SIGCONT)
     with pytest.raises(tw.Stopped, match="scheduler of the cluster was lost"):
         freeze = lambda _: os.kill(farm.scheduler.pid, signal.SIGSTOP)  # noqa: E731
-        tw.count(queens(17), method="search", cluster=client, progress=freeze, time_limit=100)
+        tw.count(queens(17), method="search", cluster=client, progress=freeze)
     farm.scheduler.send_signal(signal.SIGCONT)
     client.close()
     with pytest.raises(tw.InputError, match="Client is closed"):

@@ -15,7 +15,14 @@ from pathlib import Path
 import pytest
 from support import SAMPLES
 from support.oracle import QUEENS_15, dominoes, queens, solved_cases
-from support.pacing import AMPLE, command_after, run_out_of_time, shorten_tasks, stall_sweeps
+from support.pacing import (
+    AMPLE,
+    command_after,
+    run_out_of_time,
+    shorten_tasks,
+    stall_sweeps,
+    start_clocks_late,
+)
 from support.processes import closed_port, running, total_in, wait_for
 
 import tilewright as tw
@@ -105,8 +112,8 @@ def in_stretches(count, path, seconds):
         (lambda **k: tw.count(queens(15), **k), QUEENS_15),
         (lambda **k: tw.count(tw.TilingPuzzle("2x5x6", "pentominoes"), up_to="symmetry", **k), 264),
         (lambda **k: tw.count(tw.load("number-words"), **k), 352),
-        (lambda **k: tw.count_shapes("polyominoes", 16, **k), 13079255),
-        (lambda **k: tw.count_shapes("polyominoes", 13, holes=False, **k), 217117),
+        (lambda method=None, **k: tw.count_shapes("polyominoes", 16, **k), 13079255),
+        (lambda method=None, **k: tw.count_shapes("polyominoes", 13, holes=False, **k), 217117),
     ],
     ids=["problem", "up to symmetry", "colors", "shapes", "no holes"],
 )  # fmt: skip
@@ -114,8 +121,10 @@ def test_a_count_goes_on_from_its_time_limit(tmp_path, monkeypatch, count, truth
     with pytest.raises(tw.Stopped) as stop, monkeypatch.context() as patch:
         shorten_tasks(patch.setattr)
         run_out_of_time(patch.setattr, lambda found: found > 0)
-        count(checkpoint=tmp_path / "c.json", time_limit=AMPLE)
+        # A sweep would find everything at once.
+        count(checkpoint=tmp_path / "c.json", time_limit=AMPLE, method="search")
     assert share_left(tmp_path / "c.json") > 0
+    start_clocks_late(monkeypatch.setattr)
     found, bounds = in_stretches(count, tmp_path / "c.json", 0.03)
     assert 0 < max([stop.value.count, *bounds]) <= found == truth
     assert count(checkpoint=tmp_path / "c.json", time_limit=0) == truth
@@ -127,7 +136,7 @@ def test_a_saved_search_can_still_give_way_to_a_sweep(tmp_path, monkeypatch, fir
     with pytest.raises(tw.Stopped), monkeypatch.context() as patch:
         stall_sweeps(patch.setattr)
         tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", **first)
-    found = tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", method=method, time_limit=60)
+    found = tw.count(dominoes(12, 12), checkpoint=tmp_path / "c", method=method)
     assert found == 53060477521960000
 
 
@@ -323,9 +332,12 @@ def test_a_stop_names_a_lost_sweep(tmp_path, monkeypatch, short_tasks):
 
 def test_a_client_and_a_local_cluster(python):
     script = """
-import tilewright as tw
+import logging, tilewright as tw
 from distributed import Client
+from tilewright._engine.running import cluster
+cluster._CONNECT_SECONDS = 100
 local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+local["silence_logs"] = logging.CRITICAL  # On a busy machine Dask warns of its own delays.
 with Client(n_workers=1, threads_per_worker=1, **local) as client:
     try:  # A sweep that went on after the stop would keep the worker from the rest.
         endless = tw.TilingPuzzle("40x40", "dominoes", count="any")

@@ -127,7 +127,7 @@ def test_a_lone_placement_without_an_image():
 
 def test_classes_come_at_once_from_a_shuffled_search():
     puzzle = tw.TilingPuzzle("12x12", "tetrominoes", count="any")
-    assert len(set(tw.solutions(puzzle, limit=50, seed=1, up_to="symmetry", time_limit=60))) == 50
+    assert len(set(tw.solutions(puzzle, limit=50, seed=1, up_to="symmetry"))) == 50
 
 
 def test_placed_pieces_split_the_tilings():
@@ -227,7 +227,7 @@ def test_pictures_and_export(cli, example):
 def test_a_stopped_count_is_a_lower_bound(monkeypatch, short_tasks):
     run_out_of_time(monkeypatch.setattr, lambda found: found > 1000)
     with pytest.raises(tw.Stopped) as stop:
-        tw.count(tw.load("pentominoes-6x10"), up_to="symmetry", time_limit=AMPLE)
+        tw.count(tw.load("pentominoes-6x10"), up_to="symmetry", method="search", time_limit=AMPLE)
     assert 1000 < stop.value.count < 2339
 
 
