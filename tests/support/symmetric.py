@@ -41,9 +41,12 @@ def _permutation(rng, things):
 
 
 def _orbit(start, moves):
-    orbit = [start]
+    orbit, seen = [start], {start}
     for member in orbit:
-        orbit += {image: None for move in moves if (image := move(member)) not in orbit}
+        for move in moves:
+            if (image := move(member)) not in seen:
+                seen.add(image)
+                orbit.append(image)
     return orbit
 
 
