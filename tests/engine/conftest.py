@@ -42,4 +42,10 @@ def only(monkeypatch):
         hold_back(kind, kind.turn)
     monkeypatch.setattr(narrow, "_MOST_STEPS", 0)
     every = {technique.__name__: technique for technique in rounds.TECHNIQUES}
-    return lambda *names: monkeypatch.setattr(rounds, "TECHNIQUES", [every[n] for n in names])
+
+    def choose(*names):
+        if "BeamSearch" not in names:
+            monkeypatch.setattr(listing_lead.ListingLead, "own_techniques", lambda _: [])
+        monkeypatch.setattr(rounds, "TECHNIQUES", [every[n] for n in names if n != "BeamSearch"])
+
+    return choose

@@ -19,7 +19,7 @@ def listing(term: Term, run: Run, limit: int) -> Generator[Batch, None, None]:
     listed, shown = 0, set[bytes]()
     if run.recount is int:
         run.recount = lambda _: listed
-    with closing(batches(term.tables, run, UNLIMITED if term.keep else limit)) as found:
+    with closing(batches(term.tables, run, UNLIMITED if term.keep else limit, term.uncut)) as found:
         for batch in found:
             kept = Batch.joined(_kept(term, batch, shown)) if term.keep else batch
             yield (kept := kept.first(limit - listed))
@@ -44,7 +44,9 @@ def _kept(term: Term, batch: Batch, shown: set[bytes]) -> list[bytes]:
     return kept + [p for p in Batch.of_rows(term.keep(rows)).unpack() if p not in shown]
 
 
-def batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, None]:
+def batches(
+    tables: Tables, run: Run, limit: int, uncut: Tables | None = None
+) -> Generator[Batch, None, None]:
     """Yield solutions by the run's method, until there are at least `limit`."""
     method, seed = run.settings.method, run.settings.seed
     if method == "cpsat":
@@ -53,7 +55,7 @@ def batches(tables: Tables, run: Run, limit: int) -> Generator[Batch, None, None
 
         return cpsat.solutions(CpSat(tables, run), run)
     if method == "auto":
-        return settle(ListingLead(tables, run, limit, first_solutions), run)
+        return settle(ListingLead(tables, run, limit, first_solutions, uncut), run)
     return Stream(tables, run, seed, limit).rest()
 
 

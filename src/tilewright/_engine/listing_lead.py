@@ -11,27 +11,37 @@ from tilewright._engine.running.run import Run
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK, WORK_PER_SECOND
 from tilewright._engine.search.stream import UNLIMITED, Stream
-from tilewright._engine.technique import FEW, Finding, Lead, Settles
+from tilewright._engine.technique import FEW, Finding, Lead, Settles, Technique
 from tilewright._engine.terms import Term
 from tilewright._model.tables import Tables
 
 _SHORT_WORK = WORK_PER_SECOND / 2
 _SURVEY_SHARE, _SURVEY_EVERY = 0.05, 10  # of the work so far, and in times that
 _TRUSTED_SHARE = 0.05  # of its likely work. A search that has done so much will hardly need help.
+# For pieces of so many items the guesses are often far too low, so the beam search gets some turns.
+_LARGE_OPTION, _DOUBTED_WORK = 10, 2 * WORK_PER_SECOND
 _WORTH_A_RESTART = 0.9  # of the options, left by presolve
 
 
 class ListingLead(Lead):
-    """`first` lists some solutions of another problem, for one that falls into parts."""
+    """`first` lists some solutions of another problem, for one that falls into parts.
+
+    `uncut` is as in a `Term`.
+    """
 
     wants = Settles.SOME | Settles.FEW | Settles.MANY
 
     def __init__(
-        self, tables: Tables, run: Run, limit: int, first: Callable[[Tables, Run, int], Batch]
+        self,
+        tables: Tables,
+        run: Run,
+        limit: int,
+        first: Callable[[Tables, Run, int], Batch],
+        uncut: Tables | None = None,
     ) -> None:
         self.tables, self._run, self._limit, self._first = tables, run, limit, first
         self._searched, self._stream = tables, Stream(tables, run, run.settings.seed, UNLIMITED)
-        self._stream.likely_limit = limit
+        self._stream.likely_limit, self._uncut = limit, uncut or tables
         self._original: Callable[[Iterable[Batch]], Iterator[Batch]] = iter
         self._surveyed_at = self._survey = 0.0
 
@@ -63,7 +73,16 @@ class ListingLead(Lead):
 
     def wants_last_turn(self, likely_work: float) -> bool:
         """Only then can it use several threads, since their work differs from run to run."""
-        return self._limit > 1 and (self.found > 1 or self.spent > _TRUSTED_SHARE * likely_work)
+        tables, trusted = self.tables, _TRUSTED_SHARE * likely_work
+        is_large = len(tables.entry_item) >= _LARGE_OPTION * tables.options
+        if is_large and tables.colors == 1 and not self.found:
+            trusted = max(trusted, _DOUBTED_WORK)
+        return self._limit > 1 and (self.found > 1 or self.spent > trusted)
+
+    def own_techniques(self) -> list[Technique]:
+        from tilewright._engine.beam.technique import BeamSearch
+
+        return [BeamSearch(self._uncut, self._run)]
 
     def take_up(self, presolved: Presolved) -> Iterator[Finding]:
         from tilewright._engine.reasoning.by_parts import Parts

@@ -25,7 +25,9 @@ class Term:
     how a search can count with less effort: each is some options to exclude, and how many times
     the solutions without them count. `rule` gives all else on which `keep` depends, for a
     checkpoint's fingerprint. `weigh` says how much some solutions count, which is the same for
-    their images under the symmetries that keep the `marks`. All must survive pickling.
+    their images under the symmetries that keep the `marks`. `uncut` is the problem with the
+    options that symmetry has left out, where any one solution of that will do. All must survive
+    pickling.
     """
 
     tables: Tables
@@ -35,6 +37,7 @@ class Term:
     rule: Callable[[], Iterable[bytes]] = tuple
     weigh: Callable[[Batch, Callable[[], object]], int] | None = None
     marks: Marks | None = None
+    uncut: Tables | None = None
 
     @property
     def is_listed(self) -> bool:

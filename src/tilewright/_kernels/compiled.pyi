@@ -1,3 +1,8 @@
+from tilewright._kernels.beam.board import fill_blocks as fill_blocks
+from tilewright._kernels.beam.board import find_guards as find_guards
+from tilewright._kernels.beam.board import meet_partners as meet_partners
+from tilewright._kernels.beam.board import order_cells as order_cells
+from tilewright._kernels.beam.levels import beam_slice as beam_slice
 from tilewright._kernels.cheapest.sweep import sweep_slice as sweep_slice
 from tilewright._kernels.cheapest.sweep import walk_back as walk_back
 from tilewright._kernels.dlx.tokens import enter_names as enter_names

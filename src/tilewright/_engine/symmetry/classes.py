@@ -56,7 +56,7 @@ class SymmetryClasses:
     def term_for_one(self, check: _Check) -> Term:
         """Any solution can be moved so that its anchor lies on a leader."""
         usable = self._cut(self._group("symmetry", check))
-        return Term(replace(self._tables, unusable=_others(usable)))
+        return Term(replace(self._tables, unusable=_others(usable)), uncut=self._tables)
 
     def _least(self, tables: Tables, group: list[Action], usable: Ints) -> Term:
         keep = partial(orbits.only_least, self._placements, group, usable)

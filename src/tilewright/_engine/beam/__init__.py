@@ -1,0 +1,1 @@
+"""A first solution of a packing, by beam search."""
