@@ -20,6 +20,8 @@ POLICIES = [
     state.ALWAYS_COMPACT,
     state.ALWAYS_THIN,
     state.ALWAYS_ENDGAME,
+    state.ALWAYS_MIDGAME,
+    state.ALWAYS_WIDE,
 ]
 
 
@@ -92,6 +94,39 @@ def test_many_items_and_few_options(policy):
     assert count > 100 and not any(tw.violations(problem, options) for options in found)
     assert run(problem, policy, listing=True) == (count, found)
     assert run(problem, policy, listing=False)[0] == count
+
+
+def counted(problem, policy=state.ADAPTIVE):
+    """Return the count and the searcher's arrays, with the choices of the widest processors."""
+    searcher = Searcher(plan := Plan(tables_of(problem), False, None, policy))
+    searcher._status["vector_parts"] = 1
+    searcher.start(plan.root)
+    count = 0
+    while not searcher.finished:
+        count += searcher.run(1).found
+    return count, searcher._arrays
+
+
+def test_a_count_goes_over_to_columns_where_they_pay():
+    count, arrays = counted(latin_squares(6))
+    assert count == 812851200 // 720 and arrays.history["wide_visits"].sum() > 2
+
+
+@pytest.mark.parametrize(
+    ("make", "size", "published"), [(queens, 12, 14200), (latin_squares, 6, 1128960)]
+)
+def test_columns_overflow_to_their_stack_and_come_back(make, size, published):
+    count, arrays = counted(make(size), state.ALWAYS_WIDE)
+    assert count == published and arrays.status[0]["branches"] < 200
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "count", "published"),
+    [("4x15", "pentominoes", 1, 4 * 368), ("5x8", "tetrominoes", 2, 3106)],
+)
+def test_a_count_goes_over_to_midgames_where_they_pay(board, pieces, count, published):
+    found, arrays = counted(tw.TilingPuzzle(board, pieces, count=count).problem())
+    assert found == published and arrays.history["midgame_gain"].max() > 0
 
 
 def partitions(size):

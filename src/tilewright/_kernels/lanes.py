@@ -1,4 +1,4 @@
-"""Vectors of LANES int64 values, with `+ - & | << >>`.
+"""Vectors of LANES int64 values, with `+ - & | ^ ~ << >>`.
 
 They are LLVM's portable vectors, so they use AVX-512, AVX2, SSE2 or NEON as the CPU allows.
 """
@@ -49,8 +49,19 @@ _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")
 _define_operator(operator.lshift, "shl")
 _define_operator(operator.rshift, "lshr")
+
+
+@type_callable(operator.invert)
+def _inverted_type(_context: Any) -> Any:
+    return lambda lanes: _lanes if lanes == _lanes else None
+
+
+@lower_builtin(operator.invert, _LanesType)
+def _invert(_context: Any, builder: Any, _call: Any, args: Any) -> Any:
+    return builder.xor(args[0], _VECTOR([-1] * LANES))
 
 
 def _lowered(call: Any, emit: Callable[..., Any]) -> Any:
@@ -91,6 +102,11 @@ def splat(_typing: Any, value: Any) -> Any:
 
 
 @intrinsic
+def lane(_typing: Any, lanes: Any, index: Any) -> Any:
+    return _lowered(types.int64(_lanes, types.int64), lambda b, x, k: b.extract_element(x, k))
+
+
+@intrinsic
 def lane_numbers(_typing: Any) -> Any:
     return _lowered(_lanes(), lambda _: _VECTOR(list(range(LANES))))
 
@@ -99,6 +115,32 @@ def lane_numbers(_typing: Any) -> Any:
 def popcounts(_typing: Any, lanes: Any) -> Any:
     name = f"llvm.ctpop.v{LANES}i64"
     return _lowered(_lanes(_lanes), lambda builder, x: call_named(builder, name, _VECTOR, x))
+
+
+@intrinsic
+def total(_typing: Any, lanes: Any) -> Any:
+    name = f"llvm.vector.reduce.add.v{LANES}i64"
+    return _lowered(types.int64(_lanes), lambda builder, x: call_named(builder, name, WORD, x))
+
+
+def _rotation(step: int, funnel: str) -> Any:
+    def emit(builder: Any, lanes: Any, bits: Any) -> Any:
+        order = ir.VectorType(ir.IntType(32), LANES)([(k - step) % LANES for k in range(LANES)])
+        moved = builder.shuffle_vector(lanes, _ZERO, order)
+        return call_named(builder, f"llvm.{funnel}.v{LANES}i64", _VECTOR, moved, moved, bits)
+
+    return _lowered(_lanes(_lanes, _lanes), emit)
+
+
+@intrinsic
+def rotated(_typing: Any, lanes: Any, bits: Any) -> Any:
+    """Move each lane up by one, and rotate it by so many bits modulo 64, the same for all."""
+    return _rotation(1, "fshl")
+
+
+@intrinsic
+def rotated_back(_typing: Any, lanes: Any, bits: Any) -> Any:
+    return _rotation(-1, "fshr")
 
 
 @intrinsic

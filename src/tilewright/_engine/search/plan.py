@@ -16,6 +16,7 @@ OUTPUT_LIMIT = 1 << 15  # The numbers that one slice lists, short of its last so
 
 _MAX_ARENA_WORDS = 1 << 22
 _LEAST_BLOCK_SHIFT = 5
+_VECTOR_PARTS = {"avx512": 1, "avx2": 2}
 _PADDING = 72  # Room for a last vector, or for the options of an endgame.
 
 
@@ -67,7 +68,8 @@ class Plan:
         options, items = tables.options, tables.items
         frame_options = min(options, state.MAX_DENSE_OPTIONS) + _PADDING
         frame_items = min(tables.primaries, state.MAX_DENSE_ITEMS) + _PADDING
-        arena = min(2 * frame_options * (frame_items + frame_options // 32), _MAX_ARENA_WORDS)
+        arena = 2 * frame_options * (frame_items + frame_options // 32)
+        arena = min(arena + (state.MIDGAME_NODES + 9) * frame_items, _MAX_ARENA_WORDS)
         longest = options + _PADDING  # solution
         statuses = self._statuses()
         ring_bits *= options <= state.MAX_CACHED_OPTIONS
@@ -88,6 +90,7 @@ class Plan:
                 touched=np.zeros(items // 64 + 1, np.int64),
                 color_head=np.zeros(tables.colors, np.int32),
                 color_next=np.empty(frame_options, np.int32),
+                waiting=np.empty(state.MIDGAME_NODES, np.int64),
             ),
             endgame=state.Endgame(
                 holders=np.empty(state.ENDGAME_ITEMS + 1, np.int64),
@@ -101,6 +104,7 @@ class Plan:
                 groups=np.empty(3 * state.ENDGAME_SOLUTIONS, np.int64),
                 states=np.empty(4 * state.ENDGAME_COLUMN, np.int64),
             ),
+            wide=self._wide_arrays(statuses[0]["vector_parts"] > 0),
             cache=state.Cache(
                 keys=np.empty(state.CACHE_KEY_SPACE if ring_bits else 0, np.int64),
                 slots=np.zeros(records >> state.SLOT_SHIFT, np.int64),
@@ -148,7 +152,28 @@ class Plan:
         status["primaries"], status["block_shift"] = tables.primaries, self._block_shift
         status["listing"], status["policy"] = self.listing, self._policy
         status["output_limit"], status["shuffled"] = OUTPUT_LIMIT, self._is_shuffled
+        if not self.listing and tables.colors <= 1:
+            status["vector_parts"] = _VECTOR_PARTS.get(compiled.TIER.partition("-")[0], 4)
         return statuses
+
+    def _wide_arrays(self, are_used: bool) -> state.Wide:
+        tables = self.tables
+        options = min(tables.options, state.WIDE_OPTIONS) * are_used
+        entries = min(len(tables.entry_item), state.WIDE_ENTRIES) * are_used + 1
+        met, order, starts, holders = np.empty((4, entries), np.int32)
+        return state.Wide(
+            names=np.empty(options, np.int32),
+            met=met,
+            order=order,
+            firsts=np.empty(2 * state.WIDE_SIZES, np.int32),
+            tally=np.zeros(tables.items * are_used, np.int32),
+            starts=starts,
+            holders=holders,
+            nodes=_aligned_words(16 * options),
+            picks=_aligned_words(8 * options),
+            grades=_aligned_words(24 * min(tables.primaries, entries)),
+            stack=_aligned_words(8 * (options + 1) * state.WIDE_DEPTH),
+        )
 
     def _sparse_sets(self) -> state.Sparse:
         tables = self.tables

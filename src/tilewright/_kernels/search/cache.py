@@ -18,6 +18,7 @@ from tilewright._kernels.search.state import (
     ADAPTIVE,
     CACHE_KEY_SPACE,
     CACHE_RINGS,
+    MIDGAME_OPTIONS,
     NO_KEY,
     SLOT_SHIFT,
     Cache,
@@ -38,6 +39,7 @@ _MIXER = 0x2545F4914F6CDD1D
 _TAG_BITS = 12
 _TAG_MASK = (1 << _TAG_BITS) - 1
 _INCOME_SHIFT = 7
+_LEAST_PAUSE, _PAUSE_SHIFT = 1 << 19, 5
 _FIRST_TRIAL, _MOST_TRIALS, _MOST_CREDIT = 10_000, 10, 1 << 26
 
 
@@ -68,6 +70,19 @@ def should_look(status: Status, level: Level, frame: Frame, past: History, live:
         return False
     is_dear = past.work >> MEAN_SHIFT > 2 * _price(status, frame, live) or not past.work
     return is_dear or status.policy != ADAPTIVE
+
+
+@inline
+def needs_the_walk(status: Status, percent: int) -> bool:
+    """Tell whether midgames and wide counts must wait, since they keep the cache from filling.
+
+    They pause whenever the work has doubled, and for as long as hits save so much of it.
+    """
+    if status.work > 2 * status.paused_at + 8 * _LEAST_PAUSE:
+        status.saved = max(0, status.saved - (status.work - status.paused_at))
+        status.paused_at = status.work
+    pause = max(_LEAST_PAUSE, status.paused_at >> _PAUSE_SHIFT, status.saved // percent * 100)
+    return status.work - status.paused_at < pause
 
 
 @inline
@@ -161,6 +176,7 @@ def look_up(
                 difference |= records[record + 3 + word] ^ keys[key + 2 + word]
             if not difference:
                 past.credit = min(past.credit + records[record + 1] - price, _MOST_CREDIT)
+                status.saved += records[record + 1] * (live <= MIDGAME_OPTIONS)
                 return int(records[record])
     past.credit -= price
     if past.credit < -_trial(past):

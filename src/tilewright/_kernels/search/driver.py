@@ -79,6 +79,8 @@ def glance(
         past = room.history[size]
         past.branches = past.visits = past.branching_work = past.endgame_work = 0
         past.work = past.credit = past.is_resting = past.trials = 0
+        past.steps = past.walk_work = past.wide_visits = 0
+        past.midgame_visits = past.midgame_gain = 0
     for k in range(forced):
         room.chosen[k] = given.forced[k]
     for k in range(unusable):
@@ -88,12 +90,14 @@ def glance(
     status.listing, status.starting = wanted > 0, True
     status.given_chosen, status.given_excluded = forced, unusable
     status.epoch += 1
-    status.work = status.branches = status.sparse_branch_work = 0
+    status.work = status.branches = status.steps = status.sparse_branch_work = 0
+    status.paused_at = status.saved = 0
     search = Search(
         matrix,
         room.sparse,
         room.dense,
         room.endgame,
+        room.wide,
         room.cache,
         room.output,
         room.status,

@@ -123,6 +123,7 @@ def _generations(game: Endgame, status: Status, first: int, listing: bool) -> in
         if 2 * (end - start) > ENDGAME_WIDTH or (listing and solutions > ENDGAME_SOLUTIONS):
             return TOO_WIDE
         status.work += 25 + (end - start) * _STEP_WORK
+        status.steps += end - start + 1 >> 1
         top = other
         for state in range(start, end):
             live, open_items = states[state], states[_OPEN + state]

@@ -83,7 +83,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
     status.epoch += not status.exact
     items = _number_options(matrix, sets, dense, status)
     node = lay_out(arena, frame, 0, options, items)
-    frame.bounded = False
+    frame.bounded = status.needs_rows = False
     for offset in range(frame.rows, frame.masks):
         arena[offset] = 0
     holders = node + frame.stride + frame.words  # Scratch, until the first child is made.
@@ -100,6 +100,7 @@ def hand_over(matrix: Matrix, sets: Sparse, dense: Dense, status: Status, level:
                 arena[holders + (option >> 6)] |= bit(option)
             if sets.room[item] == 1:
                 _add_item_conflicts(matrix, sets, dense, frame, item, holders)
+                status.needs_rows |= sets.size[item] > 1 and not _is_counted(sets, item)
             if _is_counted(sets, item):
                 for word in range(frame.words):
                     arena[frame.masks + word * frame.stride + number] = arena[holders + word]

@@ -39,6 +39,7 @@ def start_subproblem(search: Search) -> None:
     status = search.status[0]
     nodes.start_at_clues(search.matrix, search.sparse, status, search.chosen, search.excluded)
     status.epoch += goes_by_items(status)
+    status.trial_depth = 0
     _descend(search, status.given_excluded)
     if status.depth == 0:
         search.levels[0].stop = min(search.levels[0].stop, status.stop_branch)

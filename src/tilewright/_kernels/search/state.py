@@ -13,10 +13,11 @@ Every kernel walks the same tree, so that how it is walked never shows in the re
 4. If no item is needy, the node branches in the same way on ANY_OPTION, which holds every
    live option. Its last branch takes nothing more, and is a solution.
 
-A count has no order to keep. There, a thin frame breaks a tie by what it has learned instead.
+A count has no order to keep. There, a thin frame breaks a tie by what it has learned instead,
+and a wide count has a tree of its own.
 
 *Work* is counted in rough CPU cycles. It sets the length of a slice and the choice of data
-structure, and it never depends on a clock.
+structure, and it never depends on a clock. In a listing it is the same on every processor.
 """
 
 from typing import Annotated, NamedTuple
@@ -52,6 +53,11 @@ ENDGAME_WIDTH = 8192 + 256  # states in a generation
 ENDGAME_COLUMN = 2 * ENDGAME_WIDTH + 88  # one word of each state of two generations
 ENDGAME_ITEMS = 255
 ENDGAME_SOLUTIONS = 512  # that one may list
+MIDGAME_OPTIONS = 512  # One vector holds them.
+MIDGAME_NODES = 256
+WIDE_OPTIONS, WIDE_ENTRIES = 1024, 8192
+WIDE_DEPTH = 40  # batches on its stack
+WIDE_SIZES = 32  # Items of more options than this are not sorted.
 
 CACHE_RINGS = 4
 CACHE_KEY_SPACE = 1 << 15
@@ -69,6 +75,8 @@ ALWAYS_DENSE = 2  # hand over at once, and never compact
 ALWAYS_COMPACT = 3  # hand over after a level's first branch, and compact whenever possible
 ALWAYS_THIN = 4  # the same, with thin frames
 ALWAYS_ENDGAME = 5  # hand over at once, and play every endgame
+ALWAYS_MIDGAME = 6  # hand over at once, and try the midgame at every level below
+ALWAYS_WIDE = 7  # the same, with a wide count
 
 
 class Matrix(NamedTuple):
@@ -113,6 +121,7 @@ class Dense(NamedTuple):
     touched: Int64s  # a bitset of items, zero between handovers
     color_head: Int32s  # color -> 1 + an option in a chain of that color; zero between uses
     color_next: Int32s  # frame option -> 1 + the next in its chain
+    waiting: Int64s  # the midgame's stack
 
 
 class Endgame(NamedTuple):
@@ -128,6 +137,22 @@ class Endgame(NamedTuple):
     states: Int64s  # two generations, in columns: live, open, candidates, and chosen if listing
     solutions: Int64s  # each as a word of options
     groups: Int64s  # a stack of (live, first, end): solutions that are not yet in order
+
+
+class Wide(NamedTuple):
+    """Many nodes at once, each a column of bits. Its Int64s hold vectors."""
+
+    names: Int32s  # option -> its number in the problem
+    met: Int32s  # the options' items, in the order that they were met
+    order: Int32s  # and sorted
+    firsts: Int32s  # kind of item -> its first place in that order
+    tally: Int32s  # item of the problem -> a count or a place; zero between uses
+    starts: Int32s  # item -> its first place in holders; one extra at the end
+    holders: Int32s  # options, as offsets into nodes
+    nodes: Int64s  # option -> where it is live, and where it is chosen
+    picks: Int64s  # option -> the columns that branch on it
+    grades: Int64s  # primary item -> where it has two live options, up to three, and any choice
+    stack: Int64s
 
 
 class Cache(NamedTuple):
@@ -163,6 +188,7 @@ class Search(NamedTuple):
     sparse: Sparse
     dense: Dense
     endgame: Endgame
+    wide: Wide
     cache: Cache
     output: Output
     status: "Annotated[Records, STATUS]"  # a single Status
@@ -254,11 +280,23 @@ class Status:
     depth: int  # the current level; -1 when the subproblem is finished
     work: int
     branches: int
+    steps: int  # the options that midgames would have taken, had they done all the dense levels
 
     # The cache.
     found_earlier: int  # in all earlier slices, modulo 2**62
     epoch: int  # It is part of each key, so a new one empties the cache.
+    paused_at: int  # the work at which midgames last gave way to it
+    saved: int  # the work that its hits on a midgame's sizes have saved since
     partial_depth: int  # Levels down to this one may not be cached.
+
+    # Wide counts.
+    vector_parts: int  # the registers that a vector takes on this processor; 0 for no wide counts
+    wide_options: int  # of the one that is prepared
+    wide_items: int
+    next_trial: int  # the work at which one is due
+    trial_depth: int  # 1 + that of the level on trial, or 0
+    trial_columns: int  # the busy columns of the latest trials
+    trial_steps: int  # and the steps of their walks
 
     # The sparse sets.
     taken: int  # how much of `chosen` they reflect
@@ -267,6 +305,8 @@ class Status:
     needy: int
     failed: int
     sparse_branch_work: int  # a running mean
+
+    needs_rows: int  # whether options of the first frame clash on an item that it does not count
 
     # Averages over the options of the first frame.
     breadth: int  # the counted items that one holds
@@ -293,6 +333,9 @@ class Level:
     found_before: int
     work_before: int
     branches_before: int
+    steps_before: int
+    step_work: int  # of a midgame here; 0 unless it is to be compared with the walk
+    setup_work: int
 
 
 class Frame:
@@ -330,6 +373,11 @@ class History:
     branching_work: int
     endgame_work: int
     work: int
+    steps: int  # This and the next are for dense levels that were walked.
+    walk_work: int
+    wide_visits: int
+    midgame_visits: int
+    midgame_gain: int  # the work that a midgame would have saved
     credit: int  # what the cache has earned here, less what it has spent
     is_resting: int  # whether it is out of use until it has paid its debt
     trials: int  # how often that has been

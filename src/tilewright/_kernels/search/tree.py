@@ -3,7 +3,7 @@
 from tilewright._kernels.bits import bit_length
 from tilewright._kernels.jit import inline
 from tilewright._kernels.layout import Ints, Records
-from tilewright._kernels.search.state import NO_KEY, Level, Status
+from tilewright._kernels.search.state import NO_KEY, History, Level, Status
 
 # Running means are kept times 2**MEAN_SHIFT, and remember about that many samples.
 MEAN_SHIFT = 5
@@ -43,7 +43,20 @@ def push_level(
     status.partial_depth = min(status.partial_depth, status.depth - 1)
     level.work_before = status.work
     level.branches_before = status.branches
+    level.steps_before, level.step_work = status.steps, 0
     return level
+
+
+@inline
+def steps_below(status: Status, level: Level) -> int:
+    """Hits of the cache multiply steps, so only a bound keeps products from overflowing."""
+    return min(status.steps - level.steps_before & (1 << 62) - 1, 1 << 32)
+
+
+@inline
+def note_walk(status: Status, level: Level, past: History) -> None:
+    past.steps = updated_mean(past.steps, steps_below(status, level))
+    past.walk_work = updated_mean(past.walk_work, status.work - level.work_before)
 
 
 @inline
