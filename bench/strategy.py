@@ -121,6 +121,9 @@ def overhead(instances: list[Instance], repeats: int, limit: float) -> None:
             done = {m: outcome for m, outcome in times.items() if isinstance(outcome, Timing)}
             count = table.checked(name, [outcome.count for outcome in done.values()])
             cells += [count] * (verb == "count")
+            if "auto" not in done or len(done) < 2:
+                cells.append("only auto" if "auto" in done else "too slow")
+                continue
             auto = done.pop("auto").seconds
             best = min(done, key=lambda method: done[method].seconds)
             cells.append(f"{auto / done[best].seconds:.2f} ({best}, {done[best].seconds:.3f} s)")
