@@ -35,6 +35,20 @@ _LARGEST_FACTORS, _SLOW_FACTOR_SECONDS = 8, 0.2  # These get checkpoints of thei
 _WEIGHED_AT_ONCE = 16  # solutions. Each may take milliseconds.
 
 
+class _PartSearcher(Searcher):
+    """If it is given just what it has left, it goes on where it stopped, with its cache intact."""
+
+    left: Sequence[CoverPart] = ()
+
+    def take_up(self, part: CoverPart, tables: Tables) -> CoverPart:
+        """Return the part that its search has begun with."""
+        if part not in self.left:
+            self._begun = replace(part, sweep=False)
+            self.start(part.clues(tables))
+        self.left = ()
+        return self._begun
+
+
 class CoverJob(Job[CoverPart]):
     """`count` is how it counts a part that falls into independent problems."""
 
@@ -50,11 +64,14 @@ class CoverJob(Job[CoverPart]):
     def _start_afresh(self) -> None:
         self._plans: dict[int, Plan] = {}
         self._forecasts: dict[int, Forecast] = {}
-        self._idle: dict[int, list[Searcher]] = {}
+        self._idle: dict[int, list[_PartSearcher]] = {}
+        self._choosing = threading.Lock()  # among those
         self._sweeping = threading.Lock()  # There is memory for one sweep at a time.
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(["_plans", "_forecasts", "_idle", "_sweeping"])
+        return vars(self) | dict.fromkeys(
+            ["_plans", "_forecasts", "_idle", "_choosing", "_sweeping"]
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -106,18 +123,23 @@ class CoverJob(Job[CoverPart]):
             if self._method != "search" and not self._terms[part.term].is_listed:
                 return self._sweep(part, task)
             return 0, self._for_search(part)
-        idle = self._idle.setdefault(part.term, [])
-        try:
-            searcher = idle.pop()
-        except IndexError:
-            searcher = Searcher(self.plan(part.term))
-        task.found = 0
+        searcher, task.found = self._searcher_for(part), 0
         search = self._search_cases if part.cases else self._search
-        rest = search(searcher, replace(part, sweep=False), task)
-        idle.append(searcher)
+        rest = search(searcher, part, task)
+        with self._choosing:
+            self._idle[part.term].append(searcher)
         return task.found, rest
 
-    def _search_cases(self, searcher: Searcher, bundle: CoverPart, task: Task) -> list[CoverPart]:
+    def _searcher_for(self, part: CoverPart) -> _PartSearcher:
+        with self._choosing:
+            if idle := self._idle.setdefault(part.term, []):
+                idle.sort(key=lambda searcher: part in searcher.left)
+                return idle.pop()
+        return _PartSearcher(self.plan(part.term))
+
+    def _search_cases(
+        self, searcher: _PartSearcher, bundle: CoverPart, task: Task
+    ) -> list[CoverPart]:
         cases, each = bundle.cases, bundle.share / len(bundle.cases)
         for done, case in enumerate(cases, 1):
             rest = self._search(searcher, bundle.with_cases((case,), each)[0], task, False)
@@ -127,7 +149,7 @@ class CoverJob(Job[CoverPart]):
         return []
 
     def _search(
-        self, searcher: Searcher, part: CoverPart, task: Task, is_all: bool = True
+        self, searcher: _PartSearcher, part: CoverPart, task: Task, is_all: bool = True
     ) -> list[CoverPart]:
         """Add to what the task has found, and return what is left."""
         term, share, rest = self._terms[part.term], part.share or 1, [part]
@@ -135,8 +157,7 @@ class CoverJob(Job[CoverPart]):
         # A task must do more than find its way back to where the last one ended.
         enough = searcher.work + (searcher.split_work if len(part.chosen) else searcher.setup_work)
         while rest:
-            (part,) = rest
-            searcher.start(part.clues(term.tables))
+            part = searcher.take_up(rest[0], term.tables)
             while not searcher.finished:
                 batch = searcher.run(wanted, min(_FIRST_SLICE_WORK + searcher.work, SLICE_WORK))
                 task.found += part.weight * term.count_of(batch, task.check)
@@ -147,7 +168,8 @@ class CoverJob(Job[CoverPart]):
                     task.report(1 - left / share)
                 is_enough = searcher.work > enough or (term.weigh and task.found)
                 if task.cancelled or (task.is_over() and is_enough):
-                    return self._remainder(searcher, part)
+                    searcher.left = rest = self._remainder(searcher, part)
+                    return rest
             rest = part.forks_only()
             if task.cancelled or task.is_over():
                 break

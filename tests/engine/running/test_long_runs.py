@@ -90,6 +90,23 @@ def test_a_count_that_learns_its_order_can_be_cut_anywhere(monkeypatch):
     assert sum(counts) == 9408 and len(counts) > 50
 
 
+@pytest.mark.parametrize("divided", [0, 0.2])
+def test_a_searcher_goes_on_with_just_what_it_has_left(monkeypatch, divided):
+    rng, run, start = random.Random(0), searcher.Searcher.run, searcher.Searcher.start
+    starts = []
+    monkeypatch.setattr(searcher.Searcher, "run", lambda s, n, _=0: run(s, n, 10**5))
+    monkeypatch.setattr(searcher.Searcher, "start", lambda s, at: starts.append(start(s, at)))
+    job = CoverJob(Formula([Term(tables_of(queens(12)))]), Run(Settings()), count_formula)
+    parts, counts, task = job.first_parts(), [], Task()
+    task.cancelled = True
+    while parts:
+        found, rest = job.advance(parts.pop(rng.randrange(len(parts))), task)
+        counts.append(found)
+        parts += job.divide(rest[0]) if rest and rng.random() < divided else rest
+    assert sum(counts) == 14200 and len(counts) > 10
+    assert len(starts) > 1 if divided else len(starts) == 1
+
+
 def share_left(path):
     return sum(part["share"] for part in json.loads(path.read_text())["parts"])
 
