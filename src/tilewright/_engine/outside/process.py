@@ -88,5 +88,6 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
 
 @atexit.register
 def _end_idle() -> None:
-    for key in [key for key in _idle if key[0] == os.getpid()]:
-        _end(_idle.pop(key))
+    for key in _idle.copy():  # Other threads may still add processes, or take them.
+        if key[0] == os.getpid() and (child := _idle.pop(key, None)):
+            _end(child)
