@@ -39,6 +39,7 @@ PARTS = (
     "limits",
     "methods",
     "memory",
+    "large-sweep",
     "estimates",
     "stubborn",
     "overhead",
@@ -120,6 +121,8 @@ def main() -> None:
             methods.compare(given or instances.large(folder), settings.program, repeats, limit)
         if "memory" in parts:
             methods.memory(given or instances.large(folder), limit)
+        if "large-sweep" in parts:
+            methods.large_sweep(given or instances.largest(folder))
         if "estimates" in parts:
             methods.estimates(given or instances.large(folder) + instances.generate(folder, True))
         if "stubborn" in parts:

@@ -14,6 +14,7 @@ from tilewright._puzzles.cover.dlx_writer import dlx_lines
 Cell = tuple[int, ...]
 
 TETROMINOES = {"L": "###/#..", "T": "###/.#.", "S": "##./.##"}
+ALL_TETROMINOES = {"i": "####", "o": "##/##", "t": "###/.#.", "s": ".##/##.", "l": "###/#.."}
 PENTOMINOES = {
     "F": ".##/##./.#.",
     "I": "#####",
@@ -203,14 +204,22 @@ def small(folder: Path) -> list[Instance]:
 
 def large(folder: Path) -> list[Instance]:
     """Write the instances that are beyond a search."""
-    tetrominoes = {"i": "####", "o": "##/##", "t": "###/.#.", "s": ".##/##.", "l": "###/#.."}
     catalog = {
         "dominoes-16x16": (packing((16, 16), {"d": "##"}, False), 2444888770250892795802079170816),
-        "any-tetrominoes-8x8": (packing((8, 8), tetrominoes, False), 19077209438),
+        "any-tetrominoes-8x8": (packing((8, 8), ALL_TETROMINOES, False), 19077209438),
         "y-pentominoes-15x15": (packing((15, 15), {"Y": PENTOMINOES["Y"]}, False), 1696),
-        "pentominoes-tetrominoes-5x16": (packing((16, 5), PENTOMINOES | tetrominoes), 2095598836),
+        "pentominoes-tetrominoes-5x16": (
+            packing((16, 5), PENTOMINOES | ALL_TETROMINOES),
+            2095598836,
+        ),
     }
     return _written(folder, catalog)
+
+
+def largest(folder: Path) -> list[Instance]:
+    """Write the instance that takes a sweep gigabytes."""
+    lines = packing((10, 8), PENTOMINOES | ALL_TETROMINOES)
+    return _written(folder, {"pentominoes-tetrominoes-8x10": (lines, 13544006752)})
 
 
 def _written(

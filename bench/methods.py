@@ -2,6 +2,7 @@
 
 import random
 import resource
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from bench.solvers import Outcome, Timing, fastest, timed
 
 _ESTIMATE_SEEDS = 5
 _MEMORY_LIMIT = "500M"
+_LARGE_THREADS, _LARGE_SECONDS = 2, 1800
 
 
 def _count(problem: tw.Problem, **settings: Any) -> Outcome:
@@ -76,6 +78,26 @@ def memory(instances: list[Instance], limit: float) -> None:
             "" if isinstance(outcome, str) else table.checked(name, [instance.count, outcome.count])
         )
         table.row(name, size or "default", count, _seconds(outcome), peak)
+
+
+def _whole_count(path: Path) -> tuple[Timing, float, int]:
+    timing = timed(lambda: tw.count(tw.load(path), threads=_LARGE_THREADS))
+    return timing, time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def large_sweep(instances: list[Instance]) -> None:
+    """One run of each with the default method, in a new process that also reads the file."""
+    columns = ["instance", "solutions", "seconds", "CPU seconds", "peak, GiB"]
+    table.heading(f"A large sweep, on {_LARGE_THREADS} threads", columns)
+    for instance in instances:
+        name = instance.path.stem
+        result = solvers.in_child(partial(_whole_count, instance.path), _LARGE_SECONDS)
+        if isinstance(result, str):
+            table.row(name, "", result)
+            continue
+        timing, cpu, peak = result
+        count = table.checked(name, [instance.count, timing.count])
+        table.row(name, count, f"{timing.seconds:.1f}", f"{cpu:.1f}", f"{peak / 2**20:.2f}")
 
 
 def estimates(instances: list[Instance]) -> None:

@@ -67,7 +67,7 @@ def test_conformance(cases, method):
 @pytest.mark.parametrize("lasting", [0.3, 2], ids=["keys", "no keys"])
 def test_each_rank_of_a_sweep_is_another_solution(cases, monkeypatch, lasting):
     monkeypatch.setattr(schedule, "_LASTING", lasting)
-    monkeypatch.setattr(sweep, "_WATCHED_NODES", 0)
+    monkeypatch.setattr(sweep, "WATCHED_NODES", 0)
     keyed = swept = 0
     for seed, case, truth in cases:
         # Small and large stages follow one another in every way.

@@ -7,10 +7,16 @@ from tilewright._kernels.cheapest.sweep import sweep_slice as sweep_slice
 from tilewright._kernels.cheapest.sweep import walk_back as walk_back
 from tilewright._kernels.dlx.tokens import enter_names as enter_names
 from tilewright._kernels.dlx.tokens import read_options as read_options
-from tilewright._kernels.memo.counts import pair_up as pair_up
 from tilewright._kernels.memo.counts import pull as pull
 from tilewright._kernels.memo.counts import push as push
 from tilewright._kernels.memo.counts import trace as trace
+from tilewright._kernels.memo.graph import add_vertices as add_vertices
+from tilewright._kernels.memo.graph import choose_sides as choose_sides
+from tilewright._kernels.memo.graph import pack_edges as pack_edges
+from tilewright._kernels.memo.graph import turn_links as turn_links
+from tilewright._kernels.memo.lists import are_lists_safe as are_lists_safe
+from tilewright._kernels.memo.lists import make_lists as make_lists
+from tilewright._kernels.memo.lists import move_lists as move_lists
 from tilewright._kernels.memo.nodes import expand as expand
 from tilewright._kernels.memo.nodes import merge as merge
 from tilewright._kernels.memo.nodes import rehash as rehash

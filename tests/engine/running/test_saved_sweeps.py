@@ -103,6 +103,7 @@ def test_the_next_run_goes_straight_on(watch, slow_search, events, first, then):
 
 @pytest.mark.parametrize(("memory", "goes_on"), [(100_000_000, True), (6_000_000, False)])
 def test_less_memory_than_before(watch, monkeypatch, memory, goes_on):
+    monkeypatch.setattr("tilewright._engine.memo.sweep._EARLY", 0)  # so that it keeps to stages
     watch.count(PENTOMINOES, 20)
     monkeypatch.setattr(cover_job, "table_budget", lambda _: memory)
     assert watch.count(PENTOMINOES, threads=2) == 9356

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _MOST_MOVES = 1 << 19  # that are traced at once
-_TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
 _FREE_SHARE, _MOST_GROWTH = 0.02, 50  # The first is of the patience.
 _BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
@@ -153,23 +152,23 @@ def _attempt(
     totals: list[int] = []  # the work before each stage
     earlier = sweep.work  # of other runs
 
-    def likely_work() -> float:
-        return sweep.work + sweep.stage_work * (1 + _TAPER * (schedule.stages - sweep.done - 1))
-
     def feared_growth() -> float:
         """Early stages that have been growing are likely to go on so."""
         totals.extend([sweep.work] * (sweep.done + 1 - len(totals)))
         so_far, before = sweep.work + sweep.stage_work, totals[3 * (sweep.done + 1) // 4]
-        if so_far < _FREE_SHARE * patience or not before:
+        if so_far < _FREE_SHARE * patience or not before or sweep.ends:
             return 1
         growth = min(max(1, 0.75 * so_far / before), _MOST_GROWTH)
         return float(growth ** max(0, 2 - 4 * sweep.done / schedule.stages))
 
     def pause() -> None:
         task.check()
-        if likely_work() * feared_growth() > patience:
+        if (likely := sweep.likely_work) * feared_growth() > patience:
             raise _TooSlowError
-        done = min(sweep.work / likely_work(), sweep.done / schedule.stages)
+        if sweep.ends:
+            task.done, task.likely_work = sweep.ends.work / likely, likely - earlier
+            return
+        done = min(sweep.work / likely, sweep.done / schedule.stages)
         task.done = done**2
         task.likely_work = sweep.work / done - earlier if done else task.likely_work
 
@@ -179,8 +178,8 @@ def _attempt(
         else:
             sweep.run(pause)
     except _TooSlowError:
-        return Attempt(needs_patience=True, work=setup + sweep.work + sweep.stage_work)
+        return Attempt(needs_patience=True, work=setup + sweep.work_so_far)
     except MemoryError:
-        is_worth_it = _HALVING_COST * likely_work() < patience
+        is_worth_it = _HALVING_COST * sweep.likely_work < patience
         return Attempt(halves=schedule.halves(sweep.done) if is_worth_it else None)
     return Attempt(sweep.count, _remainder=remainder, _sweep=sweep if keep else None)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tilewright._engine.memo.both_ends import BothEnds
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.schedule import MOST_KEY_BITS, Schedule
 from tilewright._engine.memo.sweep import Sweep
@@ -18,45 +19,53 @@ if TYPE_CHECKING:
 
 _CHUNK = 1 << 20
 _MOST_WORK = 1 << 90
+# Each run must make the graph again. If so many in a row end before that, stages serve them better.
+_MOST_STALLS = 3
 
 
 def run_saving(
     sweep: Sweep, pause: Callable[[], object], file: "SideFile", patience: float
 ) -> None:
     """Run a sweep, and save its last layer when that is due, and when the count is stopped."""
-    saved = sweep.done
 
-    def save() -> None:
+    def position() -> tuple[int, int]:
+        return sweep.done, sweep.ends.steps if sweep.ends else 0
+
+    saved = position()
+
+    def save(stalls: int = 0) -> None:
         nonlocal saved
-        if sweep.done > saved:
-            saved, schedule, (nodes, start, length, entries) = (
-                sweep.done,
-                sweep.schedule,
-                sweep.layer,
-            )
-            fields = {
-                "schedule": schedule.digest,
-                "most_key_bits": schedule.most_key_bits,
-                "stage": sweep.done,
-                "limbs": sweep.limbs,
-                "factor": hex(sweep.count),
-                "work": sweep.work,
-                "patience": int(patience) if patience < _MOST_WORK else 0,
-            }
-            nodes = nodes[: sweep.nodes * (schedule.words - 1)]
-            file.save(fields, [schedule.order, nodes, start, length, entries])
+        saved, schedule, (nodes, start, length, entries) = position(), sweep.schedule, sweep.layer
+        fields = {
+            "schedule": schedule.digest,
+            "most_key_bits": schedule.most_key_bits,
+            "stage": sweep.done,
+            "limbs": sweep.limbs,
+            "factor": hex(sweep.count),
+            "work": sweep.work,
+            "patience": int(patience) if patience < _MOST_WORK else 0,
+            "stalls": stalls if sweep.ends or sweep.may_take_ends else _MOST_STALLS,
+        }
+        lists: list[Ints] = []
+        if sweep.ends and sweep.ends.steps:
+            fields["ends"], lists = sweep.ends.saved_form()
+        nodes = nodes[: sweep.nodes * (schedule.words - 1)]
+        file.save(fields, [schedule.order, nodes, start, length, entries, *lists])
 
     def pause_and_save() -> None:
         pause()
-        if file.is_due:
+        if file.is_due and position() != saved:
             save()
 
+    began = position()
     with file.files.in_use():
         try:
             sweep.run(pause_and_save)
         except NoResultError:
-            if file.files.is_stopping:
+            if file.files.is_stopping and position() != saved:
                 save()
+            elif file.files.is_stopping and sweep.ends and position() == began:
+                save(sweep.ends.stalls + 1)
             raise
 
 
@@ -79,7 +88,7 @@ def _checked(
     task: Task,
 ) -> tuple[Sweep, int]:
     """Raise ValueError unless the kernels can take the layer, whoever wrote the file."""
-    order, states, start, length, entries = arrays
+    order, states, start, length, entries, *lists = arrays
     numbers = [fields[name] for name in ("most_key_bits", "stage", "limbs", "work", "patience")]
     most_key_bits, stage, limbs, work, patience = numbers
     _require(all(type(number) is int and abs(number) < _MOST_WORK for number in numbers))
@@ -108,6 +117,15 @@ def _checked(
     sweep = Sweep(schedule, memory, threads, False)
     sweep.resume(Layer(states, start, length.astype(np.int32), entries), limbs)
     sweep.done, sweep.work, sweep.factors = stage, work, [factor]
+    stalls = fields.get("stalls", 0)
+    _require(type(stalls) is int)
+    sweep.may_take_ends = stalls < _MOST_STALLS
+    if sweep.may_take_ends and (lists or stalls):
+        sweep.ends = BothEnds(stalls)
+        if lists:
+            steps, checksum, total = (fields["ends"][name] for name in ("steps", "graph", "total"))
+            _require(type(steps) is type(checksum) is int)
+            sweep.ends.resume(steps, checksum, int(total, 16), lists)
     return sweep, patience
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from tilewright._engine.memo.order import Lifetimes, lifetimes
 from tilewright._engine.memo.remainder import Remainder, index, stable_order
 from tilewright._kernels import compiled
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import Ints, Records
 from tilewright._kernels.memo import state
 
 _LANES = 8
@@ -59,6 +59,7 @@ class Schedule:
         in_node = np.flatnonzero((lives.last >= 0) & (np.bincount(in_key, minlength=items) == 0))
         _place(in_node, lives, width, word, shift)
         word[in_node] += 1
+        self._key_items = in_key
         self.words = max(2, int(word.max(initial=0)) + 1)
         self._remainder = remainder
         blockers = remainder.options * (self.words - 1)
@@ -103,6 +104,34 @@ class Schedule:
         for numbers in (np.array([self.key_bits, *self.starts]), self.position, *fields.values()):
             hashed.update(np.append(len(numbers), numbers).astype("<i8").tobytes())
         return hashed.hexdigest()
+
+    def anew(self) -> "Schedule":
+        """Make the same schedule, at its first stage."""
+        return Schedule(self._remainder, self.order, self.most_key_bits)
+
+    @cached_property
+    def key_rule(self) -> Records | None:
+        """How keys add up. It is None unless each field just counts the covers of one item."""
+        items, fields, remainder = self._key_items, self._fields, self._remainder
+        shift, width, upper = (
+            column[items].astype(np.int64)
+            for column in (fields.shift, fields.width, remainder.upper)
+        )
+        is_counted = (remainder.colors[items] == 0) & ((upper == 1) | (width > 1))
+        if not (0 < self.key_bits == width.sum() and is_counted.all()):
+            return None
+        guard = (width > 1) << width - 1
+        parts = width == 1, np.maximum(guard - 1 - upper, 0), guard, upper
+        return np.array([(self.key_bits, *((p << shift).sum() for p in parts))], state.KEY_RULE)
+
+    def spare_keys(self) -> Ints:
+        """List the keys by which a solution may fall short of the full one."""
+        keys, spare = np.zeros(1, np.int64), self._remainder.upper - self._remainder.lower
+        for item in self._key_items:
+            keys = np.add.outer(
+                keys, np.arange(spare[item] + 1) << self._fields.shift[item]
+            ).ravel()
+        return keys
 
     def skip_to(self, number: int) -> None:
         """Pass over the stages before this one."""

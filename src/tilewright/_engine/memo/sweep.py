@@ -2,13 +2,16 @@
 
 import math
 import threading
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from tilewright._engine.memo.both_ends import BothEnds
+from tilewright._engine.memo.crew import Crew
+from tilewright._engine.memo.graph import Bound
+from tilewright._engine.memo.next_nodes import MOST_NODES, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._kernels import compiled
@@ -18,8 +21,10 @@ from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Scratch, Sta
 _CHUNK_WORDS = 1 << 15  # of new nodes, between two looks at the clock
 _CHUNK_ENTRIES = 1 << 18
 _SCRATCH_BYTES = 8 << 20
-_MOST_NODES = 1 << 30
-_WATCHED_NODES = 200  # Smaller layers are not worth the setting up.
+_TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
+# A layer this large, with so many keys to a node, this early, shows that a graph would pay.
+_DENSE_ENTRIES, _DENSE_KEYS, _EARLY = 1 << 16, 6, 0.6
+_LEAST_GAIN = 3  # of entries over the nodes of the graph, up to that layer
 
 # In the search's unit, rough cycles.
 STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 8
@@ -47,6 +52,8 @@ class Sweep:
         self.stage_work = 0  # so far, of the stage under way
         self.steps: list[Step] = []
         self.factors: list[int] = []  # The count is their product.
+        self.ends: BothEnds | None = None  # While it lasts, it counts in place of the stages.
+        self.may_take_ends = not keep
         self._spare, self._threads, self._keep = memory, threads, keep
         self._size = schedule.words - 1
         self._tables: list[Ints] = []
@@ -64,8 +71,10 @@ class Sweep:
         """
         self._pause = pause
         try:
-            with ThreadPoolExecutor(self._threads, "tilewright-sweep") as self._pool:
+            with Crew(self._threads) as self._crew:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
+                    if self._count_from_both_ends():
+                        return
                     self.stage_work = STAGE_WORK
                     self._advance()
                     if self.layer.entries.nbytes + self.layer.nodes.nbytes > self._spare // 8:
@@ -73,6 +82,39 @@ class Sweep:
                     self.done, self.work = self.done + 1, self.work + self.stage_work
         finally:
             del self._pause  # It refers to the sweep, and a cycle would keep the layers alive.
+
+    @property
+    def likely_work(self) -> float:
+        """A guess at the work of the whole sweep."""
+        if self.ends:
+            return self.work + self.ends.likely_work
+        return self.work + self.stage_work * (1 + _TAPER * (self.schedule.stages - self.done - 1))
+
+    @property
+    def work_so_far(self) -> int:
+        return self.work + (self.ends.work if self.ends else self.stage_work)
+
+    def _count_from_both_ends(self) -> bool:
+        """Try that once, if it suits. If it fails, the layer is still there to go on from."""
+        is_dense = self.entries >= max(_DENSE_ENTRIES, _DENSE_KEYS * self.nodes)
+        is_early = self.done < _EARLY * self.schedule.stages
+        if not (self.ends or (self.may_take_ends and is_dense and is_early and self.limbs == 1)):
+            return False
+        self.may_take_ends, count = False, None
+        if self.schedule.key_rule is not None:
+            self.ends = self.ends or BothEnds()
+            with suppress(MemoryError, OverflowError):
+                bound = Bound(self.done, self.entries // _LEAST_GAIN)
+                count = self.ends.count(
+                    self.schedule, bound, self._need(0), self._crew, self._pause
+                )
+            self.work += self.ends.work
+        self.ends = None
+        if count is None:
+            return_freed_memory()
+            return False
+        self.done, self.factors = self.schedule.stages, [count]
+        return True
 
     def resume(self, layer: Layer, limbs: int) -> None:
         self.layer, self.limbs = layer, limbs
@@ -100,7 +142,7 @@ class Sweep:
 
     def _advance(self) -> None:
         old, old_limbs, old_nodes = self.layer, self.limbs, self.nodes
-        stage = self.schedule.stage(self.done, self.entries >= _WATCHED_NODES)
+        stage = self.schedule.stage(self.done, self.entries >= WATCHED_NODES)
         new, nodes, limbs, edges = self._small_stage(stage) or self._large_stage(stage)
         self.layer, self.nodes, self.limbs = new, nodes, limbs
         self.entries, count = len(new.entries) // limbs, 0
@@ -166,51 +208,28 @@ class Sweep:
 
     def _find_nodes(self, stage: Stage) -> tuple[Layer, int, int, list[Edges]]:
         """Make the next layer's nodes, and if there are no keys, their counts too."""
-        size, moves, old = self._size, int(stage.shape[0]["moves"]), self.layer
-        has_keys = self.schedule.key_bits > 0
-        limbs = 0 if has_keys else self._limbs_for(self.nodes * moves)
-        most_edges = max(moves, min(self.nodes * moves, _CHUNK_WORDS // size))
-        edges = Edges(*np.empty((3, most_edges), np.int32))
-        made = np.empty(most_edges * size, np.int64)
-        nodes = sums = table = _NONE
+        has_keys, old = self.schedule.key_bits > 0, self.layer
+        limbs = 0 if has_keys else self._limbs_for(self.nodes * int(stage.shape[0]["moves"]))
         chunks: list[Edges] = []
-        source = known = room = bits = listed = 0
-        while source < self.nodes:
-            source, count = compiled.expand(stage, old, source, self.nodes, edges, made, most_edges)
-            if known + count > room:
-                # The share of the sources that is done tells roughly how many nodes will come.
-                likely = min((known + count) * self.nodes // source, 2 * max(known, self.nodes))
-                room = max(likely, known + known // 4) + count
-                new_bits = (room + room // 3).bit_length()
-                held = nodes.nbytes + sums.nbytes + table.nbytes + 12 * listed
-                self._need(held + 8 * (room * (size + limbs) + (1 << new_bits)))
-                if room > _MOST_NODES:
-                    raise MemoryError
-                nodes, sums = _grown(nodes, room * size), _grown(sums, room * limbs)
-                if new_bits > bits:
-                    smaller, table = table, np.zeros(1 << new_bits, np.int64)
-                    if known:
-                        compiled.rehash(smaller, bits, table, new_bits)
-                    bits = new_bits
-                    del smaller
-            known = compiled.merge(size, made, count, edges, table, bits, nodes, known)
+        listed = 0
+        new = NextNodes(stage, limbs, lambda size: self._need(size + 12 * listed))
+        for edges, work in new.edges_from(old, self.nodes, self._crew, _CHUNK_WORDS):
+            count = len(edges.source)
             if not has_keys:
-                compiled.push(edges, count, old.entries, self.limbs, sums, limbs)
+                compiled.push(edges, count, old.entries, self.limbs, new.sums, limbs)
             if has_keys or self._keep:
-                chunks.append(Edges(*(column[:count].copy() for column in edges)))
+                chunks.append(Edges(*(column.copy() for column in edges)))
                 listed += count
-                self._need(nodes.nbytes + sums.nbytes + table.nbytes + 12 * listed)
-            self.stage_work += int(stage.shape[0]["work"]) + count * (size + limbs) * max(
-                6, 3 * bits - 48
-            )
-            stage.shape[0]["work"] = 0
+                self._need(new.bytes + 12 * listed)
+            self.stage_work += work
             self._pause()
-        return Layer(nodes, _NONE, _NO_LENGTHS, sums[: known * limbs]), known, limbs or 1, chunks
+        layer = Layer(new.nodes, _NONE, _NO_LENGTHS, new.sums[: new.count * limbs])
+        return layer, new.count, limbs or 1, chunks
 
     def _sorted(self, chunks: list[Edges], nodes: int, new: Layer) -> Edges:
         count = sum(len(chunk.source) for chunk in chunks)
         self._need(24 * count + 4 * nodes + new.nodes.nbytes + new.entries.nbytes)
-        if count > _MOST_NODES:
+        if count > MOST_NODES:
             raise MemoryError
         edges = Edges(*map(np.concatenate, zip(*chunks, strict=True)))
         chunks.clear()
@@ -231,7 +250,7 @@ class Sweep:
         total, reads = int(reads[-1]), np.append(0, reads)
         cuts = np.searchsorted(reads, np.arange(_CHUNK_ENTRIES, total, _CHUNK_ENTRIES))
         cuts = np.unique([0, *cuts, nodes])
-        ranges = deque(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
+        ranges = list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
         threads = min(self._threads, len(cuts) - 1)
         buffer = limbs * (min(total, _CHUNK_ENTRIES + 2 * keys) + 1)
         tables = max(0, threads - len(self._key_tables(0, limbs)))
@@ -241,38 +260,25 @@ class Sweep:
         entries = np.empty(min(total * limbs, spare // 8), np.int64)
         start, length = np.empty(nodes, np.int64), np.empty(nodes, np.int32)
         used, lock = 0, threading.Lock()
+        parts = [Layer(states, start, length, np.empty(buffer, np.int64)) for _ in range(threads)]
 
-        def work(table: Ints, pause: Callable[[], object] = int) -> None:
+        def pull(thread: int, first: int, stop: int) -> int:
             nonlocal used
-            part = Layer(states, start, length, np.empty(buffer, np.int64))
-            while True:
-                with lock:
-                    if not ranges:
-                        return
-                    first, stop = ranges.popleft()
-                size = limbs * compiled.pull(
-                    stage, edges, first, stop, old, self.limbs, part, limbs, table
-                )
-                with lock:
-                    place, used = used, used + size
-                if place + size > len(entries):
-                    return
-                entries[place : place + size] = part.entries[:size]
-                start[first:stop] += place // limbs
-                pause()
+            part, table = parts[thread], self._tables[thread]
+            size = limbs * compiled.pull(
+                stage, edges, first, stop, old, self.limbs, part, limbs, table
+            )
+            with lock:
+                place, used = used, used + size
+            if place + size > len(entries):
+                raise MemoryError
+            entries[place : place + size] = part.entries[:size]
+            start[first:stop] += place // limbs
+            return stop
 
         self.stage_work += _ENTRY_WORK * limbs * total + _EDGE_WORK * len(edges.source)
         self._pause()
-        helpers = [self._pool.submit(work, table) for table in self._tables[1:threads]]
-        try:
-            work(self._tables[0], self._pause)
-        finally:
-            with lock:
-                ranges.clear()  # After an error this leaves the helpers nothing more to do.
-        for helper in helpers:
-            helper.result()
-        if used > len(entries):
-            raise MemoryError
+        self._crew.share(ranges, pull, self._pause, threads)
         self.stage_work += _ENTRY_WORK * used
         return Layer(states, start, length, entries[:used]), limbs
 
@@ -293,9 +299,3 @@ def _scratch(room: int, size: int) -> Scratch:
 def _empty_layer(room: int, size: int) -> Layer:
     nodes, entries = np.empty(room * size, np.int64), np.empty(_CHUNK_ENTRIES, np.int64)
     return Layer(nodes, np.empty(room, np.int64), np.empty(room, np.int32), entries)
-
-
-def _grown(array: Ints, size: int) -> Ints:
-    grown = np.zeros(size, np.int64)
-    grown[: len(array)] = array
-    return grown

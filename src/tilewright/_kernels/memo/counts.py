@@ -132,39 +132,6 @@ def pull(
     return end
 
 
-@kernel
-def pair_up(
-    front: Layer,
-    limbs: int,
-    back: Layer,
-    back_limbs: int,
-    first: int,
-    stop: int,
-    key_bits: int,
-    full: int,
-    table: Int64s,
-    pairs: Int64s,
-) -> int:
-    """List the entries of two layers that share a node of a range, and whose keys add up to `full`.
-
-    Return the number of pairs. The table has a word for every key, and is zero before and after.
-    """
-    key_mask, count = (1 << key_bits) - 1, 0
-    for node in range(first, stop):
-        if not front.length[node]:
-            continue
-        others = range(back.start[node], back.start[node] + back.length[node])
-        for other in others:
-            table[full - back.entries[other * back_limbs] & key_mask] = other + 1
-        for entry in range(front.start[node], front.start[node] + front.length[node]):
-            other = table[front.entries[entry * limbs] & key_mask]
-            pairs[2 * count], pairs[2 * count + 1] = entry, other - 1
-            count += other > 0
-        for other in others:
-            table[full - back.entries[other * back_limbs] & key_mask] = 0
-    return count
-
-
 @inline
 def _try_to_subtract(ranks: Ints, at: int, limbs: int, terms: Ints, start: int, key: int) -> bool:
     """Take an entry's count off a rank, unless the rank is the less."""

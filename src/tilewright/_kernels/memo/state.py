@@ -17,21 +17,32 @@ such as the pieces of a tiling, go in the key. The states of one node then share
 finding its moves, and are merged in a small table that needs no hashing.
 
 An *entry* is a key and a count as one number in `limbs` words of LIMB_BITS, the key lowest.
+
+The *graph* of a sweep has the nodes of all its layers, without their keys, as *vertices*. It
+leaves out those that have no way to the end, or only one way on. A *link* leads to another vertex,
+and its *label* is what it adds to a key. It is one word, the vertex above the label. Vertices are
+numbered from the end, which is 0, to the start.
 """
 
 from typing import Annotated, NamedTuple
 
 from tilewright._kernels.layout import (
+    Bools,
     Float64s,
     Int32s,
     Int64s,
     Records,
+    UInt32s,
     record_type,
 )
 
 WORD_BITS = 63
 LIMB_BITS = 62
 LIMB_MASK = (1 << LIMB_BITS) - 1
+DIGIT_BITS = 31  # Products of counts are added up in digits, which leave room for carries.
+LENGTH_BITS = 24  # of a list's head
+NARROW = 1 << LENGTH_BITS - 1  # This bit of a length says that the entries take half a word each.
+SPARE_WORDS = 32  # follow the room for lists, since so much of each is fetched ahead
 MOST_SUPPORTS = 256  # An item with more options left is not watched. It is a power of 2.
 
 
@@ -112,6 +123,47 @@ class Scratch(NamedTuple):
     sums: Int64s  # as for `pull`
 
 
+class KeyRule:
+    """How keys add up, where each of their fields serves one item throughout."""
+
+    bits: int
+    singles: int  # the fields of one bit
+    slack: int  # Added to a sum, it raises the guard bit of each counter that is too high.
+    guards: int
+    full: int  # the key with every item at its upper bound
+
+
+class Links(NamedTuple):
+    """The links of a run of vertices."""
+
+    first: Int32s  # vertex of the run -> its first link; one extra at the end
+    links: Int64s
+
+
+class Vertices(NamedTuple):
+    """The vertices of the *front* are counted from the start, and the others from the end.
+
+    Those of the back come first, in rising order, and then those of the front, in falling order.
+    So of n vertices, v has its *turn* at v in the back, and at 2n - v in the front.
+    """
+
+    to_start: Float64s  # vertex -> its paths, whatever their keys
+    to_end: Float64s
+    is_front: Bools
+    last_use: Int32s  # vertex -> the last turn that reads its list, or 0
+
+
+class Lists(NamedTuple):
+    """For some vertices, the entries of one limb that count their paths to one end, by key.
+
+    Each list follows its *head*, which is its vertex above its length. Word 0 is an empty list.
+    """
+
+    head: Int64s  # vertex -> its place in `words`
+    words: Int64s
+    halves: UInt32s  # the same memory
+
+
 class Ordering(NamedTuple):
     """An order of the items in the making."""
 
@@ -135,3 +187,5 @@ class Ordering(NamedTuple):
 
 WORD = record_type(Word)
 SHAPE = record_type(Shape)
+KEY_RULE = record_type(KeyRule)
+KeyRules = Annotated[Records, KEY_RULE]  # a single KeyRule
