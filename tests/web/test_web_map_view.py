@@ -233,6 +233,15 @@ def test_a_conflict_a_failed_request_and_a_wrong_file(open_view):
     verdict(page, "Filled")
 
 
+def test_a_bad_seam_that_goes_on_is_not_called_a_fit(open_view):
+    page = open_view("map")
+    maps.write_map(np.array([[GRASS, 0], [STONE, 0]]))
+    choose(page, "map.tmx", *ART)
+    fill(page)
+    verdict(page, "so it goes on at [")
+    expect(page.locator("#map-verdict")).not_to_contain_text("Every new tile fits")
+
+
 def test_each_layer_of_an_infinite_isometric_map_keeps_its_work(open_view):
     gids = np.full((3, 3), GRASS)
     gids[1, 1] = 0

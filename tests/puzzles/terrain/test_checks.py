@@ -171,7 +171,7 @@ def test_a_bad_seam_that_ends_at_an_empty_cell_does_not_stop_the_rest(cli, seed)
     assert (status, "kept 3 bad seams" in err) == (0, True) and filled.all()
     assert (filled == gids)[:, :3].all() and broken_seams(filled[:, 3:], WANGIDS) == 0
     (row,) = (row for row in range(6) if broken_seams(filled[row : row + 1], WANGIDS))
-    assert row in (2, 3) and f"so it goes on at [{row}, 3]; --mend" in err
+    assert row in (2, 3) and f"so it goes on at [{row}, 3]; `tilewright fill --mend`" in err
     assert cli("fill", "map.tmx", "--pin", f"2,3={GRASS}")[0] == 1
 
 

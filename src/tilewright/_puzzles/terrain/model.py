@@ -190,7 +190,7 @@ class MapModel(Model[TileMap]):
             names = name_cells(list(map(self.painting.cell, cells)))
             notes.append(
                 f"no tile can fit both sides where a bad seam ends, so it goes on at {names}; "
-                "--mend replaces the painted tiles at fault"
+                "`tilewright fill --mend` replaces the painted tiles at fault"
             )
         return notes
 

@@ -95,7 +95,8 @@ export default function mapView() {
       const headline = "The map cannot be completed. Erase or repaint among the cells in red.";
       say("warning", headline, conflicts.map(({ text }) => text));
     } else if (filled) {
-      say("good", "Filled. Every new tile fits its neighbors.", notes);
+      // A note may tell of a bad seam that a new tile could not avoid.
+      say("good", notes.length ? "Filled." : "Filled. Every new tile fits its neighbors.", notes);
     } else if (open) {
       say("note", `${plural(open, "cell")} to fill.`);
     } else {
