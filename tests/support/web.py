@@ -19,7 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 from tilewright._web.server import PageServer
 
 PATIENCE = 240  # seconds; enough for a slow machine. No test measures time.
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 def wait_until(condition):
