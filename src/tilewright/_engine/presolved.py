@@ -34,7 +34,7 @@ class Presolved:
                 ways = itertools.chain.from_iterable(map(self._ways, batch.positions()))
                 while some := list(itertools.islice(ways, _AT_ONCE)):
                     yield Batch.of([np.append(self.taken, np.array(way, int)) for way in some])
-            rows = np.append(self.position, -1)[(Batch(0, b"") if self.twins else batch).rows()]
+            rows = np.append(self.position, [-1])[(Batch(0, b"") if self.twins else batch).rows()]
             yield Batch.of_rows(np.hstack([rows, np.tile(self.taken, (len(rows), 1))]))
 
     def _ways(self, options: Iterable[int]) -> Iterator[tuple[int, ...]]:

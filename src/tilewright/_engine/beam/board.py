@@ -34,11 +34,11 @@ class Board:
         blocks = self._blocks(block_start, _neighbors(guard_start, guards, 64 * self.words), memory)
 
         is_piece = self._place >= 64 * self.cell_words
-        counts = np.append(sums(tables, is_piece), 0)
+        counts = np.append(sums(tables, is_piece), [0])
         held = self._place[tables.entry_item[is_piece[tables.entry_item]]] - 64 * self.cell_words
         piece_start = _starts(counts[self.option])
         shift = np.repeat(_starts(counts)[self.option] - piece_start[:-1], counts[self.option])
-        self.size = np.append(np.diff(tables.option_start) - counts[:-1], 1)[self.option]
+        self.size = np.append(np.diff(tables.option_start) - counts[:-1], [1])[self.option]
         hashes = SeededRandom(0, "beam").fractions(tables.items) * 2.0**53
         self.arrays = state.Board(
             blocks=blocks,
@@ -79,7 +79,7 @@ class Board:
 
 
 def _starts(counts: Ints) -> Int32s:
-    return np.cumsum(np.append(0, counts), dtype=np.int32)
+    return np.cumsum(np.append([0], counts), dtype=np.int32)
 
 
 def _slots(start: Int32s, cells: int) -> tuple[Int32s, Int32s]:

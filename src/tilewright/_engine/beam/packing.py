@@ -51,7 +51,7 @@ def read_packing(given: Tables) -> Packing:
         most = len(cells) - int(needed // max(1, sums(tables, is_piece).max()))
         if most > 0:
             plan = Plan(_with_holes(tables, optional, most), False, None)
-            pieces = np.append(pieces, tables.items)
+            pieces = np.append(pieces, [tables.items])
     return Packing(plan, cells, pieces, position)
 
 
@@ -142,5 +142,5 @@ def _with_holes(tables: Tables, cells: Ints, most: int) -> Tables:
     """Add a piece of one cell, for the cells that may stay empty."""
     entries = np.column_stack([cells, np.full(len(cells), tables.items)]).ravel()
     lengths = np.append(np.diff(tables.option_start), np.full(len(cells), 2))
-    bounds = np.append(tables.lower, 0), np.append(tables.upper, most)
+    bounds = np.append(tables.lower, [0]), np.append(tables.upper, [most])
     return make_tables(tables.items + 1, *bounds, lengths, np.append(tables.entry_item, entries))

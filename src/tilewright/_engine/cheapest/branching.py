@@ -83,7 +83,7 @@ class _Listing:
     """A plain listing, for as long as it looks likely to finish."""
 
     def __init__(self, plan: Plan, cost: Ints) -> None:
-        self._plan, self._cost = plan, np.append(cost, 0)
+        self._plan, self._cost = plan, np.append(cost, [0])
         self._searchers: list[Searcher] = []
         self._waiting: list[Subproblem] = [plan.root]
         self._is_hopeful = True

@@ -79,7 +79,7 @@ def _kept_by(tables: Tables, symmetry: Ints) -> Tables | None:
 
 def least_term(tables: Tables, generators: list[Ints], check: _Check) -> Term:
     """Keep each solution that comes before all its images."""
-    members = [np.append(member, -1) for member in _members(generators, check)]  # for padding
+    members = [np.append(member, [-1]) for member in _members(generators, check)]  # for padding
     return Term(tables, partial(_only_least, members), partial(_least_images, members))
 
 

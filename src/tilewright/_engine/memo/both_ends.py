@@ -99,7 +99,7 @@ class BothEnds:
         room = min(spare // 8 + sum(map(len, saved)), most_words + len(graph.spare_keys) + 4)
         fits = 0 < self.steps <= steps and sum(map(len, saved)) < room
         if not (fits and self._checksum == graph.checksum and _are_safe(saved, graph)):
-            end = np.append(len(graph.spare_keys), one | graph.spare_keys)
+            end = np.append([len(graph.spare_keys)], one | graph.spare_keys)
             start = np.array([graph.size - 1 << LENGTH_BITS | 1, one], np.int64)
             self.steps, self._total, saved[:] = 0, 0, [end, start]
         if sum(map(len, saved)) >= room:

@@ -59,7 +59,7 @@ def lifetimes(remainder: Remainder, order: Ints) -> Lifetimes:
     np.minimum.at(first, remainder.entry_item, stage[remainder.entry_option])
     np.maximum.at(last, remainder.entry_item, stage[remainder.entry_option])
     opening, closing = (np.bincount(end[last >= 0], minlength=stages + 1) for end in (first, last))
-    component = np.cumsum(np.append(0, np.cumsum(opening - closing)[:-1] == 0))
+    component = np.cumsum(np.append([0], np.cumsum(opening - closing)[:-1] == 0))
     share = (last - first) / np.bincount(component)[component[first]]
     starts = np.append(np.flatnonzero(begins), remainder.options)
     return Lifetimes(sequence, starts, first, last, component[first], share)

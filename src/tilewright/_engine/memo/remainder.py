@@ -58,7 +58,9 @@ class Remainder:
         stays = (item < tables.primaries) | (self.holders[item] > 0)
         items, renumbered = np.unique(item[stays], return_inverse=True)
         primary = items[items < tables.primaries]
-        color = np.unique(np.append(0, tables.entry_color[entries[stays]]), return_inverse=True)[1]
+        color = np.unique(np.append([0], tables.entry_color[entries[stays]]), return_inverse=True)[
+            1
+        ]
         lengths = np.diff(np.cumsum(stays)[ends - 1], prepend=0)
         bounds = self.lower[primary], np.minimum(self.upper[primary], len(options))
         return make_tables(len(items), *bounds, lengths, renumbered, color[1:]), items
@@ -91,7 +93,7 @@ def index(entry_option: Ints, entry_item: Ints, options: int, items: int) -> dic
     """Make the arrays by which kernels go from options to items and back."""
 
     def starts(owners: Ints, count: int) -> Ints:
-        return np.cumsum(np.append(0, np.bincount(owners, minlength=count)), dtype=np.int32)
+        return np.cumsum(np.append([0], np.bincount(owners, minlength=count)), dtype=np.int32)
 
     return {
         "option_start": starts(entry_option, options),

@@ -102,7 +102,7 @@ class Schedule:
         fields, hashed = self._fields._asdict(), hashlib.sha256()
         del fields["left"], fields["seen"], fields["blockers"]  # These change from stage to stage.
         for numbers in (np.array([self.key_bits, *self.starts]), self.position, *fields.values()):
-            hashed.update(np.append(len(numbers), numbers).astype("<i8").tobytes())
+            hashed.update(np.append([len(numbers)], numbers).astype("<i8").tobytes())
         return hashed.hexdigest()
 
     def anew(self) -> "Schedule":

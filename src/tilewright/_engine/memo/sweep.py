@@ -247,7 +247,7 @@ class Sweep:
         held = states.nbytes + 16 * len(edges.source) + 32 * nodes
         self._need(held)
         reads = np.cumsum(old.length[edges.source], dtype=np.int64)[edges.target[1:] - 1]
-        total, reads = int(reads[-1]), np.append(0, reads)
+        total, reads = int(reads[-1]), np.append([0], reads)
         cuts = np.searchsorted(reads, np.arange(_CHUNK_ENTRIES, total, _CHUNK_ENTRIES))
         cuts = np.unique([0, *cuts, nodes])
         ranges = list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))

@@ -23,7 +23,7 @@ class Proof(NamedTuple):
         weights, (lower, upper) = self.weights.astype(np.int64), tables.bounds()
         if weights[tables.entry_item[tables.entry_color > 0]].any():
             return False
-        sums = np.diff(np.append(0, np.cumsum(weights[tables.entry_item]))[tables.option_start])
+        sums = np.diff(np.append([0], np.cumsum(weights[tables.entry_item]))[tables.option_start])
         least = sum((weights * np.where(weights > 0, lower, upper)).tolist())
         if self.modulus:
             is_fair = not weights[~tables.is_exact].any() and not (sums % self.modulus).any()

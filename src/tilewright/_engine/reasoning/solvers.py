@@ -122,7 +122,7 @@ def _constraints(tables: Tables) -> Constraints:
     sum_of = np.append(item[is_plain], pairs // tables.colors)
     members = np.append(owner[is_plain], tables.options + np.arange(len(pairs)))
     lists = (
-        np.append(0, np.cumsum(np.bincount(sum_of, minlength=tables.items))),
+        np.append([0], np.cumsum(np.bincount(sum_of, minlength=tables.items))),
         members[np.argsort(sum_of, kind="stable")],
         *tables.bounds(),
         owner[~is_plain],

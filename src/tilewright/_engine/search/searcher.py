@@ -78,7 +78,7 @@ class Searcher:
         levels = arrays.levels[: self._status["depth"] + 1]
         age = self.work - levels["work_before"]
         old = (age >= (self.split_work if min_work is None else min_work)) & (levels["tried"] > 0)
-        node_shares = self._subproblem.node_share * np.cumprod(np.append(1, 1 / levels["degree"]))
+        node_shares = self._subproblem.node_share * np.cumprod(np.append([1], 1 / levels["degree"]))
         for depth in np.flatnonzero(old & (levels["tried"] < levels["stop"]))[:most_levels]:
             level, untried = levels[depth], self._untried(depth)
             chosen = arrays.chosen[: level["chosen"]].copy()

@@ -69,7 +69,7 @@ class BoardPlacements(ABC):
             alike = by_hash[hash(image.tobytes())]
             if not any(np.array_equal(image, other) for other in alike):
                 pieces = _piece_images(self, image) if keeps_rules else None
-                found.append(Action(mirror, cell, np.append(image, PAD), pieces))
+                found.append(Action(mirror, cell, np.append(image, [PAD]), pieces))
                 alike.append(found[-1].placement[:-1])
         return found
 

@@ -94,7 +94,7 @@ class Slider:
             .astype(np.int32)
             .ravel(),
             "verdicts": np.zeros(len(rows), bool),
-            "first_run": np.append(0, is_first.sum(axis=2)).cumsum(dtype=np.int32),
+            "first_run": np.append([0], is_first.sum(axis=2)).cumsum(dtype=np.int32),
             "runs": np.column_stack([keys[is_first], keys[is_last]]).ravel(),
             "may_stay": self._may_stay[piece],
             "sure_group": self._may_stay[piece] * self._is_sure[piece],

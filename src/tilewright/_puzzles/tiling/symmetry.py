@@ -74,7 +74,7 @@ class _Spots:
 
     def moved(self, cell: Ints) -> Ints:
         """Give each spot's image under a symmetry that takes each cell so, or NO_IMAGE."""
-        samples = np.append(cell, PAD).astype(np.int32).take(self._samples)
+        samples = np.append(cell, [PAD]).astype(np.int32).take(self._samples)
         shape = _places(self._shapes, self._shapes_of(samples))[self._sample]
         last = cell[self._cells[self._holder, samples.argmax(axis=1)[self._sample]]]
         return _places(self._keys, shape * len(cell) + last).astype(np.int32)
