@@ -116,3 +116,20 @@ def test_nothing_else_looks_public():
     assert not [
         module.name for module in pkgutil.iter_modules(tw.__path__) if module.name[0] != "_"
     ]
+
+
+@pytest.mark.parametrize(
+    ("verb", "keyword"),
+    [
+        (tw.solve, "checkpoint"),
+        (tw.solutions, "size"),
+        (tw.count, "timelimit"),
+        (tw.explain, "reject"),
+        (tw.backbone, "up_to"),
+        (tw.symmetries, "seed"),
+    ],
+)
+def test_a_verb_refuses_a_keyword_that_it_lacks(verb, keyword):
+    message = rf"{verb.__name__}\(\) got an unexpected keyword argument '{keyword}'"
+    with pytest.raises(TypeError, match=message):
+        verb(tw.Problem(), **{keyword: None})

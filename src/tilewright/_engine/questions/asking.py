@@ -1,17 +1,23 @@
 """The public questions about a problem, and the hints that follow "no solution"."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from tilewright._engine.keywords import (
+    BackboneKeywords,
+    ExplainKeywords,
+    SymmetryKeywords,
+    read_keywords,
+    spelled_out,
+)
 from tilewright._engine.listing import first_solutions
 from tilewright._engine.puzzle import Puzzle, model_of
 from tilewright._engine.questions.backbone import Backbone, find_backbone
 from tilewright._engine.questions.explaining import brief_reason, explanation
 from tilewright._engine.questions.explanation import Explanation
 from tilewright._engine.running.run import Run
-from tilewright._engine.running.settings import ProgressCallback, checked
-from tilewright._engine.verbs import Reject, rejecting, restricted
+from tilewright._engine.running.settings import checked
+from tilewright._engine.verbs import rejecting, restricted
 from tilewright._errors import InputError, Stopped
 from tilewright._model.problem import Problem
 
@@ -21,24 +27,16 @@ if TYPE_CHECKING:
 _BRIEF_SECONDS, _BRIEF_ENTRIES = 2.0, 200_000
 
 
+@spelled_out
 def explain(
-    problem: Problem | Puzzle[Any],
-    *,
-    method: str = "auto",
-    threads: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    seed: int | None = None,
-    progress: ProgressCallback | None = None,
-    force: Iterable[Any] = (),
-    forbid: Iterable[Any] = (),
+    problem: Problem | Puzzle[Any], **keywords: Unpack[ExplainKeywords]
 ) -> Explanation | None:
     """Say why there is no solution, or return None if there is one. The keywords are `solve`'s.
 
     Shrinking the set of items goes on until the time limit, or without one for a fixed amount of
     work. `Stopped` is raised only if it is not yet known whether there is a solution.
     """
-    settings = checked(method, threads, time_limit, memory_limit, seed, None, progress)
+    settings, force, forbid, _ = read_keywords(explain, keywords)
     (model := restricted(problem, force, forbid)).begin(run := Run(settings))
     found = first_solutions(tables := model.tables(run), run, 1).found
     why = None if found else explanation(tables, model.storage, model.words, run)
@@ -46,36 +44,19 @@ def explain(
     return why
 
 
-def backbone(
-    problem: Problem | Puzzle[Any],
-    *,
-    method: str = "auto",
-    threads: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    seed: int | None = None,
-    progress: ProgressCallback | None = None,
-    force: Iterable[Any] = (),
-    forbid: Iterable[Any] = (),
-    reject: Reject | None = None,
-) -> Backbone:
+@spelled_out
+def backbone(problem: Problem | Puzzle[Any], **keywords: Unpack[BackboneKeywords]) -> Backbone:
     """Find the options that are in every solution, and in none. The keywords are `solve`'s."""
-    settings = checked(method, threads, time_limit, memory_limit, seed, None, progress)
+    settings, force, forbid, reject = read_keywords(backbone, keywords)
     model = restricted(problem, force, forbid)
     first = first_solutions if reject is None else rejecting(model, reject).first_solutions
     model.begin(run := Run(settings))
     return find_backbone(model.tables(run), first, model.storage.name, run)
 
 
+@spelled_out
 def symmetries(
-    problem: Problem | Puzzle[Any],
-    *,
-    threads: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    progress: ProgressCallback | None = None,
-    force: Iterable[Any] = (),
-    forbid: Iterable[Any] = (),
+    problem: Problem | Puzzle[Any], **keywords: Unpack[SymmetryKeywords]
 ) -> "SymmetryGroup":
     """Find the ways to permute the items, options and each item's colors that change nothing.
 
@@ -83,7 +64,7 @@ def symmetries(
     """
     from tilewright._engine.isomorphism.group import find_group
 
-    settings = checked("auto", threads, time_limit, memory_limit, None, None, progress)
+    settings, force, forbid, _ = read_keywords(symmetries, keywords)
     (model := restricted(problem, force, forbid)).begin(run := Run(settings, "result"))
     group = find_group(model.storage, model.tables(run), run)
     run.finish(0)
