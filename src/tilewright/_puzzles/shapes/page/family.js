@@ -1,7 +1,7 @@
 // Browsing a family of shapes, and sending it to the tiling view.
 
 import { Task } from "../js/api.js";
-import { byId, html, plural, sentence, setError } from "../js/dom.js";
+import { byId, html, listen, plural, sentence, setError } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { downloadButtons } from "../js/files.js";
 
@@ -46,18 +46,14 @@ export function familyCard(store, choose, goTo) {
   }
 
   for (const [name, id] of Object.entries(FIELDS)) {
-    byId(id).addEventListener("change", ({ target }) => {
+    listen(id, "change", ({ target }) => {
       store.change({ [name]: name === "size" ? Number(target.value) : target.value });
     });
   }
-  byId("family-send").addEventListener("click", () => {
+  listen("family-send", "click", () => {
     const failed = ({ message }) => setError(byId("sheet-error"), sentence(message));
-    sending.run(
-      "shapes/puzzle",
-      request(),
-      ({ puzzle, name }) => goTo("tiling").receive(puzzle, name),
-      failed,
-    );
+    const made = ({ puzzle, name }) => goTo("tiling").receive(puzzle, name);
+    sending.run("shapes/puzzle", request(), made, failed);
   });
   const formats = ["svg", "png", "pdf"];
   downloadButtons(byId("sheet-downloads"), formats, "shapes/sheet", request, byId("sheet-error"));

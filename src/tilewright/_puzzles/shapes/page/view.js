@@ -1,7 +1,7 @@
 // The shapes view: a painted shape, and what the library knows of it.
 
 import { Task } from "../js/api.js";
-import { byId, capitalized, html, onSubmit, plural, sentence, setError, setRadio } from "../js/dom.js";
+import { byId, capitalized, html, listen, onSubmit, plural, sentence, setError, setRadio } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { familyCard } from "./family.js";
 import { GRIDS } from "../js/grids.js";
@@ -110,10 +110,8 @@ export default function shapesView(goTo) {
     }
   }
 
-  byId("shape-grid").addEventListener("change", ({ target }) =>
-    store.change({ grid: target.value }),
-  );
-  byId("shape-clear").addEventListener("click", () => paint([]));
+  listen("shape-grid", "change", ({ target }) => store.change({ grid: target.value }));
+  listen("shape-clear", "click", () => paint([]));
   onSubmit(byId("label-form"), () => {
     const failed = ({ message }) => setError(byId("label-error"), sentence(message), byId("label"));
     reading.run("shapes/from-label", { label: byId("label").value }, choose, failed);

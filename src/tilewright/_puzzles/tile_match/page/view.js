@@ -1,7 +1,7 @@
 // The tile edges view.
 
 import { Task } from "../js/api.js";
-import { byId, html, plural, sentence, setError, setValue } from "../js/dom.js";
+import { byId, html, listen, plural, sentence, setError, setValue } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { downloadButtons } from "../js/files.js";
 import { Painter } from "../js/painter.js";
@@ -133,7 +133,7 @@ export default function edgesView() {
     task.run("edges/judge", { ...store.state, explain: asked }, judged, failed);
   }
 
-  byId("tile-side").addEventListener("change", ({ target }) => {
+  listen("tile-side", "change", ({ target }) => {
     if (target.checkValidity()) {
       const cells = [...cellsOf(store.state.rows), ...store.state.outside];
       const outside = cells.filter((cell) => Math.max(...cell) >= target.valueAsNumber);
@@ -142,19 +142,11 @@ export default function edgesView() {
       setError(byId("tile-error"), `A side has ${target.min} to ${target.max} cells.`, target);
     }
   });
-  byId("tile-flip").addEventListener("change", ({ target }) =>
-    store.change({ flip: target.checked }),
-  );
-  byId("tile-scale").addEventListener("change", ({ target }) =>
-    store.change({ scale: Number(target.value) }),
-  );
-  byId("tile-clear").addEventListener("click", () =>
-    store.change({ rows: rowsOf([], side()), outside: [] }),
-  );
-  byId("repair").addEventListener("click", () => repaired && store.change({ rows: repaired }));
-  byId("floor-shuffle").addEventListener("click", () =>
-    store.change({ seed: store.state.seed + 1 }),
-  );
+  listen("tile-flip", "change", ({ target }) => store.change({ flip: target.checked }));
+  listen("tile-scale", "change", ({ target }) => store.change({ scale: Number(target.value) }));
+  listen("tile-clear", "click", () => store.change({ rows: rowsOf([], side()), outside: [] }));
+  listen("repair", "click", () => repaired && store.change({ rows: repaired }));
+  listen("floor-shuffle", "click", () => store.change({ seed: store.state.seed + 1 }));
   for (const [show, title, formats, errorId] of [
     ["tile", "repaired tile", ["png", "txt"], "tile-file-error"],
     ["floor", "floor", ["svg", "png", "pdf"], "floor-error"],

@@ -1,7 +1,7 @@
 // The board of a tiling puzzle.
 
 import { Task } from "../js/api.js";
-import { byId, onSubmit, plural, sentence, setError, setValue } from "../js/dom.js";
+import { byId, listen, onSubmit, plural, sentence, setError, setValue } from "../js/dom.js";
 import { GRIDS } from "../js/grids.js";
 import { Painter } from "../js/painter.js";
 import { positionBar } from "./position.js";
@@ -29,17 +29,17 @@ export function boardCard(view) {
     painter.mark({ placed: puzzle().placed.flatMap((piece) => piece.cells), stranded });
   }
 
-  byId("brush").addEventListener("change", ({ target }) => {
+  listen("brush", "change", ({ target }) => {
     painter.brush = target.value;
     painter.forgetChosen();
     byId("laying").hidden = target.value !== "choose";
   });
-  byId("gaps").addEventListener("input", ({ target }) => view.edit({ gaps: target.value }, "gaps"));
-  byId("wrap").addEventListener("change", ({ target: { value } }) => {
+  listen("gaps", "input", ({ target }) => view.edit({ gaps: target.value }, "gaps"));
+  listen("wrap", "change", ({ target: { value } }) => {
     view.edit({ wrap: { true: true, false: false }[value] ?? value });
   });
-  byId("board-clear").addEventListener("click", () => repaint([], []));
-  byId("board-size").addEventListener("input", () => (isSizeTyped = true));
+  listen("board-clear", "click", () => repaint([], []));
+  listen("board-size", "input", () => (isSizeTyped = true));
   onSubmit(byId("board-form"), () => {
     const size = byId("board-size").value;
     const sized = ({ board }) => {

@@ -1,7 +1,7 @@
 // Counting the solutions of a tiling puzzle. Counts stay text, so that no digit is rounded.
 
-import { clock, Task } from "../js/api.js";
-import { byId, html, sentence, setError } from "../js/dom.js";
+import { clock, isUnfinished, Task } from "../js/api.js";
+import { byId, html, listen, sentence, setError } from "../js/dom.js";
 
 const MEANINGS = {
   "": "A turned or mirrored copy of a solution counts as another.",
@@ -31,17 +31,15 @@ export function countCard(view) {
   }
 
   function failed({ kind, message, count }) {
-    if (kind !== "canceled" && kind !== "stopped") {
-      return setError(byId("count-error"), sentence(message));
-    }
+    if (!isUnfinished(kind)) return setError(byId("count-error"), sentence(message));
     const hasSome = kind === "canceled" && count && count !== "0";
     const cause = hasSome ? `canceled, with at least ${count} found` : message;
     show(html("p", { class: "warning" }, `${sentence(cause)} The total is not known.`));
   }
 
-  byId("up-to").addEventListener("change", ({ target }) => view.setUpTo(target.value || null));
-  byId("apart").addEventListener("change", ({ target }) => view.setApart(target.checked));
-  byId("count").addEventListener("click", () => {
+  listen("up-to", "change", ({ target }) => view.setUpTo(target.value || null));
+  listen("apart", "change", ({ target }) => view.setApart(target.checked));
+  listen("count", "click", () => {
     const { puzzle, upTo, apart } = store.state;
     const done = (counted) => {
       store.remember({ counted });

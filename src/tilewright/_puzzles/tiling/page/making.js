@@ -1,27 +1,22 @@
 // What is made from a tiling puzzle, to print or to cut.
 
-import { clock, Task } from "../js/api.js";
-import { byId, onSubmit, sentence, setError } from "../js/dom.js";
+import { Task, timed } from "../js/api.js";
+import { byId, listen, onSubmit, say } from "../js/dom.js";
 import { offerFile, USUAL_PAPER } from "../js/files.js";
 
 export function makingCard({ store }) {
-  const task = new Task(byId("make-activity"), ({ seconds }) => `Searching… ${clock(seconds)}`);
+  const task = new Task(byId("make-activity"), timed("Searching"));
   const number = (id) => byId(id).valueAsNumber;
-
-  function say(notes, error) {
-    byId("make-note").textContent = notes.map(sentence).join(" ");
-    setError(byId("make-error"), error && sentence(error));
-  }
 
   function make(action, settings, what, suffix) {
     const { puzzle, name } = store.state;
     const made = (file) => {
       offerFile(file, `${name} ${what}`, suffix);
-      say(file.notes);
+      say("make", file.notes);
     };
-    say([]);
+    say("make", []);
     const request = { puzzle, paper: byId("make-paper").value, ...settings };
-    task.run(action, request, made, ({ message }) => say([], message));
+    task.run(action, request, made, ({ message }) => say("make", [], message));
   }
 
   byId("make-paper").value = USUAL_PAPER;
@@ -30,7 +25,7 @@ export function makingCard({ store }) {
     make("tiling/challenges", settings, "cards", "pdf");
   });
   const isSized = () => "sized" in byId("export-format").selectedOptions[0].dataset;
-  byId("export-format").addEventListener("change", () => {
+  listen("export-format", "change", () => {
     byId("export-cell").disabled = byId("export-gap").disabled = !isSized();
   });
   onSubmit(byId("export-form"), () => {
@@ -43,7 +38,7 @@ export function makingCard({ store }) {
     render(isEdited) {
       if (!isEdited) return;
       task.drop();
-      say([]);
+      say("make", []);
     },
   };
 }

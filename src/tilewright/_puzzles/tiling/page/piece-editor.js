@@ -1,6 +1,6 @@
 // Painting and naming one drawn piece.
 
-import { byId, html, setValue } from "../js/dom.js";
+import { byId, html, listen, setValue } from "../js/dom.js";
 import { Painter } from "../js/painter.js";
 
 const RULE_CHOICES = [
@@ -67,30 +67,24 @@ export function pieceEditor(view, onChoose) {
     onChoose();
   }
 
-  byId("piece-name").addEventListener("input", ({ target }) => {
-    change(chosen, { name: target.value }, "name");
-  });
+  listen("piece-name", "input", ({ target }) => change(chosen, { name: target.value }, "name"));
   for (const rule of ["rotate", "flip"]) {
     const select = byId(`piece-${rule}`);
     select.append(...RULE_CHOICES.map(([value, text]) => html("option", { value }, text)));
     select.addEventListener("change", () => change(chosen, { [rule]: JSON.parse(select.value) }));
   }
-  byId("piece-cost").addEventListener("input", ({ target }) => {
-    change(chosen, { cost: numberIn(target) }, "cost");
-  });
-  byId("piece-group").addEventListener("input", ({ target }) => {
+  listen("piece-cost", "input", ({ target }) => change(chosen, { cost: numberIn(target) }, "cost"));
+  listen("piece-group", "input", ({ target }) => {
     const group = numberIn(target);
     change(chosen, { groups: group === null ? [] : [{ group, copies: ALL_COPIES }] }, "group");
   });
-  byId("piece-paint").addEventListener("change", ({ target }) => {
-    change(chosen, { paint: target.value });
-  });
-  byId("piece-unpaint").addEventListener("click", () => change(chosen, { paint: null }));
-  byId("piece-done").addEventListener("click", () => {
+  listen("piece-paint", "change", ({ target }) => change(chosen, { paint: target.value }));
+  listen("piece-unpaint", "click", () => change(chosen, { paint: null }));
+  listen("piece-done", "click", () => {
     byId("drawn").children[chosen].firstChild.focus();
     choose(null);
   });
-  byId("piece-remove").addEventListener("click", () => {
+  listen("piece-remove", "click", () => {
     const drawn = puzzle().drawn.toSpliced(chosen, 1);
     choose(null);
     view.edit({ drawn });

@@ -1,6 +1,6 @@
 // The pieces of a tiling puzzle: named sets, drawn pieces, and the rules for all of them.
 
-import { byId, capitalized, html, plural, sentence, setError, setValue } from "../js/dom.js";
+import { byId, capitalized, html, listen, plural, sentence, setError, setValue } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { GRIDS } from "../js/grids.js";
 import { pieceEditor } from "./piece-editor.js";
@@ -105,18 +105,14 @@ export function piecesCard(view) {
     });
   }
 
-  byId("piece-add").addEventListener("click", () => {
+  listen("piece-add", "click", () => {
     const piece = { name: freeName(), cells: [], count: "", rotate: null, flip: null };
     view.edit({ drawn: [...puzzle().drawn, piece] });
     editor.open(puzzle().drawn.length - 1);
   });
-  byId("all-count").addEventListener("input", ({ target }) => {
-    view.edit({ count: target.value }, "count");
-  });
+  listen("all-count", "input", ({ target }) => view.edit({ count: target.value }, "count"));
   for (const rule of ["rotate", "flip"]) {
-    byId(`all-${rule}`).addEventListener("change", ({ target }) => {
-      view.edit({ [rule]: target.checked });
-    });
+    listen(`all-${rule}`, "change", ({ target }) => view.edit({ [rule]: target.checked }));
   }
 
   return {

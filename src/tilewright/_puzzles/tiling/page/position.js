@@ -1,11 +1,11 @@
 // A position in progress: laying pieces on the board, lifting them, and asking for a hint.
 
-import { clock, Task } from "../js/api.js";
-import { byId, html, sentence } from "../js/dom.js";
+import { isUnfinished, Task, timed } from "../js/api.js";
+import { byId, html, listen, sentence } from "../js/dom.js";
 
 export function positionBar(view, painter) {
   const puzzle = () => view.store.state.puzzle;
-  const task = new Task(byId("hint-activity"), ({ seconds }) => `Searching… ${clock(seconds)}`);
+  const task = new Task(byId("hint-activity"), timed("Searching"));
   const place = (piece) => view.edit({ placed: [...puzzle().placed, piece] });
 
   function say(text, kind = "note") {
@@ -14,8 +14,7 @@ export function positionBar(view, painter) {
   }
 
   function failed({ kind, message }) {
-    const isUnfinished = kind === "canceled" || kind === "stopped";
-    if (isUnfinished) say(`${sentence(message)} There may still be a way.`, "warning");
+    if (isUnfinished(kind)) say(`${sentence(message)} There may still be a way.`, "warning");
     else say(sentence(message), "error");
   }
 
@@ -46,11 +45,11 @@ export function positionBar(view, painter) {
     painter.tint(placed.flatMap(({ cells }, k) => cells.map((cell) => [cell, colors[k]])));
   }
 
-  byId("hint").addEventListener("click", () => {
+  listen("hint", "click", () => {
     say("");
     task.run("tiling/hint", { puzzle: puzzle() }, hinted, failed);
   });
-  byId("lay").addEventListener("click", () => {
+  listen("lay", "click", () => {
     const cells = painter.chosen();
     if (!cells.length) return say("First mark the cells that the piece is to cover.", "error");
     task.run("tiling/lay", { puzzle: puzzle(), cells }, ({ piece }) => place(piece), failed);

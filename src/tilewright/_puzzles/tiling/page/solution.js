@@ -1,7 +1,7 @@
 // Solving a tiling puzzle, and stepping through its solutions.
 
-import { clock, Task } from "../js/api.js";
-import { byId, html, message, plural, sentence, setError } from "../js/dom.js";
+import { isUnfinished, Task, timed } from "../js/api.js";
+import { byId, html, listen, message, plural, sentence, setError } from "../js/dom.js";
 import { drawing } from "../js/drawing.js";
 import { downloadButtons } from "../js/files.js";
 import { layerName } from "../js/grids.js";
@@ -10,10 +10,7 @@ import { player } from "./player.js";
 const LAYER_SCALE = 0.7;
 
 export function solutionCard({ store }) {
-  const searching = new Task(
-    byId("solve-activity"),
-    ({ seconds }) => `Searching… ${clock(seconds)}`,
-  );
+  const searching = new Task(byId("solve-activity"), timed("Searching"));
   const drawingTask = new Task();
   const stage = byId("solution");
   const showError = (text) => setError(byId("solve-error"), text);
@@ -77,11 +74,10 @@ export function solutionCard({ store }) {
 
   function failed({ kind, message: text }) {
     if (kind !== "offline") store.remember({ isAsked: false });
-    const isUnfinished = kind === "canceled" || kind === "stopped";
     if (store.state.shown) {
       showPosition();
       if (kind !== "canceled") showError(sentence(text));
-    } else if (isUnfinished) {
+    } else if (isUnfinished(kind)) {
       const cause = kind === "canceled" ? [] : [sentence(text)];
       stage.replaceChildren(message("Stopped", cause, "There may still be a solution."));
     } else {
@@ -114,10 +110,10 @@ export function solutionCard({ store }) {
     if (number >= 1 && number <= total()) go(number);
   }
 
-  byId("solve").addEventListener("click", () => go(1));
-  byId("previous").addEventListener("click", () => step(-1));
-  byId("next").addEventListener("click", () => step(1));
-  byId("solution-number").addEventListener("change", ({ target }) => {
+  listen("solve", "click", () => go(1));
+  listen("previous", "click", () => step(-1));
+  listen("next", "click", () => step(1));
+  listen("solution-number", "change", ({ target }) => {
     const text = target.value.replaceAll(",", "").trim();
     go(/^\d+$/.test(text) ? Math.min(Number(text), total()) : text);
   });
@@ -130,14 +126,8 @@ export function solutionCard({ store }) {
     if (!shown || (awaited && !isItsEnd)) return null;
     return { title: `${name} ${shown.number}`, tiling: shown.tiling, paper: byId("make-paper").value };
   }
-  const place = byId("picture-downloads");
-  downloadButtons(
-    place,
-    ["svg", "png", "pdf"],
-    "tiling/picture",
-    describeFile,
-    byId("solve-error"),
-  );
+  const [place, formats] = [byId("picture-downloads"), ["svg", "png", "pdf"]];
+  downloadButtons(place, formats, "tiling/picture", describeFile, byId("solve-error"));
 
   return {
     showPosition,

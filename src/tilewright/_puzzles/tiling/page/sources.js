@@ -1,8 +1,8 @@
 // Where a tiling puzzle comes from and goes to: examples, empty boards and files.
 
 import { Task } from "../js/api.js";
-import { byId, capitalized, html, sentence, setError } from "../js/dom.js";
-import { encodedFile, offerFile } from "../js/files.js";
+import { byId, capitalized, html, listen, sentence, setError } from "../js/dom.js";
+import { encodedFile, offerFile, onFile } from "../js/files.js";
 import { GRIDS } from "../js/grids.js";
 
 export const blankPuzzle = (grid) => ({
@@ -71,12 +71,8 @@ export function sourceBar(view) {
     new Task().run("tiling/choices", {}, loaded, fail);
   }
 
-  byId("open").addEventListener("click", () => byId("open-file").click());
-  byId("open-file").addEventListener("change", async ({ target }) => {
-    if (target.files.length) await openFile(target.files[0]);
-    target.value = ""; // or the same file could not be opened twice
-  });
-  byId("save").addEventListener("click", () => {
+  onFile("open", "open-file", openFile);
+  listen("save", "click", () => {
     const { puzzle, name } = view.store.state;
     const refuse = ({ message }) => fail({ message: `not saved: ${message}` });
     setError(byId("file-error"), "");

@@ -1,7 +1,7 @@
 // Downloading the puzzle, and gathering several into a book.
 
-import { clock, Task } from "../js/api.js";
-import { byId, html, plural, sentence, setError } from "../js/dom.js";
+import { Task, timed } from "../js/api.js";
+import { byId, html, listen, plural, say } from "../js/dom.js";
 import { offerFile } from "../js/files.js";
 
 const MOST_PUZZLES = 100;
@@ -20,16 +20,9 @@ export const sheetOf = (state) => ({
 /** `shown` gives the puzzle on the page, and the request that made it. */
 export function printing(store, shown) {
   const [single, whole] = [new Task(byId("pdf-activity")), new Task(byId("book-activity"))];
-  const adding = new Task(
-    byId("book-activity").insertAdjacentElement("afterend", html("div")),
-    ({ seconds }) => `Placing the words… ${clock(seconds)}`,
-  );
+  const addingPlace = byId("book-activity").insertAdjacentElement("afterend", html("div"));
+  const adding = new Task(addingPlace, timed("Placing the words"));
   const puzzlesInBook = () => store.state.book.flat();
-
-  function say(place, notes, error) {
-    byId(`${place}-note`).textContent = notes.map(sentence).join(" ");
-    setError(byId(`${place}-error`), error && sentence(error));
-  }
 
   function download(task, place, title, request) {
     const done = (file) => {
@@ -41,11 +34,11 @@ export function printing(store, shown) {
     task.run("words/pdf", { ...request, paper: store.state.paper }, done, failed);
   }
 
-  byId("words-pdf").addEventListener("click", () => {
+  listen("words-pdf", "click", () => {
     const { puzzle } = shown();
     download(single, "pdf", puzzle.title, { puzzle, sheet: sheetOf(store.state) });
   });
-  byId("book-pdf").addEventListener("click", () => {
+  listen("book-pdf", "click", () => {
     const { keysPerPage, gutter } = store.state;
     const binding = { keys_per_page: numberIn(keysPerPage), gutter: numberIn(gutter) };
     const book = puzzlesInBook();
@@ -53,7 +46,7 @@ export function printing(store, shown) {
     const sheet = { ...sheetOf(store.state), ...binding };
     download(whole, "book", `${title || "word search"} book`, { book, sheet });
   });
-  byId("book-add").addEventListener("click", () => {
+  listen("book-add", "click", () => {
     const [{ puzzle, request }, copies] = [shown(), byId("book-copies").valueAsNumber];
     const add = ({ puzzles }) => {
       const had = new Set(puzzlesInBook().map((each) => JSON.stringify(each)));

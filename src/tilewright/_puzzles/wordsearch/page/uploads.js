@@ -1,20 +1,11 @@
 // Taking a word list, or a grid's outline, from a file.
 
 import { Task } from "../js/api.js";
-import { byId, capitalized, sentence, setError } from "../js/dom.js";
-import { encodedFile } from "../js/files.js";
+import { byId, capitalized, listen, sentence, setError } from "../js/dom.js";
+import { encodedFile, onFile } from "../js/files.js";
 
 const MOST_BYTES = 1 << 20;
 const IMAGE_PIXELS = 400; // a side
-
-/** Have a button ask for a file. */
-function onFile(buttonId, inputId, handle) {
-  byId(buttonId).addEventListener("click", () => byId(inputId).click());
-  byId(inputId).addEventListener("change", async ({ target }) => {
-    if (target.files.length) await handle(target.files[0]);
-    target.value = ""; // or the same file could not be opened twice
-  });
-}
 
 /** A photograph is larger than a request may be, and than an outline needs. */
 async function shrunk(file) {
@@ -56,7 +47,7 @@ export function uploads(store) {
     last = { name: file.name, data };
     read();
   });
-  byId("words-encoding").addEventListener("change", read);
+  listen("words-encoding", "change", read);
 
   onFile("words-image", "words-image-file", async (file) => {
     const refuse = ({ message }) => setError(byId("words-image-error"), `${file.name}: ${message}`);

@@ -1,7 +1,7 @@
 // The word search view.
 
-import { clock, Task } from "../js/api.js";
-import { byId, capitalized, debounced, html, message, sentence, setError, setRadio, setValue } from "../js/dom.js";
+import { isUnfinished, Task, timed } from "../js/api.js";
+import { byId, capitalized, debounced, html, listen, message, sentence, setError, setRadio, setValue } from "../js/dom.js";
 import { USUAL_PAPER } from "../js/files.js";
 import { Store } from "../js/store.js";
 import { printing, sheetOf } from "./printing.js";
@@ -56,10 +56,7 @@ function chosenSize({ grid, proved_smallest: isProved }) {
 
 export default function wordsView() {
   const store = new Store("words", FIRST, render, ({ title }) => title || "No title");
-  const making = new Task(
-    byId("words-activity"),
-    ({ seconds }) => `Placing the words… ${clock(seconds)}`,
-  );
+  const making = new Task(byId("words-activity"), timed("Placing the words"));
   const sizing = new Task();
   const makeSoon = debounced(make, TYPING_MILLISECONDS);
   const stage = byId("word-sheets");
@@ -113,7 +110,7 @@ export default function wordsView() {
 
   function failed(failure) {
     showErrors(failure);
-    if (failure.kind === "canceled" || failure.kind === "stopped") {
+    if (isUnfinished(failure.kind)) {
       const lines = [sentence(failure.message), "There may still be a puzzle. More room helps."];
       showOutcome(message("Stopped", lines, roomier()));
     } else {
@@ -183,9 +180,9 @@ export default function wordsView() {
       store.change({ labels: { ...store.state.labels, [label]: control.value } }, `label ${label}`),
     );
   }
-  byId("level").addEventListener("change", ({ target }) => store.change({ level: target.value }));
-  byId("paper").addEventListener("change", ({ target }) => store.keep({ paper: target.value }));
-  byId("shuffle").addEventListener("click", () => store.change({ seed: store.state.seed + 1 }));
+  listen("level", "change", ({ target }) => store.change({ level: target.value }));
+  listen("paper", "change", ({ target }) => store.keep({ paper: target.value }));
+  listen("shuffle", "click", () => store.change({ seed: store.state.seed + 1 }));
   new Task().run("words/choices", {}, offer, () => {});
   render();
   return { store };

@@ -43,6 +43,11 @@ export function clock(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+/** Describe a job by what it does, and by the time that it has taken. */
+export const timed = (doing) => (status) => `${doing}… ${clock(status.seconds)}`;
+
+export const isUnfinished = (kind) => kind === "canceled" || kind === "stopped";
+
 /** One job at a time: a new one takes the place of the last, whose answer is then never heard. */
 export class Task {
   #controller = null;

@@ -3,6 +3,7 @@
 const MENU_MARGIN = 8; // pixels
 
 export const byId = (id) => document.getElementById(id);
+export const listen = (id, type, handle) => byId(id).addEventListener(type, handle);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -51,6 +52,12 @@ export function setError(place, text, field = null) {
   if (!field) return;
   field.setAttribute("aria-invalid", Boolean(text));
   field.setAttribute("aria-describedby", place.id);
+}
+
+/** Fill the places `<name>-note` and `<name>-error` with the library's messages. */
+export function say(name, notes, error) {
+  byId(`${name}-note`).textContent = notes.map(sentence).join(" ");
+  setError(byId(`${name}-error`), error && sentence(error));
 }
 
 export function onSubmit(form, handle) {

@@ -1,13 +1,22 @@
 // Files to and from the server, which travel as Base64.
 
 import { Task } from "./api.js";
-import { html, sentence, setError } from "./dom.js";
+import { byId, html, listen, sentence, setError } from "./dom.js";
 
 export const USUAL_PAPER = /^en-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
 
 export async function encodedFile(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Have a button ask for a file. */
+export function onFile(buttonId, inputId, handle) {
+  listen(buttonId, "click", () => byId(inputId).click());
+  listen(inputId, "change", async ({ target }) => {
+    if (target.files.length) await handle(target.files[0]);
+    target.value = ""; // or the same file could not be opened twice
+  });
 }
 
 /** Hand a file to the user, under a name made of the letters and digits of `title`. */
