@@ -40,15 +40,10 @@ def write_pages(pages: Sequence[Page], suffix: str, file: BinaryIO) -> None:
             figure_of(page).savefig(file, format="png", dpi=min(_PNG_DPI, finest))
 
 
-def inline_svg(page: Page) -> str:
-    file = io.BytesIO()
-    write_pages([page], ".svg", file)
-    return file.getvalue().decode()
-
-
 def svg_or_none(make: Callable[[], Page]) -> str | None:
     """For a notebook, which falls back to text if a page is too large or lacks a glyph."""
     try:
-        return inline_svg(make())
+        write_pages([make()], ".svg", file := io.BytesIO())
     except InputError:
         return None
+    return file.getvalue().decode()

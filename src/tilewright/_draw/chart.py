@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import Mark, Page, Text
+from tilewright._draw.papers import PAPERS
 from tilewright._draw.pieces import View
-from tilewright._draw.sheet import PAPERS
 from tilewright._draw.shelves import shelves
 
 _CELL = 24.0

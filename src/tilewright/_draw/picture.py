@@ -55,7 +55,7 @@ class Picture:
         return Text.from_ansi(text_of(self, lambda text, style: Style.parse(style).render(text)))
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self)
+        return svg_or_none(lambda: pages_of([self], None)[0])
 
 
 def picture_of(answer: Any) -> Picture:
@@ -67,10 +67,6 @@ def picture_of(answer: Any) -> Picture:
 
 def text_of(picture: Picture, paint: Painter | None) -> str:
     return "\n".join(picture_lines(picture._grid, picture._looks, picture._outlines, paint))
-
-
-def svg_of(picture: Picture) -> str | None:
-    return svg_or_none(lambda: pages_of([picture], None)[0])
 
 
 def pages_of(answers: Iterable[Any], paper: str | None) -> list[Page]:

@@ -4,7 +4,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from tilewright._draw.fonts import Typeface
@@ -50,6 +50,7 @@ class View:
     ):
         """A cell has its piece's color, unless `looks` has one. The `frame` only takes room."""
         self._grid, self._pieces, self._looks = grid, pieces, looks or {}
+        self._project = partial(_projected, grid)
         self._is_layer = bool(frame)  # Its pieces may hang together through other layers.
         parts = [*pieces, self._looks, frame]
         cells = {cell for part in parts for cell in part}
@@ -111,9 +112,6 @@ class View:
                 (x, y), ink = _middle(place(grid.corners(*cell))), ink_on(colored[cell])
                 marks.append(Text(x, y + 0.36 * size, text, size, ink, fonts=face.families(text)))
         return marks
-
-    def _project(self, corner: Cell) -> Point:
-        return _projected(self._grid, corner)
 
 
 def _projected(grid: Grid, corner: Cell) -> Point:

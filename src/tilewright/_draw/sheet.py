@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
-from tilewright._draw.papers import PAPERS as PAPERS
+from tilewright._draw.papers import PAPERS
 from tilewright._draw.pieces import Look, Pieces, View
 from tilewright._errors import InputError
 from tilewright._grids.grid import Grid

@@ -9,10 +9,9 @@ from tilewright._engine.cover_job import CoverJob
 from tilewright._engine.parts import CoverPart
 from tilewright._engine.running.dispatcher import Dispatcher
 from tilewright._engine.running.run import Run
-from tilewright._engine.running.settings import CPSAT_CANNOT_COUNT
 from tilewright._engine.strategy import opening_work, settle
 from tilewright._engine.terms import Formula
-from tilewright._errors import InputError, Stopped
+from tilewright._errors import Stopped
 
 _RECOUNT_SECONDS = 1.0
 
@@ -37,8 +36,7 @@ def resume_formula(formula: Formula, path: str, run: Run) -> int:
 
 
 def count_formula(formula: Formula, run: Run) -> int:
-    if run.settings.method == "cpsat":
-        raise InputError(CPSAT_CANNOT_COUNT)
+    run.settings.refuse_cpsat()
     job = CoverJob(formula, run, count_formula)
     dispatcher = Dispatcher(job, run)
     with _telling_of_sweeps(dispatcher, job, run), dispatcher.opened():

@@ -1,8 +1,7 @@
 """The method `cpsat`: the whole run is handed to the CP-SAT solver of OR-Tools."""
 
 import math
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator
 from functools import partial
 
 from tilewright._engine.batch import Batch
@@ -19,18 +18,14 @@ def solutions(solver: CpSat, run: Run) -> Generator[Batch, None, None]:
     """Give a solver every turn, each without a limit."""
     solver.seconds, finding, found = math.inf, Finding(), 0
     run.tell(f"trying {solver.name}")
-    with closing(solver), _stopping():
+    try:
         while not finding.is_final:
             turn = partial(solver.turn, math.inf, Task())
             finding = call_aside(turn, partial(run.check, found))
             for batch in finding.batches:
                 found += batch.found
                 yield batch
-
-
-@contextmanager
-def _stopping() -> Iterator[None]:
-    try:
-        yield
     except OutsideError as error:
         raise Stopped(f"stopped: CP-SAT gave up: {error}") from None
+    finally:
+        solver.close()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,6 @@ from tilewright._engine.model import Listing, Model
 from tilewright._engine.problem_model import ProblemModel
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.run import Run
-from tilewright._engine.running.settings import CPSAT_CANNOT_COUNT
 from tilewright._engine.search.stream import UNLIMITED
 from tilewright._engine.technique import FEW
 from tilewright._engine.terms import Formula, Term
@@ -106,20 +106,17 @@ class RejectingModel(Model[Any]):
 
     def first_solutions(self, tables: Tables, run: Run, limit: int) -> Batch:
         with closing(self._listed(tables, run)) as found:
-            return Batch.joined(
-                [packed for _, (packed, _) in zip(range(limit), found, strict=False)]
-            )
+            return Batch.joined([packed for packed, _ in islice(found, limit)])
 
     def listing(self, run: Run, limit: int) -> Listing[Any]:
         with closing(self._listed(self._plain.tables(run), run)) as found:
-            for _, (_, answer) in zip(range(limit), found, strict=False):
+            for _, answer in islice(found, limit):
                 yield 1, [answer]
 
     def count(self, run: Run) -> int:
         if run.settings.checkpoint is not None or run.settings.cluster is not None:
             raise InputError("a count with `reject` takes no checkpoint or cluster")
-        if run.settings.method == "cpsat":
-            raise InputError(CPSAT_CANNOT_COUNT)
+        run.settings.refuse_cpsat()
         return super().count(run)
 
     def formula(self, run: Run) -> Formula:
@@ -135,8 +132,7 @@ class RejectingModel(Model[Any]):
         """A draw from all solutions that is accepted is a fair draw from the accepted ones."""
         from tilewright._engine.sampling import draw
 
-        if run.settings.method == "cpsat":
-            raise InputError(CPSAT_CANNOT_COUNT)
+        run.settings.refuse_cpsat()
         tables = self._plain.tables(run)
         if len(few := self.first_solutions(tables, run, FEW).unpack()) < FEW:
             picked = [few[chance.uniform_below(len(few))] for _ in range(size * bool(few))]

@@ -30,14 +30,12 @@ from tilewright._engine.running.chance import SeededRandom
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.memory import memory_to_keep, symmetry_budget
 from tilewright._engine.running.run import Run
-from tilewright._engine.running.settings import CPSAT_CANNOT_COUNT
 from tilewright._engine.search import survey
 from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import SLICE_WORK, Searcher
 from tilewright._engine.search.stream import UNLIMITED
 from tilewright._engine.technique import FEW
 from tilewright._engine.terms import Formula, Term
-from tilewright._errors import InputError
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import Tables
 
@@ -54,8 +52,7 @@ class _Remainders(NamedTuple):
 
 def draw(term: Term, run: Run, chance: SeededRandom, samples: int) -> Batch:
     """Return so many solutions, or none if there is none."""
-    if run.settings.method == "cpsat":
-        raise InputError(CPSAT_CANNOT_COUNT)
+    run.settings.refuse_cpsat()
     drawn: list[Ints] = []
     size = samples if term.keep is None else 4 * samples + 20
     while len(drawn) < samples and (rows := _draw(term.tables, run, chance, size)):

@@ -19,32 +19,28 @@ if TYPE_CHECKING:
 _Record = TypeVar("_Record")
 
 
-def keep_records(records: Iterator[_Record], write: Callable[[Iterator[_Record]], object]) -> int:
-    """Have records written, if there are any, and count them. What precedes a stop is kept."""
-    shown, stop = 0, None
+def keep_records(records: Iterator[_Record], write: Callable[[Iterator[_Record]], object]) -> None:
+    """Have records written, if there are any. What precedes a stop is kept."""
+    stops = []
 
-    def counted() -> Iterator[_Record]:
-        nonlocal shown, stop
+    def until_a_stop() -> Iterator[_Record]:
         try:
-            for record in records:
-                shown += 1
-                yield record
-        except Stopped as stopped:
-            stop = stopped
+            yield from records
+        except Stopped as stop:
+            stops.append(stop)
 
-    rest = counted()
-    if first := list(itertools.islice(rest, 1)):
+    if first := list(itertools.islice(rest := until_a_stop(), 1)):
         write(itertools.chain(first, rest))
-    if stop is not None:
-        raise stop
-    return shown
+    if stops:
+        raise stops[0]
 
 
-def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> int:
-    """Print or save lines as they come, and count them."""
-    if output is not None:
-        return keep_records(records, partial(write_lines, output))
-    return keep_records(records, partial(print_lines, bar=bar if sys.stdout.isatty() else None))
+def show_records(records: Iterator[str], output: str | None, bar: ProgressBar | None) -> None:
+    """Print or save lines as they come."""
+    if output is None:
+        print_lines(records, bar if sys.stdout.isatty() else None)
+    else:
+        keep_records(records, partial(write_lines, output))
 
 
 def print_lines(lines: Iterable[str], bar: ProgressBar | None = None) -> None:
@@ -78,9 +74,6 @@ def show_count(count: Callable[..., int], as_json: bool, noun: str = "solutions"
     """Run a count and print it. A partial count is never printed as a bare number."""
     seconds = 0.0
 
-    def print_json(number: int, complete: bool, seconds: float) -> None:
-        _print_json({"count": number, "complete": complete, "seconds": round(seconds, 3)})
-
     def report(progress: "Progress") -> None:
         nonlocal seconds
         seconds = progress.seconds
@@ -92,10 +85,10 @@ def show_count(count: Callable[..., int], as_json: bool, noun: str = "solutions"
             number = count(progress=report)
     except Stopped as stop:
         if as_json:
-            print_json(stop.count, False, stop.seconds)
+            _print_json(count=stop.count, complete=False, seconds=round(stop.seconds, 3))
         raise
     if as_json:
-        print_json(number, True, seconds)
+        _print_json(count=number, complete=True, seconds=round(seconds, 3))
     else:
         print(Decimal(number))
     return number
@@ -105,7 +98,7 @@ def show_estimate(guess: "Estimate", as_json: bool) -> None:
     """Print a guess so that it cannot be taken for a count."""
     if as_json:
         fields = {"count": guess.count, "complete": guess.exact, "seconds": guess.seconds}
-        _print_json(fields | {"low": guess.low, "high": guess.high})
+        _print_json(**fields, low=guess.low, high=guess.high)
     elif guess.exact:
         print(f"exactly {Decimal(guess.count)} solutions, counted in {duration(guess.seconds)}")
     else:
@@ -118,7 +111,7 @@ def show_estimate(guess: "Estimate", as_json: bool) -> None:
         print(f"a search would take about {duration(guess.seconds)}; memo may be far quicker")
 
 
-def _print_json(fields: dict[str, Any]) -> None:
+def _print_json(**fields: Any) -> None:
     # By default Python refuses to write an int of more than 4,300 digits.
     usual = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from rich.console import Console
 
 import tilewright as tw
-from tilewright._draw.backend import inline_svg
+from tilewright._draw.backend import svg_or_none
 from tilewright._draw.marks import PALETTE, Page, Text
 from tilewright._draw.terminal import show_gallery
 from tilewright._puzzles.shapes.shape import panel_of
@@ -92,7 +92,7 @@ def test_a_pdf_gets_more_pages_and_the_same_bytes_each_time(tmp_path):
 def test_a_notebook_gets_svg_and_text_stays_text():
     assert texts(tw.Shape("###/.#./.#.")._repr_svg_()) == ["T pentomino", "s3x3-e90"]
     risky = "<script>$x^2$ & </text>"
-    assert texts(inline_svg(Page(100, 100, [Text(50, 50, risky, 8)]))) == [risky]
+    assert texts(svg_or_none(lambda: Page(100, 100, [Text(50, 50, risky, 8)]))) == [risky]
 
 
 def test_the_terminal_gallery():

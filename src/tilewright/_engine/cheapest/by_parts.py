@@ -48,13 +48,11 @@ class CheapestByParts:
         if not parts:
             return
         with ExitStack() as stack:
-            pool = ThreadPoolExecutor(run.threads, "tilewright-cheapest")
-            stack.callback(pool.shutdown, wait=False)
-            self._search(parts, run, pool, stack)
+            self._search(parts, run, stack)
 
-    def _search(
-        self, parts: list[Tables], run: Run, pool: ThreadPoolExecutor, stack: ExitStack
-    ) -> None:
+    def _search(self, parts: list[Tables], run: Run, stack: ExitStack) -> None:
+        pool = ThreadPoolExecutor(run.threads, "tilewright-cheapest")
+        stack.callback(pool.shutdown, wait=False)
         leads, impossible, turn = list[CheapestLead](), list[CheapestLead](), 0
         bests = [best for best, _ in self._wide]
         unsolved = bests.copy()

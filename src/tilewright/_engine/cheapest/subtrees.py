@@ -134,9 +134,8 @@ class Subtrees:
 def _pricing(tables: Tables, costs: list[int]) -> state.Pricing:
     """Start each needy item at the least share of an option's cost that it could bear."""
     cost, items = np.array(costs, np.float64), tables.items
-    owner = np.repeat(np.arange(tables.options), np.diff(tables.option_start))
-    is_needy = np.append(tables.lower > 0, np.zeros(items - tables.primaries, bool))
-    owner, item = owner[is_needy[tables.entry_item]], tables.entry_item[is_needy[tables.entry_item]]
+    is_needy = (tables.bounds()[0] > 0)[tables.entry_item]
+    owner, item = tables.owners()[is_needy], tables.entry_item[is_needy]
     price = np.full(items + 1, np.inf)
     np.minimum.at(price, item, cost[owner] / np.bincount(owner, minlength=len(cost))[owner])
     levels = min(tables.options, _SAVED_PRICES // max(1, items))

@@ -62,15 +62,13 @@ class _Generators(Sequence[dict[Any, Any]]):
 
 def marks_of(storage: Storage, tables: Tables) -> Marks:
     """Tell items apart by their bounds, and options by their costs and clues."""
-    items, costs = np.zeros(tables.items, np.int64), np.zeros(tables.options, np.int64)
+    items, costs = np.zeros(tables.items, np.int32), np.zeros(tables.options, np.int64)
     items[: tables.primaries] = _numbered(list(storage.bounds.values()))
     costs[list(storage.costs)] = _numbered(list(storage.costs.values()))
     options = 4 * costs
     options[tables.forced] += 1
     options[tables.unusable] += 2
-    return Marks(
-        items.astype(np.int32), np.unique(options, return_inverse=True)[1].astype(np.int32)
-    )
+    return Marks(items, np.unique(options, return_inverse=True)[1].astype(np.int32))
 
 
 def _numbered(values: list[Any]) -> list[int]:

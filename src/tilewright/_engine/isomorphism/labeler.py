@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -144,9 +145,7 @@ def _allocate(tables: Tables, marks: Marks | None, room: int) -> state.Canon:
     def ints(length: int = size, kind: type = np.int32) -> Ints:
         return np.zeros(length, kind)
 
-    def words() -> Ints:
-        return ints(size, np.int64)
-
+    words = partial(np.zeros, size, np.int64)
     status = np.zeros(1, state.STATUS)
     status["items"], status["points"], status["options"] = tables.items, points, options
     status["room"] = room

@@ -29,7 +29,7 @@ class Core:
 
     def __init__(self, tables: Tables, run: Run) -> None:
         self._tables, self._run, self._spent = tables, run, 0.0
-        self._is_in = np.append(tables.lower > 0, np.zeros(tables.items - tables.primaries, bool))
+        self._is_in = tables.bounds()[0] > 0
         self._matters = np.zeros(tables.items, bool)  # proved: without it the rest can be covered
 
     @property

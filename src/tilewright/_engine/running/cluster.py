@@ -10,9 +10,9 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -212,26 +212,14 @@ def _ignore_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-@contextmanager
-def _quiet_client() -> Iterator[None]:
-    """It logs a lost scheduler at length, which our own message says in a line."""
-
-    def reject(_: logging.LogRecord) -> bool:
-        return False
-
-    logger = logging.getLogger("distributed.client")
-    logger.addFilter(reject)
-    try:
-        yield
-    finally:
-        logger.removeFilter(reject)
-
-
 def _connect(address: str, threads: int, stack: ExitStack) -> Any:
     from distributed import Client, LocalCluster
     from distributed.comm import get_address_host_port
 
-    stack.enter_context(_quiet_client())
+    # The client logs a lost scheduler at length, which our own message says in a line.
+    logger, reject = logging.getLogger("distributed.client"), lambda _: False
+    logger.addFilter(reject)
+    stack.callback(logger.removeFilter, reject)
     target: Any = address
     if address.lower() == "local":
         target = stack.enter_context(

@@ -12,7 +12,6 @@ from tilewright._errors import InputError, choice, quote, whole_number
 from tilewright._files.atomic import path_text
 
 METHODS = ("auto", "search", "memo", "cpsat")
-CPSAT_CANNOT_COUNT = "the method cpsat does not count or sample; use auto, search or memo"
 MAX_THREADS = 1024
 MAX_SEED = 2**128
 
@@ -47,6 +46,10 @@ class Settings(NamedTuple):
     progress: ProgressCallback | None = None
     checkpoint: str | None = None
     cluster: Any = None
+
+    def refuse_cpsat(self) -> None:
+        if self.method == "cpsat":
+            raise InputError("the method cpsat does not count or sample; use auto, search or memo")
 
 
 def checked(

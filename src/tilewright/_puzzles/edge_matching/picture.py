@@ -8,7 +8,7 @@ from functools import lru_cache
 from tilewright._draw.colors import Painter
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import INK, PALETTE, Line, Mark, Page, Point, Polygon, Text, shaded
-from tilewright._draw.sheet import PAPERS
+from tilewright._draw.papers import PAPERS
 from tilewright._errors import InputError
 from tilewright._puzzles.edge_matching.tiles import Layout, halves
 

@@ -113,10 +113,6 @@ class Board:
         )
 
 
-def rewind(growth: state.Growth) -> None:
-    growth.status[0]["depth"] = growth.levels[0]["cursor"] = 0
-
-
 def is_finished(growth: state.Growth) -> bool:
     return bool(growth.status[0]["depth"] < 0)
 

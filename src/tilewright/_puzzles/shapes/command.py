@@ -75,12 +75,10 @@ def shapes(
     only_count: bool,
     kind: str,
     no_holes: bool,
-    threads: int | None,
-    time_limit: float | None,
     as_json: bool,
     output: str | None,
     paper: str,
-    **long_run: Any,
+    **limits: Any,
 ) -> None:
     """List or count the shapes of N cells.
 
@@ -93,15 +91,15 @@ def shapes(
     if only_count:
         if output is not None:
             raise click.UsageError("--count prints a number; it cannot be used with -o.")
-        count = partial(tw.count_shapes, family, size, kind, holes=not no_holes, **long_run)
-        show_count(partial(count, threads=threads, time_limit=time_limit), as_json, "shapes")
+        count = partial(tw.count_shapes, family, size, kind, holes=not no_holes, **limits)
+        show_count(count, as_json, "shapes")
         return
 
-    if any(value is not None for value in long_run.values()):
+    if (limits["checkpoint"], limits["cluster"]) != (None, None):
         raise click.UsageError("--checkpoint and --cluster are for --count.")
     members, size = check_request(family, size, kind)
     as_json = _wants_json(output) or as_json
-    found = listed_shapes(members, size, kind, not no_holes, checked("auto", threads, time_limit))
+    found = listed_shapes(members, size, kind, not no_holes, checked(**limits))
     if output is not None and is_picture(output):
         title = describe(members, size, kind, not no_holes)
         if as_json:

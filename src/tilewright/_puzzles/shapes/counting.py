@@ -190,7 +190,7 @@ def _symmetric_walks(
     growth.fresh[root] = 1  # The kernel queues it along with its orbit.
 
     def walk(shift: int) -> Iterator[int]:
-        boards.rewind(growth)
+        growth.status[0]["depth"] = growth.levels[0]["cursor"] = 0  # This rewinds it.
         while not boards.is_finished(growth):
             found = compiled.count_symmetric(
                 growth, orbits, board.cells, alike[0].order, shift, SLICE_WORK

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from tilewright._draw.picture import Picture, svg_of
+from tilewright._draw.picture import Picture
 
 _CLUE_COLOR = "#cfe0f1"
 
@@ -34,4 +34,4 @@ class SudokuGrid:
         return str(self.picture())
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self.picture())
+        return self.picture()._repr_svg_()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, blaming, quote
 from tilewright._puzzles.tile_match.stranding import Removal, allowed_ways, stranded_cells
 
 MAX_SIDE = 8192
@@ -47,12 +47,10 @@ class TileMatch:
             raise InputError(f"the limit is {MAX_TILES:,} tiles")
         tiles: list[tuple[str, ...]] = []
         for number, given in enumerate((pattern, *others), 1):
-            try:
+            with blaming(f"tile {number}: " if others else "", joint=""):
                 tiles.append(read_pattern(given))
                 if (rows := len(tiles[-1])) != len(tiles[0]):
                     raise InputError(f"it has {rows} rows, but tile 1 has {len(tiles[0])}")
-            except InputError as error:
-                raise InputError(f"tile {number}: {error}" if others else error) from None
         ways = allowed_ways(self._rotate, self._flip, self._flip)
         return repaired(tiles, stranded_cells(tiles, ways), self._flip, self._rotate)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tilewright._draw.picture import Picture, svg_of
+from tilewright._draw.picture import Picture
 from tilewright._grids.grid import GRIDS
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.picture import tiling_picture, tiling_text
@@ -24,4 +24,4 @@ class Tiling:
         return tiling_text(self.pieces, self.empty, GRIDS[self.grid])
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self.picture())
+        return self.picture()._repr_svg_()

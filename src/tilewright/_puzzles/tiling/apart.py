@@ -73,9 +73,6 @@ class _ApartModel(Model[Assembly]):
     def footprint(self) -> tuple[int, int]:
         return self._model.footprint()
 
-    def begin(self, run: Run) -> None:
-        self._model.begin(run)
-
     def hints(self, run: Run) -> list[str]:
         with suppress(Stopped):
             if self._model.solve(run.trial(_HINT_SECONDS)):

@@ -65,12 +65,10 @@ def xmpuzzle(design: Design) -> bytes:
 
 def _check(design: Design) -> None:
     grid = design.grid
-    for what, given in (
-        ("board that wraps", design.wrap),
-        ("pieces placed in advance", design.placed),
-    ):
-        if given:
-            raise InputError(f"BurrTools has no {what}")
+    if design.wrap:
+        raise InputError("BurrTools has no board that wraps")
+    if design.placed:
+        raise InputError("BurrTools has no pieces placed in advance")
     for piece in design.pieces():
         name, usual = quote(piece.name), replace(piece, rotate=True, flip=grid.dimensions == 2)
         for key, value in (("cost", piece.cost), ("color", piece.paint)):

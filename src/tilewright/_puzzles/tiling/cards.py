@@ -10,8 +10,9 @@ from tilewright._draw.colors import Painter
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.layers import layer_panels, shape_view
 from tilewright._draw.marks import FAINT_INK, PAPER, Mark, Page, Polygon, Text
+from tilewright._draw.papers import PAPERS
 from tilewright._draw.pieces import Look, View
-from tilewright._draw.sheet import PAPERS, check_sheet
+from tilewright._draw.sheet import check_sheet
 from tilewright._draw.shelves import shelves
 from tilewright._errors import InputError, plural
 from tilewright._files.writing import spaced

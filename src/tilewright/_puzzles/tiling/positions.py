@@ -40,10 +40,8 @@ class Positions:
             for batch in batches:
                 yield from map(self.placements.intersection, batch.positions())
 
-    def solve(
-        self, position: Iterable[int] = (), without: Iterable[int] = (), seed: int | None = None
-    ) -> Position | None:
-        return next(iter([*self.solutions(position, without, seed, 1)]), None)
+    def solve(self, position: Iterable[int] = (), without: Iterable[int] = ()) -> Position | None:
+        return next(iter([*self.solutions(position, without, None, 1)]), None)
 
     def tiling(self, solution: Position) -> Tiling:
         return next(self._model.tilings([sorted(solution | self._given)]))

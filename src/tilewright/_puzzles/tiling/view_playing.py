@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import cast
 
-from tilewright._draw.sheet import PAPERS
+from tilewright._draw.papers import PAPERS
 from tilewright._engine.puzzle import model_of
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked

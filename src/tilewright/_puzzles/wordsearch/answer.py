@@ -1,12 +1,9 @@
 """A finished word search."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tilewright._draw.backend import svg_or_none
-from tilewright._kernels.layout import Ints
-from tilewright._puzzles.wordsearch.contents import Contents, PlacedWord
-from tilewright._puzzles.wordsearch.layout import Layout
+from tilewright._puzzles.wordsearch.contents import Contents
 from tilewright._puzzles.wordsearch.sheet import Sheet
 
 
@@ -28,33 +25,3 @@ class WordGrid(Contents):
         from tilewright._puzzles.wordsearch.picture import Printer
 
         return svg_or_none(lambda: Printer([self]).picture(self, "puzzle"))
-
-
-@dataclass(frozen=True)
-class Texts:
-    """What a puzzle shows besides its words and letters. `clues` are by word."""
-
-    title: str
-    message: str
-    clues: Mapping[str, str]
-
-
-def finished(
-    layout: Layout, grid: Ints, texts: Texts, seed: int, proved: bool | None = None
-) -> WordGrid:
-    lexicon, field = layout.lexicon, layout.field
-    rows = grid.reshape(-1, field.width)[1:-2, 1:].tolist()
-    return WordGrid(
-        grid=tuple(tuple(lexicon.letters[number] or None for number in row) for row in rows),
-        words=tuple(
-            PlacedWord(
-                typed, tuple(map(field.position, layout.cells[word])), texts.clues.get(typed)
-            )
-            for word, typed in enumerate(lexicon.typed)
-        ),
-        title=texts.title,
-        message=texts.message,
-        message_cells=tuple(map(field.position, layout.message_cells().tolist())),
-        seed=seed,
-        proved_smallest=proved,
-    )

@@ -101,10 +101,6 @@ def wordsearch(
     show: str | None,
     paper: str,
     font: str | None,
-    method: str,
-    threads: int | None,
-    time_limit: float | None,
-    memory_limit: str | None,
     as_json: bool,
     output: str | None,
     **settings: Any,
@@ -128,6 +124,7 @@ def wordsearch(
     if level and directions:
         raise click.UsageError("Use only one of --level and --directions.")
     wishes = {name: settings.pop(name) for name in vars(Sheet())}
+    limits = {key: settings.pop(key) for key in ("method", "threads", "time_limit", "memory_limit")}
     sheet, sources = read_sheet(wishes), _sources(wordfile, words)
     whole_number(copies, "the number of copies", 1, files.MAX_COPIES)
     files.check_output(output or "", copies * max(1, len(sources)))
@@ -151,7 +148,7 @@ def wordsearch(
     if seed is None:
         say_note(f"the seed is {(seed := choose_seed())}")
 
-    run = Run(checked(method, threads, time_limit, memory_limit, seed), models[0].noun)
+    run = Run(checked(**limits, seed=seed), models[0].noun)
     made: list[tw.WordGrid] = []
     for number, (place, model) in enumerate(zip(places, models, strict=True)):
         book = Book(model, run, made[-1].seed + 1 if made else seed)

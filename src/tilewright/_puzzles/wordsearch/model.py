@@ -11,7 +11,8 @@ from tilewright._engine.running.run import Run
 from tilewright._errors import InputError, Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.wordsearch.all_layouts import all_layouts, is_within_reach
-from tilewright._puzzles.wordsearch.answer import Texts, WordGrid, finished
+from tilewright._puzzles.wordsearch.answer import WordGrid
+from tilewright._puzzles.wordsearch.contents import PlacedWord
 from tilewright._puzzles.wordsearch.field import Field
 from tilewright._puzzles.wordsearch.filler import fill_by_chance
 from tilewright._puzzles.wordsearch.layout import Layout
@@ -30,7 +31,9 @@ class WordSearchModel(Model[WordGrid]):
     maker: Maker
     field: Field | None  # None if its size is to be chosen
     wants_smallest: bool
-    texts: Texts
+    title: str
+    message: str
+    clues: dict[str, str]  # by word
     allows_rude: bool
     findings: list[str]  # what solving has shown about why there is no puzzle
 
@@ -59,7 +62,7 @@ class WordSearchModel(Model[WordGrid]):
             built = maker.settle(self.field, meter)
         if not built and not self.findings and self._only_rude_fit(run):
             self.findings.append("the words fit, but only if the grid may spell a rude word")
-        return [finished(*built, self.texts, meter.seed, proved)] if built else []
+        return [self._finished(*built, meter.seed, proved)] if built else []
 
     def _only_rude_fit(self, run: Run) -> bool:
         """After a proof that there is no puzzle, tell whether the filter is to blame."""
@@ -95,7 +98,18 @@ class WordSearchModel(Model[WordGrid]):
         if any(strict.stray_readings(grid)) and (blank := strict.with_message()) is not None:
             better = fill_by_chance(strict, blank, meter)
             grid = grid if better is None else better
-        return finished(layout, grid, self.texts, meter.seed)
+        return self._finished(layout, grid, meter.seed, None)
+
+    def _finished(self, layout: Layout, grid: Ints, seed: int, proved: bool | None) -> WordGrid:
+        lexicon, field = layout.lexicon, layout.field
+        numbers = grid.reshape(-1, field.width)[1:-2, 1:].tolist()
+        rows = tuple(tuple(lexicon.letters[number] or None for number in row) for row in numbers)
+        words = tuple(
+            PlacedWord(typed, tuple(map(field.position, layout.cells[word])), self.clues.get(typed))
+            for word, typed in enumerate(lexicon.typed)
+        )
+        message_cells = tuple(map(field.position, layout.message_cells().tolist()))
+        return WordGrid(rows, words, self.title, self.message, message_cells, seed, proved)
 
 
 def _meter(run: Run) -> WorkMeter:

@@ -13,7 +13,7 @@ from tilewright._errors import InputError, Stopped, blaming, choice, quote
 from tilewright._grids.sizes import read_size
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
-from tilewright._puzzles.wordsearch.answer import Texts, WordGrid
+from tilewright._puzzles.wordsearch.answer import WordGrid
 from tilewright._puzzles.wordsearch.directions import read_directions
 from tilewright._puzzles.wordsearch.field import Field
 from tilewright._puzzles.wordsearch.letters import Speller, letters_in
@@ -75,8 +75,10 @@ class WordSearch(Puzzle[WordGrid]):
             field = Field(shape, steps)
         elif size is not None and not smallest:
             field = maker.field(*read_size(size, MAX_SIDE))
-        texts = Texts(title, message, _clues(words))
-        self.__model = WordSearchModel(lexicon, maker, field, smallest, texts, bool(allow_rude), [])
+        texts = (title, message, _clues(words))
+        self.__model = WordSearchModel(
+            lexicon, maker, field, smallest, *texts, bool(allow_rude), []
+        )
 
     @property
     def notes(self) -> list[str]:
