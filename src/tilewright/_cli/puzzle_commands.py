@@ -68,10 +68,8 @@ class _Puzzles:
                 say_note(self.label + note)
             if number > 1 and self._seconds_left() == 0:
                 raise tw.Stopped(f"stopped at the time limit, before puzzle {number:,}")
-            yield (
-                puzzle,
-                self._settings | ({"time_limit": self._seconds_left()} if number > 1 else {}),
-            )
+            time_left = {"time_limit": self._seconds_left()} if number > 1 else {}
+            yield puzzle, self._settings | time_left
 
     def only(self, need: str) -> Any:
         if self.all[1:2]:

@@ -45,10 +45,8 @@ def figure_of(page: Page) -> Figure:
             "snap": False,
         }
         if kind is Polygon:
-            style |= {
-                "facecolors": [m.fill for m in marks],
-                "edgecolors": [m.outline for m in marks],
-            }
+            style["facecolors"] = [m.fill for m in marks]
+            style["edgecolors"] = [m.outline for m in marks]
             axes.add_collection(PolyCollection(outlines, **style), autolim=False)
         elif kind is Line:
             style["colors"] = [mark.color for mark in marks]

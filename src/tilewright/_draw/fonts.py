@@ -118,11 +118,8 @@ def _system_fonts() -> list[str]:
 
     def plainness(path: str) -> tuple[bool, bool, str]:
         name = path.lower()
-        return (
-            any(s in name for s in ("bold", "italic", "oblique", "light", "thin")),
-            "sans" not in name,
-            path,
-        )
+        is_styled = any(s in name for s in ("bold", "italic", "oblique", "light", "thin"))
+        return is_styled, "sans" not in name, path
 
     return sorted(findSystemFonts(), key=plainness)
 

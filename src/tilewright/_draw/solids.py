@@ -76,12 +76,9 @@ class Workshop:
 
     def laid_out(self, parts: list[Part]) -> list[Part]:
         """Put parts side by side on the ground, in the order of reading."""
-        boxes = [
-            np.reshape(
-                p.body.bounding_box() if isinstance(p.body, Manifold) else p.body.bounds(), (2, -1)
-            )
-            for p in parts
-        ]
+        bodies = (part.body for part in parts)
+        bounds = (b.bounding_box() if isinstance(b, Manifold) else b.bounds() for b in bodies)
+        boxes = [np.reshape(each, (2, -1)) for each in bounds]
         sizes = [(high[0] - low[0], high[1] - low[1]) for low, high in boxes]
         corners, laid = packed(sizes, _SPACE * self._cell), []
         depth = max(top + height for (_, top), (_, height) in zip(corners, sizes, strict=True))

@@ -1,7 +1,7 @@
 """Pictures as colored text."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -9,6 +9,7 @@ from rich.text import Text
 from tilewright._draw.marks import PALETTE
 from tilewright._draw.sheet import Panel
 from tilewright._grids.pictures import text_layers
+from tilewright._grids.symmetry import Cell
 
 _GAP = 3
 _LARGEST_SIDE = 200
@@ -26,15 +27,12 @@ def picture_lines(panel: Panel, first_color: int) -> list[Text]:
         return [Text("(too large to show)")]
     layers = text_layers(colors, grid)
     empty = " " * len(grid.glyphs[0])
-    return [
-        Text(" │ ").join(
-            Text.assemble(
-                *[(grid.glyphs[grid.origin_of(c)], colors[c]) if c else empty for c in part]
-            )
-            for part in line
-        )
-        for line in zip(*layers, strict=True)
-    ]
+
+    def painted(part: Sequence[Cell | None]) -> Text:
+        glyphs = [(grid.glyphs[grid.origin_of(c)], colors[c]) if c else empty for c in part]
+        return Text.assemble(*glyphs)
+
+    return [Text(" │ ").join(map(painted, line)) for line in zip(*layers, strict=True)]
 
 
 def show_gallery(panels: Iterable[Panel], console: Console) -> None:

@@ -266,12 +266,8 @@ class Storage:
 
     def option(self, position: int) -> Option:
         entries = self.entry_item[self.option_start[position] : self.option_start[position + 1]]
-        return Option(
-            self.name(position),
-            tuple([self.items[item] for item in entries]),
-            self.option_colors(position),
-            self.costs.get(position, 0),
-        )
+        items, cost = tuple([self.items[item] for item in entries]), self.costs.get(position, 0)
+        return Option(self.name(position), items, self.option_colors(position), cost)
 
     def arrays(self) -> Arrays:
         # Copies, because a view would pin the arrays, and `add` could not grow them.

@@ -42,10 +42,8 @@ class _Subtree:
             outcome = compiled.bound_slice(self.probe, self.pricing, cutoff, work)
             if outcome == state.FOUND:
                 finds.offer(self.probe.chosen[: status["taken"]])
-            self.is_finished, self.turn_work = (
-                outcome == state.EXHAUSTED,
-                int(status["work"]) - start,
-            )
+            self.is_finished = outcome == state.EXHAUSTED
+            self.turn_work = int(status["work"]) - start
 
     def copy(self, other: "_Subtree") -> None:
         """Become the second branch of another's top level."""

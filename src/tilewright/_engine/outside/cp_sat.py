@@ -44,11 +44,8 @@ class Solver:
 
         The last report has the outcome, the solution if that is PROVED, and the seconds.
         """
-        settings, solver, options = (
-            api.SatParameters(),
-            api.SolveWrapper(),
-            self._constraints.options,
-        )
+        settings, solver = api.SatParameters(), api.SolveWrapper()
+        options = self._constraints.options
         # One worker, because the solution that several find depends on their number.
         settings.num_workers, settings.random_seed = 1, self._seed
         settings.catch_sigint_signal, settings.max_deterministic_time = False, seconds

@@ -24,10 +24,8 @@ class Restarting(Technique):
 
     def turn(self, work: float, task: Task) -> Finding:
         if (restarts := self._restarts) is None:
-            bias, chance = (
-                np.zeros(self._tables.options, np.int32),
-                SeededRandom(self._seed, "race"),
-            )
+            bias = np.zeros(self._tables.options, np.int32)
+            chance = SeededRandom(self._seed, "race")
             restarts = self._restarts = Restarts(self._tables, bias, chance)
         restarts.learn(_PRICES, int(work), task.check)
         self.spent = restarts.work

@@ -63,11 +63,8 @@ def _cpu_quota(process: str) -> float:
 
 def _folders(process: str, controller: str) -> Iterator[str]:
     """The process's group and its ancestors, as far as they are mounted, in both versions."""
-    mounts = re.findall(
-        r"^\S+ \S+ \S+ (\S+) (\S+) .* - (cgroup2?) \S* (\S+)$",
-        _text(f"{process}/mountinfo"),
-        re.MULTILINE,
-    )
+    mount = r"^\S+ \S+ \S+ (\S+) (\S+) .* - (cgroup2?) \S* (\S+)$"
+    mounts = re.findall(mount, _text(f"{process}/mountinfo"), re.MULTILINE)
     groups = re.findall(r"^\d+:([^:\n]*):(.*)$", _text(f"{process}/cgroup"), re.MULTILINE)
     for root, point, kind, options in mounts:
         if kind == "cgroup" and controller not in options.split(","):

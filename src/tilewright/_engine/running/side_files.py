@@ -108,11 +108,9 @@ class SideFiles:
         try:
             yield
         except (OSError, InputError) as error:
-            cause = (
-                f"cannot write {self.folder}: {error.strerror}"
-                if isinstance(error, OSError)
-                else error
-            )
+            cause = str(error)
+            if isinstance(error, OSError):
+                cause = f"cannot write {self.folder}: {error.strerror}"
             if not self._has_warned:
                 message = "tilewright: %s; the count goes on, but a stop may lose more of its sweep"
                 logging.getLogger("tilewright").warning(message, cause)

@@ -13,12 +13,7 @@ from tilewright._errors import InputError, blaming, plural, quote
 from tilewright._files.images import Raster
 from tilewright._puzzles.tile_match.art import MAX_PIXELS, Patch, Rule
 from tilewright._puzzles.tile_match.puzzle import TileRepair, repaired
-from tilewright._puzzles.tile_match.stranding import (
-    Labels,
-    Way,
-    allowed_ways,
-    stranded_cells,
-)
+from tilewright._puzzles.tile_match.stranding import Labels, Way, allowed_ways, stranded_cells
 
 if TYPE_CHECKING:
     from tilewright._puzzles.terrain.tileset import Tiles, WangSet
@@ -110,12 +105,8 @@ def read_tiled(path: str, laying: Laying, wanted: str | None) -> Sheet:
             others = [quote(each.name) for each in tiles.sets if each is not sheet.terrain]
             if others and laying.wangset is None:
                 notes.append(f"--wangset can choose another terrain set: {', '.join(others)}")
-    return replace(
-        sheet,
-        transformations=tiles.transformations,
-        files=[Path(path), *tiles.files],
-        notes=notes + sheet.notes,
-    )
+    files, notes = [Path(path), *tiles.files], notes + sheet.notes
+    return replace(sheet, transformations=tiles.transformations, files=files, notes=notes)
 
 
 def _chosen_tileset(

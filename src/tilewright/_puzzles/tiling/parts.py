@@ -128,7 +128,5 @@ def _tray(design: Design, shop: Workshop, is_cut: bool, notes: list[str]) -> lis
         depth = layers if grid.flat and not grid.is_round else FLAT_HEIGHT
         return [Part("tray", _TRAY_COLOR, shop.tray(floor, depth))]
     base, frame = shop.tray_outlines(floor)
-    return [
-        Part("tray, base", _TRAY_COLOR, base),
-        *[Part("tray, frame", _TRAY_COLOR, frame)] * layers,
-    ]
+    frames = [Part("tray, frame", _TRAY_COLOR, frame)] * layers
+    return [Part("tray, base", _TRAY_COLOR, base), *frames]

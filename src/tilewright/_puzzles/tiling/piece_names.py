@@ -12,12 +12,7 @@ from tilewright._grids.regions import is_connected
 from tilewright._puzzles.shapes import names
 from tilewright._puzzles.shapes.shape import Shape
 from tilewright._puzzles.tiling.letters import lettered, rows_of
-from tilewright._puzzles.tiling.pieces import (
-    ANY_NUMBER,
-    POLYCUBES,
-    Rules,
-    is_set,
-)
+from tilewright._puzzles.tiling.pieces import ANY_NUMBER, POLYCUBES, Rules, is_set
 
 
 @cache
@@ -37,11 +32,9 @@ def _known() -> dict[str, tuple[str, str, str]]:
 
 
 def _key(name: Any) -> str:
-    return (
-        " ".join(re.sub(r"(?<=\w)-(?=\w{3})", " ", name.lower()).split())
-        if isinstance(name, str)
-        else ""
-    )
+    if not isinstance(name, str):
+        return ""
+    return " ".join(re.sub(r"(?<=\w)-(?=\w{3})", " ", name.lower()).split())
 
 
 def with_named_shapes(pieces: list[Any], rules: Rules) -> list[Any]:

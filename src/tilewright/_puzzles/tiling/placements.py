@@ -178,14 +178,11 @@ class Placements(BoardPlacements):
             colors = np.array([piece.colors.get(cell, 0) for cell in piece.cells])
             laying = board.lay(images, colors, lambda places: _check_entries(places * size))
         if fits is not None and len(laying.starts) and laying.colors.any():
-            suits = np.concatenate(
-                [
-                    fits[laying.colors[laying.ways[part]], board.colors[laying.cells(part)]].all(
-                        axis=1
-                    )
-                    for part in laying.parts()
-                ]
+            by_cell = (
+                fits[laying.colors[laying.ways[part]], board.colors[laying.cells(part)]]
+                for part in laying.parts()
             )
+            suits = np.concatenate([part.all(axis=1) for part in by_cell])
             laying = laying._replace(starts=laying.starts[suits], ways=laying.ways[suits])
         self.entries += len(laying.starts) * size
         _check_entries(self.entries)

@@ -49,14 +49,13 @@ def space(height: float) -> Block:
 
 def mirrored(block: Block, width: float) -> Block:
     """Lay a block out from the right, for a script that reads leftward."""
-    return block._replace(
-        marks=[
-            replace(mark, x=width - mark.x, align=_OPPOSITE[mark.align])
-            if isinstance(mark, Text)
-            else replace(mark, points=[(width - x, y) for x, y in mark.points])
-            for mark in block.marks
-        ]
-    )
+    marks: list[Mark] = [
+        replace(mark, x=width - mark.x, align=_OPPOSITE[mark.align])
+        if isinstance(mark, Text)
+        else replace(mark, points=[(width - x, y) for x, y in mark.points])
+        for mark in block.marks
+    ]
+    return Block(marks, block.height)
 
 
 class Typesetter:
@@ -148,17 +147,9 @@ class Typesetter:
             marks: list[Mark] = [
                 self.text(0, size, head, size, indent - size / 2, INK, True, "left")
             ]
-            marks += [
-                self.text(
-                    indent,
-                    size * (1 + k * _CLOSE_LEADING),
-                    line,
-                    size,
-                    width - indent,
-                    align="left",
-                )
-                for k, line in enumerate(lines)
-            ]
+            for k, line in enumerate(lines):
+                y = size * (1 + k * _CLOSE_LEADING)
+                marks.append(self.text(indent, y, line, size, width - indent, align="left"))
             return Block(marks, size * (_LEADING + _CLOSE_LEADING * max(0, len(lines) - 1)))
 
         rows = math.ceil(len(pairs) / sides)
