@@ -10,9 +10,11 @@ from support import tiling_oracle as oracle
 from support.pacing import shorten_slices
 
 import tilewright as tw
+from tilewright._draw.papers import PAPERS
 from tilewright._engine.puzzle import model_of
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
+from tilewright._puzzles.tiling.cards import card_pages
 from tilewright._puzzles.tiling.challenges import Deck
 
 
@@ -161,7 +163,7 @@ def test_the_text_has_the_answers_last(cli):
 
 def test_a_puzzle_with_one_solution_is_its_own_challenge(cli):
     Path("p.toml").write_text('board = "##?"\n[[piece]]\nname = "D"\nshape = "##"')
-    card = "Challenge 1: easy (1)\n. . .\nPlace: D\nMay stay empty: [0, 2]\n"
+    card = "Challenge 1: easy (1)\n. . ?\nPlace: D\nCells marked ? may stay empty.\n"
     assert cli("challenges", "p.toml", "--copies", 1)[:2] == (0, f"{card}\nAnswer 1\nD D .\n")
 
 
@@ -172,6 +174,22 @@ def test_cards_fill_pages_of_the_paper(cli, paper, size):
     )
     assert (status, len(records(out))) == (0, 7)
     assert Path("c.pdf").read_bytes().count(b"/MediaBox [ 0 0 " + size) == 3
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_cards_keep_clear_of_the_edge_of_the_paper(paper):
+    model = model_of(tw.TilingPuzzle("2x8", "dominoes", count="any"))
+    (deck := Deck(model, Run(checked(seed=1)), 12)).fill()
+    for page in card_pages(deck.challenges(), model.design, paper):
+        points = [point for mark in page.marks for point in getattr(mark, "points", ())]
+        assert min(min(x, y, page.width - x, page.height - y) for x, y in points) >= 72 / 4
+
+
+def test_a_printed_challenge_can_be_pasted_as_a_card(cli):
+    text = cli("challenges", "burr", "--copies", 1, "--seed", 1)[1]
+    card = text.split("\n", 1)[1].split("Place:")[0]
+    Path("p.toml").write_text(f'card = """\n{card}"""\n' + cli("examples", "burr")[1])
+    assert "?" in card and tw.count(tw.load("p.toml")) == 1
 
 
 @pytest.mark.parametrize("name", ["calendar", "hexiamonds", "tetrahexes", "hinged"])

@@ -207,6 +207,7 @@ def test_an_svg_is_a_drawing_unless_a_size_is_given(cli):
     ("text", "parts", "note"),
     [
         ('board = "2x4"\npieces = "dominoes"\ncount = "any"', 5, "is made 4 times"),
+        ('board = "2x3"\npieces = "trominoes"\ncount = "any"', 5, "', 's2x2-e' is made 2 times"),
         ('board = "1x2"\npieces = "dominoes"\nwrap = "horizontal"', 1, "the board wraps"),
         ('board = "1x1x2"\n[[piece]]\nshape = "#"\ncount = 2', 3, ""),
         ('grid = "cube"\nboard = "#.//##"\n[[piece]]\nshape = "##/#."', 1, "there is no tray"),

@@ -17,7 +17,6 @@ from tilewright._draw.shelves import shelves
 from tilewright._errors import InputError, plural
 from tilewright._files.writing import spaced
 from tilewright._grids.regions import is_connected
-from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.tiling.challenges import Challenge
 from tilewright._puzzles.tiling.design import Design
 from tilewright._puzzles.tiling.picture import piece_paints, tiling_text
@@ -27,6 +26,7 @@ MAX_KINDS = 120  # of pieces on a card
 
 _CARD = 264.0, 244.0  # Two by three of them fit A4 and Letter.
 _ANSWER = 176.0, 183.0  # three by four
+_MARGIN = 18.0  # Printers leave about a quarter of an inch blank.
 _PADDING, _GAP = 12.0, 7.0
 _HEADING_SIZE, _CAPTION_SIZE = 11.0, 6.5
 _BOARD_CELL, _PIECE_CELL = 26.0, 11.0  # at most
@@ -60,14 +60,12 @@ def _json_line(challenge: Challenge) -> str:
 
 def _texts(made: Sequence[Challenge], design: Design, paint: Painter | None) -> Iterator[str]:
     for number, challenge in enumerate(made, 1):
-        covered = {cell for piece in challenge.placed for cell in piece.cells}
         left = ", ".join(map(_caption, _left(challenge, design)))
         lines = [
             f"Challenge {number}: {_grade(challenge)}",
-            tiling_text(challenge.placed, sorted(design.board - covered), design.grid, paint),
+            tiling_text(challenge.placed, design.board, design.grid, paint, design.optional),
             f"Place: {left}",
             _rules(design),
-            _optional_text(design.optional - covered, design.board - covered),
         ]
         yield "\n".join(filter(None, lines))
     for number, challenge in enumerate(made, 1):
@@ -87,7 +85,8 @@ def card_pages(made: Sequence[Challenge], design: Design, paper: str | None) -> 
         return [page]
     pages, (paper_width, paper_height) = list[Page](), PAPERS[paper]
     for draw, (width, height) in ((_card, _CARD), (_answer, _ANSWER)):
-        columns, rows = int(paper_width // width), int(paper_height // height)
+        columns = int((paper_width - 2 * _MARGIN) // width)
+        rows = int((paper_height - 2 * _MARGIN) // height)
         left, top = (paper_width - columns * width) / 2, (paper_height - rows * height) / 2
         for number, challenge in numbered:
             row, column = divmod((number - 1) % (columns * rows), columns)
@@ -141,12 +140,9 @@ def _rules(design: Design) -> str:
     if design.wrap:
         edges = {"horizontal": "The left and right", "vertical": "The top and bottom"}
         rules.append(f"{edges.get(str(design.wrap), 'Opposite')} edges are joined.")
+    if design.optional:
+        rules.append("Cells marked ? may stay empty.")
     return " ".join(rules)
-
-
-def _optional_text(optional: set[Cell], open_cells: set[Cell]) -> str:
-    listed = " ".join(str(list(cell)) for cell in sorted(optional))
-    return listed and f"May stay empty: {'any cell' if optional == open_cells else listed}"
 
 
 def _which(names: list[str], pieces: list[Piece]) -> str:
@@ -182,8 +178,7 @@ def _card(number: int, challenge: Challenge, design: Design, box: _Box) -> list[
     marks = box.frame(f"Challenge {number}", _grade(challenge))
     marks += _arranged(_board(challenge.placed, design), box.band(30, 112), _BOARD_CELL)
     marks += _arranged(left, box.band(149, 78), _PIECE_CELL)
-    rules = f"{_rules(design)} {'Cells marked ? may stay empty.' * bool(design.optional)}".strip()
-    if rules:
+    if rules := _rules(design):
         face, foot = Typeface([rules]), box.band(box.height - 8, 0)
         size = min(_CAPTION_SIZE, foot.width / face.width(rules))
         middle = foot.left + foot.width / 2

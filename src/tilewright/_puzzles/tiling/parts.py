@@ -37,11 +37,13 @@ def make_parts(
     most = MAX_BALLS if grid.is_round else MAX_CELLS
     if sum(copies * len(piece.cells) for piece, copies in pieces) > most:
         raise InputError(f"the limit is {most:,} cells in the pieces to make")
+    ranged = [(quote(piece.name), copies) for piece, copies in pieces if copies != piece.least]
+    for copies in sorted({copies for _, copies in ranged}):
+        names = [name for name, its in ranged if its == copies]
+        which = "each of " * (len(names) > 1) + ", ".join(names)
+        notes.append(f"{which} is made {plural(copies, 'time')}, the most that could be needed")
     for piece, copies in pieces:
         _check_whole(piece, grid)
-        if copies != piece.least:
-            times = plural(copies, "time")
-            notes.append(f"{quote(piece.name)} is made {times}, the most that could be needed")
         for hand in _hands(piece, grid, notes):
             lying = _lying(hand, grid, is_cut) if grid.flat else grid.normalized(hand.cells)
             bodies = shop.outlines(lying) if is_cut else [shop.solid(lying)]

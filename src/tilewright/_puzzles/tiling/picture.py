@@ -83,7 +83,11 @@ def tiling_picture(pieces: Sequence[PlacedPiece], empty: Sequence[Cell], grid: G
 
 
 def tiling_text(
-    pieces: Sequence[PlacedPiece], empty: Sequence[Cell], grid: Grid, paint: Painter | None = None
+    pieces: Sequence[PlacedPiece],
+    empty: Iterable[Cell],
+    grid: Grid,
+    paint: Painter | None = None,
+    optional: Iterable[Cell] = (),
 ) -> str:
     """Write a letter for each cell. Layers stand side by side, the lowest first."""
     names = [piece.name for piece in pieces]
@@ -97,6 +101,7 @@ def tiling_text(
             map(paint, texts, [*(f"{ink_on(p)} on {p}" for p in paints(pieces, grid)), "dim"])
         )
     shown: dict[Cell | None, str] = dict.fromkeys(empty, texts[-1])
+    shown.update(dict.fromkeys(optional, "?".ljust(width)))
     for piece, text in zip(pieces, texts, strict=False):
         shown.update(dict.fromkeys(piece.cells, text))
     layout = _layout(frozenset(shown), grid)
