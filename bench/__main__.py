@@ -15,6 +15,8 @@ from bench import (
     limits,
     long_runs,
     methods,
+    packers,
+    packings,
     search,
     serve_memory,
     shapes,
@@ -45,12 +47,14 @@ PARTS = (
     "overhead",
     "symmetry",
     "first",
+    "packings",
     "cheapest",
     "long-runs",
     "shapes",
     "wordsearch",
     "tiles",
     "tilings",
+    "packers",
 )
 
 
@@ -75,11 +79,25 @@ def main() -> None:
         metavar=("PROGRAM", "FILE"),
         help="BurrTools' burrTxt, and an .xmpuzzle file to count",
     )
+    parser.add_argument(
+        "--packer",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("PUZZLE", "COMMAND"),
+        help="6x10 or 3x4x5 (the pentominoes), bedlam or partridge (order 8, one solution), and a"
+        ' command that solves it and prints "N solutions" or "solutions = N"; may be repeated',
+    )
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     parser.add_argument("--time-limit", type=float, default=30, help="seconds for a peer's run")
     settings = parser.parse_args()
-    for program in settings.program + settings.first_program:
+    for name, _ in settings.packer:
+        if name not in packers.PUZZLES:
+            parser.error(f"a packer's puzzle must be one of {', '.join(packers.PUZZLES)}: {name}")
+    if "packers" in (settings.only or ()) and not settings.packer:
+        parser.error("--only packers needs a --packer")
+    for program in settings.program + settings.first_program + [c for _, c in settings.packer]:
         if not shutil.which(shlex.split(program)[0]):
             parser.error(f"{program} is not a program")
     given = []
@@ -134,6 +152,8 @@ def main() -> None:
             symmetry.run(folder, repeats, limit)
         if "first" in parts:
             hard.first_solutions(folder, settings.first_program, limit)
+        if "packings" in parts:
+            packings.run(folder, limit)
         if "cheapest" in parts:
             hard.cheapest(folder, limit)
         if "long-runs" in parts:
@@ -146,6 +166,8 @@ def main() -> None:
             tiles.run(folder, settings.tileset)
         if "tilings" in parts:
             tilings.run(folder, settings.program, settings.burrtools, settings.repeats)
+        if "packers" in parts and settings.packer:
+            packers.run(settings.packer, repeats, limit)
 
 
 if __name__ == "__main__":

@@ -24,9 +24,9 @@ def _count(problem: tw.Problem, **settings: Any) -> Outcome:
         return "too slow"
 
 
-def shuffled(problem: tw.Problem) -> tw.Problem:
+def shuffled(problem: tw.Problem, seed: int = 1) -> tw.Problem:
     def mixed(values: Any) -> list[Any]:
-        return random.Random(1).sample(list(values), len(values))
+        return random.Random(seed).sample(list(values), len(values))
 
     twin = tw.Problem(dict(mixed(problem.primary.items())), mixed(problem.secondary))
     for option in mixed(problem.options.values()):

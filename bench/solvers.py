@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 import tilewright as tw
 
 PACKAGES = ("miniexact", "xcover", "pyxcc")
@@ -76,6 +78,18 @@ def fastest(run: Callable[[], Outcome], repeats: int) -> Outcome:
 def timed(count: Callable[[], int]) -> Timing:
     start = time.perf_counter()
     return Timing(count(), time.perf_counter() - start)
+
+
+def cpu_timed(count: Callable[[], int]) -> Timing:
+    """Child processes are included, whether they have ended or still run."""
+
+    def so_far() -> float:
+        own = psutil.Process()
+        running = sum(sum(child.cpu_times()[:2]) for child in own.children())
+        return float(time.process_time() + sum(own.cpu_times()[2:4]) + running)
+
+    start = so_far()
+    return Timing(count(), so_far() - start)
 
 
 def time_tilewright(path: Path, threads: int = 1, listing: bool = False) -> Timing:
