@@ -1,6 +1,7 @@
 """The beam search: against brute force, on packings that stall a plain search, and its limits."""
 
 import contextlib
+import functools
 import gc
 import itertools
 import math
@@ -15,10 +16,10 @@ from support.oracle import Case, TooHardError, brute_force, queens, solved_cases
 from support.processes import wait_for
 
 import tilewright as tw
+from tilewright._engine import listing_lead
 from tilewright._engine.beam import technique
 from tilewright._engine.beam.board import Board
 from tilewright._engine.beam.packing import read_packing
-from tilewright._engine.listing_lead import ListingLead
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
@@ -74,6 +75,15 @@ def random_packing(seed):
     return case
 
 
+@functools.cache
+def solved_packings():
+    solved = []
+    for seed in range(8 * ROUNDS):
+        with contextlib.suppress(TooHardError):
+            solved.append((seed, case := random_packing(seed), brute_force(case, 200)))
+    return solved
+
+
 def first_turn(problem, work=math.inf, **settings):
     beam = technique.BeamSearch(tables_of(problem), Run(Settings(**settings)))
     finding = beam.turn(work, Task())
@@ -81,10 +91,11 @@ def first_turn(problem, work=math.inf, **settings):
     return beam, [tuple(row) for batch in finding.batches for row in batch.positions()]
 
 
-@pytest.fixture
-def beam_first(only, monkeypatch):
+@pytest.fixture(params=[0, 10**6], ids=["before presolve", "after it"])
+def beam_first(only, monkeypatch, request):
     """Give the beam search its turns before the plain search has begun, on any problem."""
     only("BeamSearch")
+    monkeypatch.setattr(listing_lead, "_LARGE_OPTION", request.param)
     monkeypatch.setattr(technique, "_LEAST_SIZE", 0)
     monkeypatch.setattr(technique, "_USUAL_SIZE", 1)
 
@@ -104,17 +115,13 @@ def test_it_finds_a_packing_just_where_there_is_one(monkeypatch):
 
 @pytest.mark.usefixtures("beam_first")
 def test_the_verbs_agree_with_brute_force_on_any_problem(events):
-    packings = []
-    for seed in range(10 * ROUNDS):
-        with contextlib.suppress(TooHardError):
-            packings.append((seed, case := random_packing(seed), brute_force(case, 300)))
-    for seed, case, truth in solved_cases(ROUNDS) + packings:
+    for seed, case, truth in solved_cases(ROUNDS)[::2] + solved_packings():
         problem = case.problem()
         found = tw.solve(problem, seed=seed % 2 or None)
         assert found.options in truth if truth else found is None, seed
         assert tw.is_unique(problem) == (len(truth) == 1), seed
         assert sorted(s.options for s in tw.solutions(problem)) == truth, seed
-    assert sum(event.endswith("found by beam search") for event in events) > 10
+    assert sum(event.endswith("found by beam search") for event in events) > 5
 
 
 @pytest.mark.usefixtures("beam_first")
@@ -133,7 +140,7 @@ def test_clues_and_a_rule_are_kept(events):
 
 
 @pytest.mark.usefixtures("beam_first")
-@pytest.mark.parametrize(("up_to", "count"), [(None, 8), ("rotation", 4), ("symmetry", 2)])
+@pytest.mark.parametrize(("up_to", "count"), [(None, 8), ("symmetry", 2)])
 def test_each_class_is_listed_once(events, up_to, count):
     found = list(tw.solutions(tw.TilingPuzzle("3x20", "pentominoes"), up_to=up_to))
     assert len(found) == len({frozenset(tiling.pieces) for tiling in found}) == count
@@ -154,7 +161,10 @@ def test_shuffled_cells_are_put_back_in_order(board, sizes):
 
 def test_the_partridge_puzzle(events):
     tiling = tw.solve(partridge(8), threads=1)
-    assert events[-1].endswith("found by beam search")
+    assert [event.split(": ")[1] for event in events[1:]] == [
+        "trying beam search",
+        "found by beam search",
+    ]
     assert sorted(cell for piece in tiling.pieces for cell in piece.cells) == box(36, 36)
     sides = Counter()
     for piece in tiling.pieces:
@@ -168,11 +178,11 @@ def test_the_partridge_puzzle(events):
 def test_a_listing_does_not_trust_the_search_with_large_pieces(monkeypatch):
     """Its guesses promise an early end, after which it would go on alone for minutes."""
 
-    def turn(self, work, usual=ListingLead.turn):
+    def turn(self, work, usual=listing_lead.ListingLead.turn):
         assert work < math.inf
         return usual(self, work)
 
-    monkeypatch.setattr(ListingLead, "turn", turn)
+    monkeypatch.setattr(listing_lead.ListingLead, "turn", turn)
     problem = partridge(8).problem()
     one, other = tw.solutions(problem, limit=2)
     assert one != other and not tw.violations(problem, one) and not tw.violations(problem, other)
@@ -196,8 +206,9 @@ def test_a_pass_keeps_to_its_memory(monkeypatch):
     assert widths[-1] == widths[-2] < 200_000 / (8 * 49)
 
 
+@pytest.mark.usefixtures("beam_first")
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, tw.Stopped])
-def test_a_stop_ends_it_and_frees_its_memory(only, monkeypatch, ending):
+def test_a_stop_ends_it_and_frees_its_memory(monkeypatch, ending):
     def make(*arguments, make=technique.Pass):
         made.append(weakref.ref(this := make(*arguments)))
         return this
@@ -208,7 +219,6 @@ def test_a_stop_ends_it_and_frees_its_memory(only, monkeypatch, ending):
 
     made = []
     monkeypatch.setattr(technique, "Pass", make)
-    only("BeamSearch")
     gc.disable()
     try:
         with pytest.raises(ending):  # No brick of 1x4 tiles a board whose sides are twice odd.

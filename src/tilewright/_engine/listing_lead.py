@@ -44,6 +44,7 @@ class ListingLead(Lead):
         self._stream.likely_limit, self._uncut = limit, uncut or tables
         self._original: Callable[[Iterable[Batch]], Iterator[Batch]] = iter
         self._surveyed_at = self._survey = 0.0
+        self._beam: Technique | None = None
 
     def turn(self, work: float) -> Iterator[Batch]:
         stream = self._stream
@@ -73,16 +74,22 @@ class ListingLead(Lead):
 
     def wants_last_turn(self, likely_work: float) -> bool:
         """Only then can it use several threads, since their work differs from run to run."""
-        tables, trusted = self.tables, _TRUSTED_SHARE * likely_work
-        is_large = len(tables.entry_item) >= _LARGE_OPTION * tables.options
-        if is_large and tables.colors == 1 and not self.found:
-            trusted = max(trusted, _DOUBTED_WORK)
+        trusted = max(_TRUSTED_SHARE * likely_work, _DOUBTED_WORK * self._is_stuck_on_large())
         return self._limit > 1 and (self.found > 1 or self.spent > trusted)
+
+    def _is_stuck_on_large(self) -> bool:
+        """Whether it has found nothing in what may be a packing of large pieces."""
+        is_large = len(self.tables.entry_item) >= _LARGE_OPTION * self.tables.options
+        return is_large and self.tables.colors == 1 and not self.found
 
     def own_techniques(self) -> list[Technique]:
         from tilewright._engine.beam.technique import BeamSearch
 
-        return [BeamSearch(self._uncut, self._run)]
+        self._beam = self._beam or BeamSearch(self._uncut, self._run)
+        return [self._beam]
+
+    def early_techniques(self) -> list[Technique]:
+        return self.own_techniques() if self._is_stuck_on_large() else []
 
     def take_up(self, presolved: Presolved) -> Iterator[Finding]:
         from tilewright._engine.reasoning.by_parts import Parts

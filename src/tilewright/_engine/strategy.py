@@ -7,14 +7,14 @@ of a round are read in a fixed order, so the solutions are the same on any numbe
 
 import math
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 from tilewright._engine.batch import Batch
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.searcher import SLICE_WORK
-from tilewright._engine.technique import FEW, Finding, Lead, Settles
+from tilewright._engine.technique import FEW, Finding, Lead, Settles, Technique
 from tilewright._model.tables import Tables
 
 _OPENING_WORK, _OPENING_WORK_PER_ENTRY = 2 * SLICE_WORK, 700
@@ -22,6 +22,7 @@ _PRESOLVE_WORK, _PRESOLVE_WORK_PER_ENTRY = 4 * SLICE_WORK, 1500
 _GROWTH, _LONGEST_ROUND = 1.3, 200 * SLICE_WORK
 _GROWTH_OF_FRUITFUL = 5  # After each turn, a count has to find its way back.
 _SHARE_OF_FRUITFUL = 0.04  # of its likely work: what the techniques get beside a search that finds
+_EARLY_SHARE = 0.15  # of the same: what a technique gets before presolve
 
 
 def settle(lead: Lead, run: Run) -> Generator[Batch, None, None]:
@@ -30,7 +31,7 @@ def settle(lead: Lead, run: Run) -> Generator[Batch, None, None]:
     Unless `lead.is_finished` by then, a technique has settled the problem.
     """
     seen = _Seen()
-    with closing(_schedule(lead, run, seen)) as findings:
+    with ExitStack() as stack, closing(_schedule(lead, run, seen, stack)) as findings:
         for name, finding in findings:
             for batch in seen.new(finding):
                 if batch.found and name != seen.finder:
@@ -46,12 +47,21 @@ def opening_work(tables: Tables) -> float:
     return _OPENING_WORK + _OPENING_WORK_PER_ENTRY * len(tables.entry_item)
 
 
-def _schedule(lead: Lead, run: Run, seen: "_Seen") -> Generator[tuple[str, Finding], None, None]:
+def _schedule(
+    lead: Lead, run: Run, seen: "_Seen", stack: ExitStack
+) -> Generator[tuple[str, Finding], None, None]:
     work = opening_work(lead.tables)
     run.tell(f"trying {lead.name}")
     yield lead.name, Finding(lead.turn(work))
     presolve_work = _PRESOLVE_WORK + _PRESOLVE_WORK_PER_ENTRY * len(lead.tables.entry_item)
+    early = [stack.enter_context(closing(each)) for each in lead.early_techniques()]
     while _wanted(lead, False):
+        for technique in early if not lead.found else ():
+            due = min(_EARLY_SHARE * _likely_work(lead), presolve_work) - technique.spent
+            if due > technique.least and not technique.gave_up:
+                finding = _early_turn(technique, due, lead, run)
+                seen.has_rivals |= bool(finding.batches)
+                yield technique.name, finding
         # A search that finds solutions is beaten only by techniques that are slow to start.
         if _allowance(lead) > presolve_work * (3 if lead.found > 1 else 1):
             seen.has_rivals = True
@@ -62,6 +72,15 @@ def _schedule(lead: Lead, run: Run, seen: "_Seen") -> Generator[tuple[str, Findi
         work *= _GROWTH_OF_FRUITFUL if lead.found > 1 else _GROWTH
         yield lead.name, Finding(lead.turn(work))
     yield lead.name, Finding(lead.turn(math.inf), True)
+
+
+def _early_turn(technique: Technique, work: float, lead: Lead, run: Run) -> Finding:
+    if not (before := technique.spent):
+        run.tell(f"trying {technique.name}")
+    lead.check()  # Always, so that a limit on work stops at the same turn each time.
+    finding = run_task(partial(technique.turn, work), run.aside(lead.check))
+    run.work += technique.spent - before
+    return finding
 
 
 def _reasoning(lead: Lead, run: Run, seen: "_Seen") -> Iterator[tuple[str, Finding]]:

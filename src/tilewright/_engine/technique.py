@@ -84,3 +84,7 @@ class Lead(ABC):
 
     def own_techniques(self) -> list[Technique]:
         return []
+
+    def early_techniques(self) -> list[Technique]:
+        """Those of its own that are worth turns before presolve, until it finds a solution."""
+        return []

@@ -33,7 +33,7 @@ class BeamSearch(Technique):
         self._tables, self._settings = tables, run.settings
         self._size = size = len(tables.entry_item) / max(1, tables.options)
         self.is_done = size < _LEAST_SIZE or tables.colors > 1
-        self.least = _SETUP_WORK_PER_ENTRY * len(tables.entry_item)
+        self.least = 2 * SLICE_WORK + _SETUP_WORK_PER_ENTRY * len(tables.entry_item)
         self._found, self._repeats = set[Batch](), 0
         self._steps = self._passes()
         self._ask_for_work()
