@@ -1,7 +1,7 @@
 """Counting the paths of a graph by their keys, from both ends."""
 
 from tilewright._kernels.bits import bit_length
-from tilewright._kernels.jit import inline, kernel, routine
+from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.layout import Int32s, Int64s, Ints, UInt32s
 from tilewright._kernels.memo.graph import excess
 from tilewright._kernels.memo.state import (
@@ -51,30 +51,50 @@ def _follow(lists: Lists, links: Ints, link: int, last: int, bits: int) -> tuple
 
 
 @inline
-def _add_up(
-    rule: _Rule, words: Ints, first: int, stop: int, label: int, sums: Ints, keys: Ints, end: int
-) -> tuple[int, int]:
-    """Add a list to the sums, and list the new keys. Return their end, and all bits met."""
-    bits, singles, slack, guards, _ = rule
-    key_mask, carried, met = (1 << bits) - 1, end, 0
+def _fitting(
+    rule: _Rule, words: Ints, first: int, stop: int, label: int, out: Ints, end: int
+) -> int:
+    singles, slack, guards = rule[1], rule[2], rule[3]
     if guards:
         for place in range(first, stop):
             value = words[place]
-            keys[carried] = value + label
-            carried += excess(value, label, singles, slack, guards) == 0
+            out[end] = value + label
+            end += excess(value, label, singles, slack, guards) == 0
     else:
         for place in range(first, stop):
             value = words[place]
-            keys[carried] = value + label
-            carried += value & label == 0
-    for place in range(end, carried):
-        value = keys[place]
+            out[end] = value + label
+            end += value & label == 0
+    return end
+
+
+@inline
+def _carry(
+    rule: _Rule, lists: Lists, links: Ints, link: int, last: int, out: Ints, end: int
+) -> tuple[int, int]:
+    """Append the entries at a link's far end that can take its label, with that added.
+
+    Return the new end, and the work.
+    """
+    first, stop, is_narrow = _follow(lists, links, link, last, rule[0])
+    label = links[link] & (1 << rule[0]) - 1
+    if is_narrow:
+        return _fitting(rule, lists.halves, first, stop, label, out, end), stop - first + 1
+    return _fitting(rule, lists.words, first, stop, label, out, end), stop - first + 1
+
+
+@inline
+def _add_up(entries: Ints, end: int, stop: int, key_mask: int, sums: Ints) -> tuple[int, int]:
+    """Add entries to the sums, and leave only the new keys. Return their end, and the bits met."""
+    met = 0
+    for place in range(end, stop):
+        value = entries[place]
         key = value & key_mask
         before = sums[key]
         after = before + value - key
         sums[key] = after
         met |= after
-        keys[end] = key
+        entries[end] = key
         end += before == 0
     return end, met
 
@@ -85,36 +105,26 @@ def _add_to_total(total: Ints, digit: int, value: int) -> None:
     total[digit + 1] += value >> DIGIT_BITS
 
 
-@routine
-def _pair_widely(
-    rule: _Rule, words: Ints, first: int, stop: int, label: int, sums: Ints, total: Ints
-) -> None:
-    bits, singles, slack, guards, full = rule
-    for place in range(first, stop):
-        if not excess(words[place], label, singles, slack, guards):
-            one, other = words[place] >> bits, sums[full - label - words[place] & (1 << bits) - 1]
-            for digit in range(2):
-                part = other >> bits >> DIGIT_BITS * digit & _DIGIT_MASK
-                _add_to_total(total, digit, part * (one & _DIGIT_MASK))
-                _add_to_total(total, digit + 1, part * (one >> DIGIT_BITS))
-
-
 @inline
 def _pair(
-    rule: _Rule, words: Ints, first: int, stop: int, label: int, sums: Ints, met: int, total: Ints
+    rule: _Rule, entries: Ints, first: int, stop: int, sums: Ints, met: int, total: Ints
 ) -> None:
-    """Count the ways in which a key of the sums, the label and one of a list make a full key."""
-    bits, singles, slack, guards, full = rule
-    key_mask, wanted, paired, theirs = (1 << bits) - 1, full - label, 0, 0
+    """Count the ways in which the key of an entry and one of the sums make the full key."""
+    bits, full = rule[0], rule[4]
+    key_mask, paired, theirs = (1 << bits) - 1, 0, 0
     for place in range(first, stop):
-        value = words[place]
+        value = entries[place]
         theirs |= value
-        count = value >> bits if excess(value, label, singles, slack, guards) == 0 else 0
-        paired += count * (sums[wanted - value & key_mask] >> bits)
+        paired += (value >> bits) * (sums[full - value & key_mask] >> bits)
     if bit_length(met >> bits) + bit_length(theirs >> bits) + bit_length(stop - first) <= LIMB_BITS:
         _add_to_total(total, 0, paired)
-    else:
-        _pair_widely(rule, words, first, stop, label, sums, total)
+        return
+    for place in range(first, stop):  # The sum may have overflowed.
+        one, other = entries[place] >> bits, sums[full - entries[place] & key_mask] >> bits
+        for digit in range(2):
+            part = other >> DIGIT_BITS * digit & _DIGIT_MASK
+            _add_to_total(total, digit, part * (one & _DIGIT_MASK))
+            _add_to_total(total, digit + 1, part * (one >> DIGIT_BITS))
 
 
 @inline
@@ -163,7 +173,7 @@ def make_lists(
     words and two lists more.
     """
     rule = rules[0].bits, rules[0].singles, rules[0].slack, rules[0].guards, rules[0].full
-    bits, key_mask = rule[0], (1 << rule[0]) - 1
+    key_mask = (1 << rule[0]) - 1
     last_source, last_crossing = sources.first[stop] - 1, crossing.first[stop] - 1
     used = reads = 0
     for vertex in range(first, stop):
@@ -173,24 +183,16 @@ def make_lists(
             continue
         end, met = used + 1, 0
         for link in range(sources.first[vertex], sources.first[vertex + 1]):
-            start, limit, is_narrow = _follow(lists, sources.links, link, last_source, bits)
-            label = sources.links[link] & key_mask
-            if is_narrow:
-                end, more = _add_up(rule, lists.halves, start, limit, label, sums, made, end)
-            else:
-                end, more = _add_up(rule, lists.words, start, limit, label, sums, made, end)
-            met, reads = met | more, reads + limit - start + 1
+            carried, work = _carry(rule, lists, sources.links, link, last_source, made, end)
+            end, more = _add_up(made, end, carried, key_mask, sums)
+            met, reads = met | more, reads + work
             if met >> LIMB_BITS:
                 return -1, 0, 0
         if is_front and met:
             for link in range(crossing.first[vertex], crossing.first[vertex + 1]):
-                start, limit, is_narrow = _follow(lists, crossing.links, link, last_crossing, bits)
-                label = crossing.links[link] & key_mask
-                if is_narrow:
-                    _pair(rule, lists.halves, start, limit, label, sums, met, total)
-                else:
-                    _pair(rule, lists.words, start, limit, label, sums, met, total)
-                reads += limit - start + 1
+                carried, work = _carry(rule, lists, crossing.links, link, last_crossing, made, end)
+                _pair(rule, made, end, carried, sums, met, total)
+                reads += work
                 if reads > _MOST_TERMS:
                     return -1, 0, 0
         if met and vertices.last_use[base + vertex]:
