@@ -31,6 +31,10 @@ def main() -> NoReturn:
         from tilewright._cli.app import run
 
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        if any(argument.startswith("--memory-limit") for argument in sys.argv):
+            from tilewright._engine.running.memory import use_one_heap
+
+            use_one_heap()  # What other heaps keep would count against the limit.
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = status.INTERRUPTED
