@@ -25,7 +25,7 @@ from tilewright._engine.reasoning.presolve import presolve
 from tilewright._engine.running.ledger import Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
-from tilewright._engine.search.searcher import WORK_PER_SECOND
+from tilewright._engine.search.searcher import WORK_PER_SECOND, Searcher
 from tilewright._engine.terms import Formula, Term
 from tilewright._model.problem import tables_of
 
@@ -221,3 +221,23 @@ def test_a_search_that_is_still_in_its_first_branch_stakes_little_on_a_sweep(mon
         clock.monotonic = lambda: 0.001
         assert look.favors_sweep(1.0) == is_favored
         assert look.patience < WORK_PER_SECOND / 10
+
+
+def test_progress_is_not_read_from_a_search_that_runs_aside(monkeypatch):
+    """Its levels are then half written, which could end in a division by zero."""
+
+    def run(self, wanted, usual=Searcher.run):
+        running.set()
+        assert reported.wait(60)
+        running.clear()
+        return usual(self, wanted)
+
+    def share_left(self, usual=Searcher.share_left):
+        assert not running.is_set()
+        return usual(self)
+
+    running, reported = threading.Event(), threading.Event()
+    monkeypatch.setattr("tilewright._engine.search.stream.LARGE_ENTRIES", 0)
+    monkeypatch.setattr(Searcher, "run", run)
+    monkeypatch.setattr(Searcher, "share_left", share_left)
+    assert tw.solve(all_pairs(8), progress=lambda _: running.is_set() and reported.set())

@@ -42,15 +42,19 @@ class Stream:
             # Batches double, so that taking only the first few solutions costs little.
             wanted = min(self.found + 1, max(1, self.likely_limit - self.found))
             before = searcher.work
-            if self._is_large:
-                batch = call_aside(lambda: searcher.run(wanted), self.check)  # noqa: B023
-            else:
-                batch = searcher.run(wanted)
+            batch = self._slice_aside(wanted) if self._is_large else searcher.run(wanted)
             self.found += batch.found
             self._run.work += searcher.work - before
             yield batch
             if not searcher.finished and self.found < self._limit:
                 self.check()
+
+    def _slice_aside(self, wanted: int) -> Batch:
+        """The searcher's levels cannot be read while its kernel changes them."""
+        searcher, done = self.searcher, 1 - self.searcher.share_left()
+        return call_aside(
+            lambda: searcher.run(wanted), lambda: self._run.check(self.found, lambda: done)
+        )
 
     def rest(self) -> Generator[Batch, None, None]:
         run, searcher = self._run, self.searcher
