@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import tilewright as tw
 from bench import solvers, table
 from bench.instances import Instance
 from bench.methods import shuffled
-from bench.solvers import Outcome, Timing, fastest_in_turns, timed
+from bench.solvers import Outcome, Timing, timed
 
 _FEW = 1000  # solutions, up to which they are counted
 _SHOWN = {None: "", 0: "none", 1: "solved"}
@@ -107,6 +108,21 @@ def _tiny(verb: str, method: str) -> Outcome:
     return timed(lambda: sum(_ANSWERS[verb](p, method=method, threads=1) for p in problems))
 
 
+def _in_turns(
+    name: str, run: Callable[[str], Outcome], methods: Iterable[str], repeats: int
+) -> tuple[str, dict[str, list[float]]]:
+    """Give the count and the times. Neighboring runs see the same speed of the machine."""
+    seconds, counts = {method: list[float]() for method in methods}, []
+    for _ in range(repeats):
+        for method in list(seconds):
+            if isinstance(outcome := run(method), Timing):
+                seconds[method].append(outcome.seconds)
+                counts.append(outcome.count)
+            else:
+                del seconds[method]
+    return table.checked(name, counts) if counts else "", seconds
+
+
 def overhead(instances: list[Instance], repeats: int, limit: float) -> None:
     title = "Easy problems, shuffled, on one thread: auto's time over the best single method's"
     table.heading(title, ["instance", "solutions", "count", "solve", "is_unique"])
@@ -117,16 +133,14 @@ def overhead(instances: list[Instance], repeats: int, limit: float) -> None:
         cells = []
         for verb in "count", "solve", "is_unique":
             methods = ("auto", "search", "memo") if verb == "count" else ("auto", "search")
-            times = fastest_in_turns({m: partial(run, verb, m) for m in methods}, repeats)
-            done = {m: outcome for m, outcome in times.items() if isinstance(outcome, Timing)}
-            count = table.checked(name, [outcome.count for outcome in done.values()])
+            count, seconds = _in_turns(name, partial(run, verb), methods, repeats)
             cells += [count] * (verb == "count")
-            if "auto" not in done or len(done) < 2:
-                cells.append("only auto" if "auto" in done else "too slow")
+            if not (auto := seconds.pop("auto", None)) or not seconds:
+                cells.append("only auto" if auto else "too slow")
                 continue
-            auto = done.pop("auto").seconds
-            best = min(done, key=lambda method: done[method].seconds)
-            cells.append(f"{auto / done[best].seconds:.2f} ({best}, {done[best].seconds:.3f} s)")
+            best = min(seconds, key=lambda method: median(seconds[method]))
+            ratio = median(ours / its for ours, its in zip(auto, seconds[best], strict=True))
+            cells.append(f"{ratio:.2f} ({best}, {median(seconds[best]):.3f} s)")
         table.row(name, *cells)
 
 
