@@ -113,8 +113,10 @@ def _in_turns(
 ) -> tuple[str, dict[str, list[float]]]:
     """Give the count and the times. Neighboring runs see the same speed of the machine."""
     seconds, counts = {method: list[float]() for method in methods}, []
+    rng = random.Random(1)
     for _ in range(repeats):
-        for method in list(seconds):
+        # A run is slower after one that has given memory back, so the order varies.
+        for method in rng.sample(list(seconds), len(seconds)):
             if isinstance(outcome := run(method), Timing):
                 seconds[method].append(outcome.seconds)
                 counts.append(outcome.count)

@@ -58,6 +58,7 @@ class CoverJob(Job[CoverPart]):
         self._method, self._memory_limit = run.settings.method, run.settings.memory_limit
         self._threads = run.threads if run.settings.cluster is None else 1
         self.searchers = run.threads  # how many could search instead of one sweep
+        self.searched = 0  # the work of the thread that has searched last, for the latest term
         self.has_swept = False  # whether a sweep has counted some part
         self._start_afresh()
 
@@ -160,6 +161,7 @@ class CoverJob(Job[CoverPart]):
             part = searcher.take_up(rest[0], term.tables)
             while not searcher.finished:
                 batch = searcher.run(wanted, min(_FIRST_SLICE_WORK + searcher.work, SLICE_WORK))
+                self.searched = searcher.work
                 task.found += part.weight * term.count_of(batch, task.check)
                 if searcher.finished:
                     break

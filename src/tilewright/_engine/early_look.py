@@ -12,6 +12,7 @@ _FORECAST_WORK, _FORECAST_WORK_PER_ENTRY = 2_500_000, 300
 _WORTH_A_FORECAST = 25  # times its work
 # A young search's pace may be far off, so then a sweep must look many times better.
 _LEAST_DOUBT, _SURE_SECONDS = 2, 0.007
+_START_SECONDS, _MOST_SLOWNESS = 0.0005, 2
 _MOST_RISKED = 30  # times the search so far
 _LEEWAY, _LEAST_PATIENCE = 5, WORK_PER_SECOND / 50  # The first is times the forecast.
 _SHORT_WORK = 2 * WORK_PER_SECOND
@@ -32,7 +33,9 @@ class EarlyLook:
 
     def favors_sweep(self, share_left: float) -> bool:
         now, searchers = time.monotonic(), self._job.searchers
-        self.seconds = max(now - self._began, 1e-6)
+        # A pause of the machine, or a first touch of memory, must not pass for a slow search.
+        most = _START_SECONDS + _MOST_SLOWNESS * self._job.searched / WORK_PER_SECOND
+        self.seconds = min(max(now - self._began, 1e-6), most)
         done = max(1 - share_left / self._share, 1e-30)
         self.guess = self.seconds * WORK_PER_SECOND * (1 - done) / done / searchers
         if self.guess > self._worth:
