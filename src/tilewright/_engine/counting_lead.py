@@ -50,6 +50,7 @@ class CountingLead(Lead):
         self.tables, self.is_finished = formula.terms[0].tables, not dispatcher.ledger.parts
         self._first_share = dispatcher.ledger.share_left
         self._seconds = self._swept_seconds = self._due = 0.0
+        self._waited = 0.0  # the seconds for which other programs had the processor
         self._survey: list[float] = []
         self._is_by_symmetry = self._is_reduced(0)
         self._looks: list[float] = []
@@ -74,7 +75,7 @@ class CountingLead(Lead):
             self._work(min([end, pause, *self._looks]) - self._seconds)
         self.found = max(dispatcher.count, dispatcher.ledger.totals[0])
         self.is_finished = not dispatcher.ledger.parts
-        self.spent = self._seconds * WORK_PER_SECOND
+        self.spent = self._seconds * self._work_per_second()
         return iter(())
 
     def own_techniques(self) -> list[Technique]:
@@ -150,10 +151,17 @@ class CountingLead(Lead):
 
     def _work(self, seconds: float) -> None:
         began, was_sweeping = time.monotonic(), self._is_sweeping()
+        busy = time.process_time()
         self._dispatcher.work(seconds)
+        if self._run.settings.cluster is None:
+            self._waited += max(0, time.monotonic() - began - (time.process_time() - busy))
         seconds = max(time.monotonic() - began, seconds * bool(self._dispatcher.ledger.parts))
         self._seconds += seconds
         self._swept_seconds += seconds * (was_sweeping and self._is_sweeping())
+
+    def _work_per_second(self) -> float:
+        """The techniques are paid in counted work, and must not get more on a busy machine."""
+        return WORK_PER_SECOND * (1 - self._waited / self._seconds if self._seconds else 1)
 
     def _is_sweeping(self) -> bool:
         return any(part.sweep for part in self._dispatcher.ledger.parts)
@@ -236,7 +244,7 @@ class CountingLead(Lead):
     def guesses(self) -> Iterable[float]:
         self._look()
         done = 1 - self._dispatcher.ledger.share_left / self._first_share
-        searched = (self._seconds - self._swept_seconds) * WORK_PER_SECOND
+        searched = (self._seconds - self._swept_seconds) * self._work_per_second()
         by_pace = searched / done if done > 0 else math.inf
         guesses = [by_pace, *(work / self._job.searchers for work in self._survey)]
         if not self._is_sweeping():
