@@ -63,15 +63,18 @@ def weighted_cases(
         return
     without = usable.copy()
     without[anchor.leaders] = without[anchor.others] = False
-    lopsided = without.copy()
+    lopsided, rest = without.copy(), np.flatnonzero(without)
+    columns = placements.cells[rest].T.astype(np.intp, order="C")
     for leader in anchor.leaders.tolist():
         keepers = [g for g in anchor.keepers if g.placement[leader] == leader]
         if len(keepers) == 1:
             lopsided[leader] = True
             continue
-        cells = placements.cells[leader]
-        case = without & ~np.isin(placements.cells, cells[cells != PAD]).any(axis=1)
-        case[leader] = True
+        is_taken = np.zeros(len(placements.required) + 1, bool)
+        is_taken[placements.cells[leader]] = True
+        is_taken[PAD] = False
+        case = np.zeros_like(without)
+        case[rest[~is_taken.take(columns).any(axis=0)]] = case[leader] = True
         for part, weight in weighted_cases(placements, keepers, case, depth - 1):
             yield part, weight * len(anchor.keepers) // len(keepers)
     if (lopsided != without).any():
