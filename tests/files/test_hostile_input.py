@@ -4,6 +4,7 @@ import gzip
 import os
 import random
 import re
+import sysconfig
 from contextlib import suppress
 from pathlib import Path
 
@@ -92,6 +93,10 @@ def test_fuzzed_labels():
     assert [tw.Shape.from_label(shape.label("fixed")) for shape in read] == read
 
 
+@pytest.mark.skipif(
+    bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+    reason="this Python reserves more than the cap",
+)
 def test_oversized_input_is_refused_under_a_memory_cap(python, tmp_path):
     files = {
         "board.toml": 'board = "1000000x1000000"\npieces = "pentominoes"',

@@ -187,7 +187,7 @@ def test_a_hint_at_flips(cli, ample_hints):
     [
         ('bord = "6x10"', "did you mean 'board'"),
         ('board = "6x10"', "no pieces"),
-        ('board = "6x10"\npieces = "pentominos"', "did you mean 'pentominoes'"),
+        ('board = "6x10"\npieces = "pentaminoes"', "did you mean 'pentominoes'"),
         ('board = "2x2"\n[[piece]]\nshape = "#"\ncuont = 4', "did you mean 'count'"),
         ('board = "2x2"\n[[piece]]\nshape = "#"\ncount = [3, 2]', "least count"),
         ('board = "2x2"\n[[piece]]\nname = "A"\nshape = "#o"', "piece 'A'"),
