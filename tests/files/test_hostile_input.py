@@ -95,7 +95,7 @@ def test_fuzzed_labels():
 
 @pytest.mark.skipif(
     bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
-    reason="this Python reserves more than the cap",
+    reason="this Python alone fills the cap",
 )
 def test_oversized_input_is_refused_under_a_memory_cap(python, tmp_path):
     files = {
