@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tilewright._engine.memo.crew import Crew
 from tilewright._engine.memo.graph import Bound, Graph, Level
 from tilewright._engine.memo.schedule import Schedule
+from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
@@ -51,7 +51,12 @@ class BothEnds:
         return {"steps": self.steps, "graph": checksum, "total": hex(self._total)}, lists
 
     def count(
-        self, schedule: Schedule, bound: Bound, memory: int, crew: Crew, pause: Callable[[], object]
+        self,
+        schedule: Schedule,
+        bound: Bound,
+        memory: int,
+        workers: SweepThreads,
+        pause: Callable[[], object],
     ) -> int:
         """Raise MemoryError rather than pass the budget or the bound.
 
@@ -65,21 +70,21 @@ class BothEnds:
             pause()
 
         graph = Graph(
-            schedule, bound, memory - sum(part.nbytes for part in self._saved), crew, report
+            schedule, bound, memory - sum(part.nbytes for part in self._saved), workers, report
         )
         return_freed_memory()
         levels = list(enumerate(graph.levels[:-1]))
         steps = [(False, *level) for level in levels] + [(True, *level) for level in levels[::-1]]
         steps = [step for step in steps if graph.paths[step[1]][int(step[0])]]
         paths = np.cumsum([0, *(graph.paths[number][int(side)] for side, number, _ in steps)])
-        self._begin(graph, len(steps), int(paths[-1]), crew.threads)
+        self._begin(graph, len(steps), int(paths[-1]), workers.threads)
         earlier, paths, kept = self.work, paths - paths[self.steps], self._used
         for is_front, _, level in steps[self.steps :]:
             room = self._room - self._used
             if self._used - kept > min(_SLACK * kept + _CHUNK_WORDS, room / 4):
                 turn = 2 * graph.size - (level.base + level.size - 1) if is_front else level.base
                 kept = self._clear_out(graph, turn, pause)
-            self._step(graph, level, is_front, crew, pause)
+            self._step(graph, level, is_front, workers, pause)
             share = paths[self.steps] / paths[-1]
             self.likely_work = max(self.likely_work, self.work)
             if share > _FIRM_SHARE:
@@ -133,7 +138,12 @@ class BothEnds:
         return place
 
     def _step(
-        self, graph: Graph, level: Level, is_front: bool, crew: Crew, pause: Callable[[], object]
+        self,
+        graph: Graph,
+        level: Level,
+        is_front: bool,
+        workers: SweepThreads,
+        pause: Callable[[], object],
     ) -> None:
         lists, lock, used, total = self._lists, threading.Lock(), self._used, 0
         turned = Links(graph.turned.first[level.base :], graph.turned.links)
@@ -165,9 +175,9 @@ class BothEnds:
             compiled.move_lists(made, 0, size, lists, place, graph.vertices.last_use, 0)
             return reached
 
-        size = max(_FEWEST_VERTICES, level.size // (_RANGES_PER_THREAD * crew.threads))
+        size = max(_FEWEST_VERTICES, level.size // (_RANGES_PER_THREAD * workers.threads))
         ranges = [(first, min(first + size, level.size)) for first in range(0, level.size, size)]
-        crew.share(ranges, make, pause, crew.threads)
+        workers.share(ranges, make, pause, workers.threads)
         self.steps, self._used, self._total = self.steps + 1, used, self._total + total
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright._engine.memo.crew import Crew
 from tilewright._engine.memo.next_nodes import MOST_NODES, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
+from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
@@ -60,7 +60,7 @@ class Graph:
         schedule: Schedule,
         bound: Bound,
         memory: int,
-        crew: Crew,
+        workers: SweepThreads,
         report: Callable[[int, float], object],
     ) -> None:
         assert schedule.key_rule is not None
@@ -69,7 +69,7 @@ class Graph:
         self.levels: list[Level] = []  # from the end, which is in none of them
         self.spare_keys = schedule.spare_keys()
         self.size = 1
-        stages = self._find_edges(schedule.anew(), bound, crew, report)
+        stages = self._find_edges(schedule.anew(), bound, workers, report)
         to_end = self._reduce(stages, report)
         self._divide(to_end, report)
 
@@ -89,7 +89,11 @@ class Graph:
             self._freed = 0
 
     def _find_edges(
-        self, schedule: Schedule, bound: Bound, crew: Crew, report: Callable[[int, float], object]
+        self,
+        schedule: Schedule,
+        bound: Bound,
+        workers: SweepThreads,
+        report: Callable[[int, float], object],
     ) -> list[_Edges]:
         stages, states, nodes = [], np.zeros(schedule.words - 1, np.int64), 1
         done = 0
@@ -101,7 +105,7 @@ class Graph:
             old, runs = Layer(states, _NONE, np.ones(nodes, np.int32), _NONE), []
             self._take(*old)
             new, before = NextNodes(stage, 0, self.need), done
-            for edges, work in new.edges_from(old, nodes, crew, _CHUNK_WORDS):
+            for edges, work in new.edges_from(old, nodes, workers, _CHUNK_WORDS):
                 if count := len(edges.source):
                     first, last = int(edges.source[0]), int(edges.source[-1])
                     packed = Links(np.empty(last - first + 2, np.int32), np.empty(count, np.int64))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from tilewright._engine.memo.crew import Crew
+from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.memo.state import Edges, Layer, Stage
@@ -47,7 +47,7 @@ class NextNodes:
         return self.nodes.nbytes + self.sums.nbytes + self._table.nbytes
 
     def edges_from(
-        self, old: Layer, nodes: int, crew: Crew, chunk_words: int
+        self, old: Layer, nodes: int, workers: SweepThreads, chunk_words: int
     ) -> Iterator[tuple[Edges, int]]:
         """Yield the edges in chunks, in the order of their sources, each with the work it took."""
         stage, size = self._stage, self._size
@@ -55,7 +55,7 @@ class NextNodes:
         room = max(moves, min(nodes * moves, chunk_words // size))
         run = max(1, room // min(moves, _RUN_SHARE))
         # At worst every move of a run is allowed. Threads work ahead only if that would be little.
-        depth = min(2 * crew.threads, _MOST_AHEAD) * (crew.threads > 1 and nodes > 2 * run)
+        depth = min(2 * workers.threads, _MOST_AHEAD) * (workers.threads > 1 and nodes > 2 * run)
         depth *= 8 * depth * (run * moves + room) * (12 + 8 * size) < self._need(0)
 
         def chunks(first: int, stop: int) -> Iterator[_Chunk]:
@@ -67,7 +67,7 @@ class NextNodes:
             return list(chunks(first, min(first + run, nodes)))
 
         calls = (partial(run_from, first) for first in range(0, nodes, run))
-        for each in crew.ahead(calls, depth) if depth else [chunks(0, nodes)]:
+        for each in workers.ahead(calls, depth) if depth else [chunks(0, nodes)]:
             for chunk in each:
                 count = len(chunk.edges.source)
                 if self.count + count > self._room:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._engine.memo.both_ends import BothEnds
-from tilewright._engine.memo.crew import Crew
 from tilewright._engine.memo.graph import Bound
 from tilewright._engine.memo.next_nodes import MOST_NODES, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
+from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
@@ -71,7 +71,7 @@ class Sweep:
         """
         self._pause = pause
         try:
-            with Crew(self._threads) as self._crew:
+            with SweepThreads(self._threads) as self._workers:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
                     if self._count_from_both_ends():
                         return
@@ -106,7 +106,7 @@ class Sweep:
             with suppress(MemoryError, OverflowError):
                 bound = Bound(self.done, self.entries // _LEAST_GAIN)
                 count = self.ends.count(
-                    self.schedule, bound, self._need(0), self._crew, self._pause
+                    self.schedule, bound, self._need(0), self._workers, self._pause
                 )
             self.work += self.ends.work
         self.ends = None
@@ -213,7 +213,7 @@ class Sweep:
         chunks: list[Edges] = []
         listed = 0
         new = NextNodes(stage, limbs, lambda size: self._need(size + 12 * listed))
-        for edges, work in new.edges_from(old, self.nodes, self._crew, _CHUNK_WORDS):
+        for edges, work in new.edges_from(old, self.nodes, self._workers, _CHUNK_WORDS):
             count = len(edges.source)
             if not has_keys:
                 compiled.push(edges, count, old.entries, self.limbs, new.sums, limbs)
@@ -278,7 +278,7 @@ class Sweep:
 
         self.stage_work += _ENTRY_WORK * limbs * total + _EDGE_WORK * len(edges.source)
         self._pause()
-        self._crew.share(ranges, pull, self._pause, threads)
+        self._workers.share(ranges, pull, self._pause, threads)
         self.stage_work += _ENTRY_WORK * used
         return Layer(states, start, length, entries[:used]), limbs
 

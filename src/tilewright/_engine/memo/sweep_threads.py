@@ -11,7 +11,7 @@ from tilewright._engine.running.run import POLL_SECONDS
 _Result = TypeVar("_Result")
 
 
-class Crew:
+class SweepThreads:
     """The calling thread is number 0. Only that one pauses, and a pause may raise."""
 
     def __init__(self, threads: int) -> None:
