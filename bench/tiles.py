@@ -16,8 +16,13 @@ from bench.solvers import timed
 from tilewright._puzzles.terrain.tileset import tiles_of
 
 _SEEDS = 10
-_SIDES = (100, 300, 1000)
+_SEEDS_BY_SIDE = {100: _SEEDS, 300: 3, 1000: 1}
 _SHARES = (0.1, 0.4, 0.8)
+_BORDERS = {
+    "islands": [(1, 2), (1, 3), (1, 4)],
+    "rectangles": [(1, 2)],
+    "nested": [(1, 2), (2, 3)],
+}
 # Slots are numbered clockwise from the top edge.
 _MIRROR_SLOTS = {0x20000000: 6, 0x80000000: 8, 0x40000000: 4}
 
@@ -39,17 +44,21 @@ def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, tuple[int, .
     )
 
 
-def _corner_set(folder: Path, name: str) -> Path:
-    """Write a set in which terrains border only on the first. Rectangles have no inner corner."""
-    others = (2,) if name == "rectangles" else (2, 3, 4)
-    corners = {c for other in others for c in itertools.product((1, other), repeat=4)}
-    kept = sorted(c for c in corners if c[:2] != c[2:] or c[0] == c[1])
-    kept = [c for c in kept if name != "rectangles" or c.count(1) != 1]
+def corner_set(folder: Path, name: str) -> Path:
+    """Write a set with a tile for each border. Rectangles have no inner corners."""
+    kept = sorted(
+        {
+            c
+            for outer, inner in _BORDERS[name]
+            for c in itertools.product((outer, inner), repeat=4)
+            if (c[:2] != c[2:] or c[0] == c[1]) and (name == "islands" or c.count(outer) != 1)
+        }
+    )
     wangtiles = [
         {"tileid": k, "wangid": [slot for corner in c for slot in (0, corner)]}
         for k, c in enumerate(kept)
     ]
-    colors = [{"name": f"terrain {k}"} for k in (1, *others)]
+    colors = [{"name": f"terrain {k}"} for k in range(1, 1 + max(kept[-1]))]
     wangset = {"name": name, "type": "corner", "colors": colors, "wangtiles": wangtiles}
     path = folder / f"{name}.tsj"
     path.write_text(json.dumps({"tilewidth": 8, "tileheight": 8, "wangsets": [wangset]}))
@@ -80,19 +89,19 @@ def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
     return laid.tolist(), seconds
 
 
-def _paintings(folder: Path, path: Path, side: int) -> None:
-    """Lay a new map, erase parts of it, and complete each."""
+def _paintings(folder: Path, path: Path, side: int, seed: int) -> tuple[float, list[float]]:
+    """Lay a new map, erase parts of it, and complete each. Give its seconds, and their ratios."""
     tileset, start = tw.load(path), time.process_time()
-    whole = tw.solve(tw.TileFill(tileset, (side, side)), seed=1)
+    whole = tw.solve(tw.TileFill(tileset, (side, side)), seed=seed)
     blank, terrain = time.process_time() - start, tiles_of(tileset).sets[0]
     assert whole is not None
-    chance, ratios = np.random.default_rng(1).random((side, side)), []
+    chance, ratios = np.random.default_rng(seed).random((side, side)), []
     for is_kept in (np.arange(side) < side // 2, chance < 0.5, chance < 0.02):
         laid, seconds = _complete(folder, path, np.array(whole.tiles) * is_kept)
         if broken_seams(laid, terrain.wangids):
             raise SystemExit(f"{terrain.name}, {side}x{side}: the map is wrong")
-        ratios.append(f"{seconds / blank:.2f}")
-    table.row(terrain.name, side, f"{blank:.2f}", f"{blank / side**2 * 1e6:.0f}", *ratios)
+        ratios.append(seconds / blank)
+    return blank, ratios
 
 
 def _share(tileset: Any, name: str, color: int, share: float) -> tuple[float, float]:
@@ -116,7 +125,7 @@ def run(folder: Path, tilesets: list[Path]) -> None:
         )
 
     table.heading(f"Filling 100x100, over {_SEEDS} seeds", ["terrain set", "worst, s"])
-    tilesets = [*(tilesets or [_corner_set(folder, "islands")]), _corner_set(folder, "rectangles")]
+    tilesets = [*(tilesets or [corner_set(folder, "islands")]), corner_set(folder, "rectangles")]
     for tileset in map(tw.load, tilesets):
         for name in tileset.wangsets:
             tw.solve(tw.TileFill(tileset, (1, 1), wangset=name))
@@ -124,9 +133,15 @@ def run(folder: Path, tilesets: list[Path]) -> None:
 
     columns = ["terrain set", "cells a side", "blank, s", "µs a cell"]
     columns += ["left half painted", "random half", "random 2%"]
-    table.heading("Filling around a painting, as a multiple of a blank map's time", columns)
-    for path, side in itertools.product(tilesets, _SIDES):
-        _paintings(folder, path, side)
+    title = "Filling around a painting, in times a blank map's time: median (worst) over seeds"
+    table.heading(title, columns)
+    for path, (side, seeds) in itertools.product(
+        [*tilesets, corner_set(folder, "nested")], _SEEDS_BY_SIDE.items()
+    ):
+        runs = [_paintings(folder, path, side, 1 + seed) for seed in range(seeds)]
+        blank, ratios = np.median([run[0] for run in runs]), np.array([run[1] for run in runs])
+        figures = (f"{np.median(its):.2f} ({its.max():.2f})" for its in ratios.T)
+        table.row(path.stem, side, f"{blank:.2f}", f"{blank / side**2 * 1e6:.0f}", *figures)
 
     title = f"Each terrain at shares of {', '.join(map(str, _SHARES))}, on 100x100"
     table.heading(title, ["terrain set", "worst miss, points", "worst, s"])

@@ -69,16 +69,14 @@ class Lattice:
         has_any[self.squares[0][is_wanted] // side, self.squares[1][is_wanted] // side] = True
         return ((top, left) for top, left in (side * np.argwhere(has_any)).tolist())
 
-    def window(self, top: int, left: int, side: int) -> Ints:
-        """List the cells in a square of squares, which goes on where the map wraps."""
+    def window(self, top: int, left: int, bottom: int, right: int) -> Ints:
+        """List the cells in a rectangle of squares, which goes on where the map wraps."""
         wraps, ranges = any(self.wrap), []
-        for start, length in zip((top, left), self.extent, strict=True):
+        for start, end, length in zip((top, left), (bottom, right), self.extent, strict=True):
             if not wraps:
-                ranges.append(np.arange(max(0, start), min(length, start + side)))
+                ranges.append(np.arange(max(0, start), min(length, end)))
             else:
-                ranges.append(
-                    np.arange(start, start + side) if side < length else np.arange(length)
-                )
+                ranges.append(np.arange(start, end) if end - start < length else np.arange(length))
         rows, cols = np.meshgrid(*ranges, indexing="ij")
         if self.layout.is_staggered:
             rows, cols = rows - self.squares[0][0], cols - self.squares[1][0]
@@ -90,8 +88,8 @@ class Lattice:
         return np.asarray(np.unique(cells) if wraps else cells)
 
     def around(self, cell: int, reach: int) -> Ints:
-        top, left = (int(each[cell]) - reach for each in self.squares)
-        return self.window(top, left, 2 * reach + 1)
+        row, col = (int(each[cell]) for each in self.squares)
+        return self.window(row - reach, col - reach, row + reach + 1, col + reach + 1)
 
     def are_apart(self, pairs: Ints) -> Ints:
         """Tell for pairs of cells whether they could touch only where the map wraps."""

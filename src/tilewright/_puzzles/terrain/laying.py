@@ -1,9 +1,9 @@
 """Laying patterns on a map, a block at a time, so that all that they share agrees.
 
 A cell is a primary item. Each corner or edge is a secondary item, with its terrain as color.
-A block is solved along with a margin of the cells to come. If it fails, its window grows over
-what is already laid, at last to the whole map. Clause learning takes each window that the plain
-search leaves open. So the search is complete.
+A block is solved along with a margin of the cells to come. If the plain search fails on that
+window, clause learning takes over. The window grows over the laid cells that a proof blames, at
+last to the whole map. So the search is complete.
 """
 
 import itertools
@@ -17,18 +17,19 @@ from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._model.tables import make_tables
-from tilewright._puzzles.terrain.learning import Learner
+from tilewright._puzzles.terrain.learning import Learner, Outcome
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 UNLAID = -1
 
 _BLOCK, _MARGIN = 10, 3
+_FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
 _UNIT = 1000  # the price of halving the odds of a pattern
 _MOST_ENTRIES, _MOST_LEARNED = 60_000_000, 10_000_000  # labels of all the options in a window
 _WORK_PER_ENTRY = 100
 _CONFLICTS = 2000
-_HOPEFUL_ATTEMPTS = 5  # until which a window that is impossible just grows, with no proof sought
+_OUTWARD = np.array([-1, -1, 1, 1])  # at the top, left, bottom and right
 
 Check = Callable[[], object]
 
@@ -72,23 +73,37 @@ class Laying:
 
     def _lay_block(self, top: int, left: int, check: Check) -> None:
         lattice, laid = self._lattice, self._laid
-        block = lattice.window(top, left, _BLOCK)
-        center = int(block[len(block) // 2])
+        block = lattice.window(top, left, top + _BLOCK, left + _BLOCK)
+        sides = np.array([top, left, top + _BLOCK + _MARGIN, left + _BLOCK + _MARGIN])
+        growth = _FIRST_GROWTH * _OUTWARD
         for attempt in itertools.count():
-            grown = (1 << min(attempt, 20)) - 1
-            cells = lattice.window(top - grown, left - grown, _BLOCK + _MARGIN + 2 * grown)
+            cells = lattice.window(*sides)
             cells = cells[self._is_empty[cells]]
             before, laid[cells] = laid[cells], UNLAID
-            if (found := self._solve(cells, attempt, center, check)) is not None:
+            found, is_hopeless, blamed = self._solve(cells, before, attempt, check)
+            if is_hopeless:
+                raise NoRoom(cells, int(block[len(block) // 2]))
+            if found is not None:
                 down, right = lattice.squares[0][cells] - top, lattice.squares[1][cells] - left
                 is_kept = (down // _BLOCK == 0) & (right // _BLOCK == 0) | (before != UNLAID)
                 cells, found = cells[is_kept], found[is_kept]
                 laid[cells] = found
                 self._color[lattice.points[cells]] = self._narrowing.patterns[found]
                 return
+            grows = self._sides_at(blamed, sides)
             laid[cells] = before
+            sides += growth * grows
+            growth[grows & (abs(growth) < lattice.cells)] *= 2
 
-    def _solve(self, cells: Ints, attempt: int, center: int, check: Check) -> Ints | None:
+    def _sides_at(self, points: Ints, sides: Ints) -> Ints:
+        """Tell which sides of a window have a laid cell at one of the points, or else give all."""
+        cells = self._lattice.touching(points)
+        cells = cells[self._laid[cells] != UNLAID]
+        wider = (self._lattice.window(*(sides + step)) for step in np.diag(_OUTWARD))
+        has_any = np.array([np.isin(cells, window).any() for window in wider])
+        return np.asarray(has_any | ~has_any.any())
+
+    def _solve(self, cells: Ints, before: Ints, attempt: int, check: Check) -> Outcome:
         """Find patterns for a window that suit the cells laid around it."""
         patterns, points = self._narrowing.patterns, self._lattice.points[cells]
         if _is_too_large(self._narrowing, cells, _MOST_LEARNED if attempt else _MOST_ENTRIES):
@@ -104,22 +119,18 @@ class Laying:
         # The cheapest option is a draw by weight: a race of exponential clocks.
         clock = halvings(-halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
         prices = self._preference.prices(cells, cell, pattern) + clock
-        search = search_briefly(points, cell, patterns[pattern], prices, self._chance, check)
-        if search.options is not None:
-            return np.asarray(pattern[search.options])
-        if search.impossible and not len(rim):
-            raise NoRoom(cells, center)
-        if search.impossible and attempt < _HOPEFUL_ATTEMPTS:
-            return None
-        if attempt and has_odd_one_out(self._narrowing, cells):
-            raise NoRoom(cells, center)
+        if not attempt:
+            search = search_briefly(points, cell, patterns[pattern], prices, self._chance, check)
+            if search.options is not None:
+                return Outcome(pattern[search.options])
+            if search.impossible and not len(rim):
+                return Outcome(is_hopeless=True)
+        elif has_odd_one_out(self._narrowing, cells):
+            return Outcome(is_hopeless=True)
         cheapest = np.full(fits.shape, np.inf)
         cheapest[cell, pattern] = prices
-        liked, conflicts = patterns[cheapest.argmin(axis=1)], _CONFLICTS << min(attempt, 20)
-        outcome = self._learner.solve(cells, liked, known, conflicts, check)
-        if outcome.is_hopeless:
-            raise NoRoom(cells, center)
-        return outcome.patterns
+        liked = patterns[np.where(before == UNLAID, cheapest.argmin(axis=1), before)]
+        return self._learner.solve(cells, liked, known, _CONFLICTS << min(attempt, 20), check)
 
 
 def is_refuted(narrowing: Narrowing, learner: Learner, cells: Ints, check: Check) -> bool:

@@ -21,8 +21,9 @@ _CONFLICT_WORK, _CLAUSES_PER_WORK = 6, 8  # Work is counted in cells of the plai
 
 
 class Outcome(NamedTuple):
-    patterns: Ints | None  # the one chosen for each cell
-    is_hopeless: bool  # whether there is proof of no solution, even without what was assumed
+    patterns: Ints | None = None  # the one chosen for each cell
+    is_hopeless: bool = False  # whether there is proof of no solution, whatever is assumed
+    blamed: Ints = np.zeros(0, int)  # the points whose assumed colors are proved not to go together
 
 
 class Learner:
@@ -45,11 +46,11 @@ class Learner:
         distinct, points = np.unique(self._narrowing.lattice.points[cells], return_inverse=True)
         points, allowed = points.reshape(liked.shape), self._narrowing.colors_left(distinct)
         if not allowed.any(axis=1).all():
-            return Outcome(None, True)
+            return Outcome(is_hopeless=True)
         variable = allowed * np.cumsum(allowed).reshape(allowed.shape)  # by point and color, or 0
+        if (is_ruled_out := (assumed >= 0) & ~allowed[points, assumed]).any():
+            return Outcome(blamed=distinct[points[is_ruled_out]])
         assumptions = np.unique(variable[points, assumed][assumed >= 0]).tolist()
-        if 0 in assumptions:
-            return Outcome(None, False)
 
         def search(assumptions: list[int]) -> Any:
             """On the main thread, PySAT would answer Ctrl-C by jumping out of the solver."""
@@ -62,7 +63,7 @@ class Learner:
             solver.configure(_SETTINGS)
             for clauses in self._clauses(points, variable, check):
                 check()
-                solver.append_formula(clauses)
+                solver.append_formula(_rows(clauses))
                 self._narrowing.work += len(clauses) // _CLAUSES_PER_WORK
             first, phases = np.zeros(len(distinct), int), -np.arange(variable.max() + 1)
             first[points] = variable[points, liked]
@@ -73,16 +74,18 @@ class Learner:
                 if is_solved := search(assumptions):
                     is_true = np.array([0, *solver.get_model()]) > 0
                     shown = is_true[variable].argmax(axis=1)[points].tolist()
-                    return Outcome(np.array([self._numbers[tuple(its)] for its in shown]), False)
+                    return Outcome(np.array([self._numbers[tuple(its)] for its in shown]))
                 if is_solved is False:
-                    return Outcome(None, not solver.get_core() and search([]) is False)
-        return Outcome(None, False)
+                    blamed = distinct[np.isin(variable, solver.get_core() or []).any(axis=1)]
+                    return Outcome(None, not len(blamed) and search([]) is False, blamed)
+        return Outcome()
 
-    def _clauses(
-        self, points: Ints, variable: Ints, check: Callable[[], object]
-    ) -> Iterator[list[list[int]]]:
-        yield (by_point := _rows(variable))
-        yield [[-a, -b] for its in by_point for a, b in itertools.combinations(its, 2)]
+    def _clauses(self, points: Ints, variable: Ints, check: Callable[[], object]) -> Iterator[Ints]:
+        """Yield tables with a clause in each row, padded with zeros."""
+        yield variable
+        for color, own in enumerate(variable.T):
+            point, other = np.nonzero(own[:, None] * variable[:, :color])
+            yield -np.column_stack([variable[point, other], own[point]])
         if self._bans is None:
             self._bans = find_bans(self._narrowing.patterns, variable.shape[1], check)
         bans, step = self._bans, _SLICE_ENTRIES // (1 + self._bans.size) + 1
@@ -94,10 +97,10 @@ class Learner:
             own, is_banned = own[cell], bans[ban]
             is_lone = (inside[cell, ban] == 1) & (np.count_nonzero(own, axis=2) > 1)
             literals = np.where(is_lone[..., None], -own * is_banned, own * ~is_banned)
-            yield _rows(literals.reshape(len(cell), variable.shape[1] * points.shape[1]))
+            yield literals.reshape(len(cell), variable.shape[1] * points.shape[1])
 
 
-def _rows(table: Ints) -> list[list[int]]:
-    """List the rows without their zeros."""
+def _rows(table: Ints) -> Iterator[list[int]]:
+    """Give the rows without their zeros, one by one: a list would keep the collector busy."""
     flat, ends = table[table != 0].tolist(), np.cumsum(np.count_nonzero(table, axis=1)).tolist()
-    return [flat[start:end] for start, end in itertools.pairwise([0, *ends])]
+    return (flat[start:end] for start, end in itertools.pairwise([0, *ends]))
