@@ -11,7 +11,11 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from tilewright._kernels.jit import inline
+
 WORD = ir.IntType(64)
+LOW_HALF = (1 << 32) - 1
+MIXER = 0x2545F4914F6CDD1D  # Multiplying by it spreads a word's bits upward, for a hash.
 
 # Each tier of processors gets its own definition of this, when its library is made.
 EXTRACT_BITS = "extract_bits"
@@ -70,3 +74,10 @@ def extract_bits(_typing: Any, word: Any, selection: Any) -> Any:
         return call
 
     return _on_words(2, emit)
+
+
+@inline
+def gcd(a: int, b: int) -> int:
+    while b:
+        a, b = b, a % b
+    return a

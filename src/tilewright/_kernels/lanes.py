@@ -12,9 +12,8 @@ from numba.core import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from tilewright._kernels.bits import WORD, call_named
+from tilewright._kernels.layout import LANES
 from tilewright._kernels.spans import address
-
-LANES = 8
 
 _VECTOR = ir.VectorType(WORD, LANES)
 _HALVES = ir.VectorType(ir.IntType(32), 2 * LANES)

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 import numpy as np
 import numpy.typing as npt
 
+LANES = 8  # words in a vector
+
 Ints = npt.NDArray[Any]
 Records = npt.NDArray[Any]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright._engine.search.shuffle import shuffled
 from tilewright._kernels import compiled
-from tilewright._kernels.layout import Ints, Records
+from tilewright._kernels.layout import LANES, Ints, Records
 from tilewright._kernels.search import state
 from tilewright._model.tables import Int32s, Tables
 
@@ -69,7 +69,7 @@ class Plan:
         frame_options = min(options, state.MAX_DENSE_OPTIONS) + _PADDING
         frame_items = min(tables.primaries, state.MAX_DENSE_ITEMS) + _PADDING
         arena = 2 * frame_options * (frame_items + frame_options // 32)
-        arena = min(arena + (state.MIDGAME_NODES + 9) * frame_items, _MAX_ARENA_WORDS)
+        arena = min(arena + state.MIDGAME_SPACE * frame_items, _MAX_ARENA_WORDS)
         longest = options + _PADDING  # solution
         statuses = self._statuses()
         ring_bits *= options <= state.MAX_CACHED_OPTIONS
@@ -169,10 +169,10 @@ class Plan:
             tally=np.zeros(tables.items * are_used, np.int32),
             starts=starts,
             holders=holders,
-            nodes=_aligned_words(16 * options),
-            picks=_aligned_words(8 * options),
-            grades=_aligned_words(24 * min(tables.primaries, entries)),
-            stack=_aligned_words(8 * (options + 1) * state.WIDE_DEPTH),
+            nodes=_aligned_words(2 * LANES * options),
+            picks=_aligned_words(LANES * options),
+            grades=_aligned_words(3 * LANES * min(tables.primaries, entries)),
+            stack=_aligned_words(LANES * (options + 1) * state.WIDE_DEPTH),
         )
 
     def _sparse_sets(self) -> state.Sparse:

@@ -13,11 +13,10 @@ from tilewright._kernels.beam.state import (
     SLOTS,
     Beam,
 )
-from tilewright._kernels.bits import bit, bit_length, lowest_bit, popcount, shift_down
+from tilewright._kernels.bits import LOW_HALF, bit, bit_length, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, kernel, routine
 from tilewright._kernels.lanes import load, popcounts, splat, store, zero_lanes
 
-_LOW_HALF = 2**32 - 1
 _AHEAD_OF_ALL = 2**62
 
 
@@ -217,7 +216,7 @@ def beam_slice(b: Beam, work: int) -> int:
         move, score = b.picked_moves[status.made], b.picked_scores[status.made]
         status.made += 1
         status.work += 30
-        half, slot = (status.level & 1) * status.width, move & _LOW_HALF
+        half, slot = (status.level & 1) * status.width, move & LOW_HALF
         before, state = status.width - half + (move >> 32), half + status.size
         key = b.states[before * stride + HASH] + b.board.hashes[slot]
         if _is_new(b, key):

@@ -11,12 +11,12 @@ cell and each piece that is used up, and then a bit for each known corner.
 
 from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Bools, Int16s, Int32s, Int64s, Records, record_type
+from tilewright._kernels.layout import LANES, Bools, Int16s, Int32s, Int64s, Records, record_type
 from tilewright._kernels.search.state import Matrix
 
 RUNNING, FOUND, DIED_OUT = 0, 1, 2
 SCORE, HASH, HEAD = 0, 1, 2  # among a state's words; the bitsets follow the head
-SLOTS = 8  # in a block: the lanes of a vector
+SLOTS = LANES  # in a block
 SAMPLE = 32  # of an item's holders, by which its partners are judged
 BINS = 1024
 OFFERED = 3  # times the width: the moves that pile up before the worst are dropped

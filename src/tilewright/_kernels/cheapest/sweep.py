@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tilewright._kernels.bits import MIXER
 from tilewright._kernels.cheapest.state import (
     KEY_BITS,
     LOW_BITS,
@@ -20,7 +21,6 @@ from tilewright._kernels.layout import (
 
 _LOW_MASK = (1 << LOW_BITS) - 1
 _DEAD = -1
-_SCATTER = 0x2545F4914F6CDD1D
 
 
 @routine
@@ -139,7 +139,7 @@ def _decide(front: Front, option: int) -> None:
                 low += front.cost[option]
                 high, low = high + (low >> LOW_BITS), low & _LOW_MASK
                 step = _add_step(front, step, option, -1, 0)
-            slot = (key * _SCATTER >> 44) & (2 * status.layer_size - 1)
+            slot = (key * MIXER >> 44) & (2 * status.layer_size - 1)
             while front.table[slot] >= 0 and front.states[front.table[slot]].key != key:
                 slot = (slot + 1) & (2 * status.layer_size - 1)
             if front.table[slot] >= 0:

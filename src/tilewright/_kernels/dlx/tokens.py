@@ -1,6 +1,6 @@
 """Turning lines of names into numbers. Whatever is unusual is left to Python, which can say why."""
 
-from tilewright._kernels.bits import bit, shift_down
+from tilewright._kernels.bits import MIXER, bit, shift_down
 from tilewright._kernels.dlx.state import Names, Options
 from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.layout import Bytes
@@ -10,7 +10,6 @@ _TAB, _BREAK, _SPACE, _ZERO, _COLON, _BAR = b"\t\n 0:|"
 _GAPS = 1 << _TAB | 1 << _SPACE
 _WORD_ENDS = _GAPS | 1 << _BREAK
 _ITEM_ENDS = _WORD_ENDS | 1 << _COLON
-_MIXER = 0x2545F4914F6CDD1D
 _SHORT, _LONG = 7, -(2**63)
 _MOST_DIGITS = 18
 _CACHED_WORDS = 1 << 15
@@ -33,7 +32,7 @@ def _word(text: Bytes, start: int, ends: int) -> tuple[int, int]:
 
 @inline
 def _mixed(key: int) -> int:
-    return int((key ^ shift_down(key, 29)) * _MIXER)
+    return int((key ^ shift_down(key, 29)) * MIXER)
 
 
 @inline

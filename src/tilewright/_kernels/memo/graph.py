@@ -1,12 +1,11 @@
 """Making the graph of a sweep from the edges of its stages, and dividing it in two."""
 
-from tilewright._kernels.bits import shift_down
+from tilewright._kernels.bits import MIXER, shift_down
 from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.layout import Float64s, Int32s, Int64s, Ints
 from tilewright._kernels.memo.state import Edges, KeyRules, Links, Vertices
 from tilewright._kernels.spans import prefetch
 
-_MIXER = 0x2545F4914F6CDD1D
 _LOOK_AHEAD = 16
 
 
@@ -33,9 +32,9 @@ def _twin(level: Links, vertex: int, slots: Ints, slot_bits: int) -> int:
     """Find the vertex of the level that has the same links, or else enter this one."""
     first, length, mixed = level.first[vertex], level.first[vertex + 1] - level.first[vertex], 0
     for link in range(first, first + length):
-        mixed = (mixed ^ level.links[link]) * _MIXER
+        mixed = (mixed ^ level.links[link]) * MIXER
         mixed ^= shift_down(mixed, 29)
-    code = shift_down(mixed * _MIXER, 33)
+    code = shift_down(mixed * MIXER, 33)
     slot = code >> 31 - slot_bits
     while slots[slot]:
         if slots[slot] >> 32 == code:

@@ -4,14 +4,13 @@ The table holds 31 bits of a node's hash above its number plus one. The hash onl
 candidates: nodes are always compared whole.
 """
 
-from tilewright._kernels.bits import lowest_bit, shift_down
+from tilewright._kernels.bits import MIXER, lowest_bit, shift_down
 from tilewright._kernels.jit import inline, kernel
-from tilewright._kernels.lanes import LANES, load, splat, zero_lanes
-from tilewright._kernels.layout import Int64s, Ints
+from tilewright._kernels.lanes import load, splat, zero_lanes
+from tilewright._kernels.layout import LANES, Int64s, Ints
 from tilewright._kernels.memo.state import Edges, Layer, Stage
 from tilewright._kernels.spans import prefetch
 
-_MIXER = 0x2545F4914F6CDD1D
 _HASH_BITS = 31
 _NUMBER_BITS = 32
 _LOOK_AHEAD = 12
@@ -74,8 +73,8 @@ def _expand(
 def _hash(nodes: Ints, node: int, size: int) -> int:
     mixed = 0
     for word in range(size):
-        mixed = (mixed ^ nodes[node * size + word]) * _MIXER
-        mixed = (mixed ^ shift_down(mixed, 29)) * _MIXER
+        mixed = (mixed ^ nodes[node * size + word]) * MIXER
+        mixed = (mixed ^ shift_down(mixed, 29)) * MIXER
     return shift_down(mixed, 64 - _HASH_BITS)
 
 
@@ -123,24 +122,18 @@ def expand(
 @kernel
 def merge(
     size: int,
-    states: Int64s,
+    made: Int64s,
     count: int,
-    found: Edges,
-    slots: Int64s,
+    edges: Edges,
+    table: Int64s,
     bits: int,
-    new: Int64s,
+    nodes: Int64s,
     known: int,
 ) -> int:
     """Find or add the target of each edge, in a table of 2**bits. Return the nodes now known."""
-    made, target, table, nodes = (
-        states,
-        found.target,
-        slots,
-        new,
-    )
     if size == 1:
-        return _merge(1, made, count, target, table, bits, nodes, known)
-    return _merge(size, made, count, target, table, bits, nodes, known)
+        return _merge(1, made, count, edges.target, table, bits, nodes, known)
+    return _merge(size, made, count, edges.target, table, bits, nodes, known)
 
 
 @kernel

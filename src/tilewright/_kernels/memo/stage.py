@@ -2,8 +2,7 @@
 
 from tilewright._kernels.bits import popcount
 from tilewright._kernels.jit import inline, kernel, routine
-from tilewright._kernels.lanes import LANES
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import LANES, Ints
 from tilewright._kernels.memo.state import MOST_SUPPORTS, Fields, Stage
 
 

@@ -1,5 +1,6 @@
 """Counting fixed shapes: all of them, or those that have a given symmetry."""
 
+from tilewright._kernels.bits import gcd
 from tilewright._kernels.jit import inline, kernel
 from tilewright._kernels.polyforms.growth import descend, is_mine, queue_neighbors, unqueue
 from tilewright._kernels.polyforms.state import Growth, Orbits
@@ -72,13 +73,6 @@ def count_fixed(growth: Growth, work: int) -> int:
 
 
 @inline
-def _greatest_common_divisor(a: int, b: int) -> int:
-    while b:
-        a, b = b, a % b
-    return a
-
-
-@inline
 def _mark_orbit(growth: Growth, orbits: Orbits, shift: int, cell: int, fresh: int) -> None:
     member = cell
     while growth.fresh[member] != fresh:
@@ -145,11 +139,11 @@ def count_symmetric(
         first = (cell & status.origin_mask) * status.degree
         if pieces > 1:
             _set_phases(orbits, shift, cell, 1)
-            pieces = _greatest_common_divisor(pieces, growth.notes[cell])
+            pieces = gcd(pieces, growth.notes[cell])
             for k in range(first, first + status.degree):
                 phase = orbits.phase[cell + growth.steps[k]]
                 if phase > 1:
-                    pieces = _greatest_common_divisor(pieces, phase - 1)
+                    pieces = gcd(pieces, phase - 1)
 
         end = level.end
         if weight == status.size:

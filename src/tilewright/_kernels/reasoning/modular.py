@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tilewright._kernels.jit import inline, kernel, routine
+from tilewright._kernels.bits import gcd
+from tilewright._kernels.jit import kernel, routine
 from tilewright._kernels.layout import Bytes
 from tilewright._kernels.reasoning.state import DONE, RUNNING, TOO_WIDE, Elimination
 
@@ -12,13 +13,6 @@ def _add(target: Bytes, at: int, source: Bytes, start: int, width: int, modulus:
     for k in range(width):
         total = np.uint8(target[at + k] + source[start + k])
         target[at + k] = min(total, np.uint8(total - np.uint8(modulus)))
-
-
-@inline
-def _common_factor(first: int, second: int) -> int:
-    while second:
-        first, second = second, first % second
-    return first
 
 
 @routine
@@ -83,7 +77,7 @@ def _deal(e: Elimination, option: int) -> bool:
     # The newest column has the fewest weights, so it is the cheapest pivot.
     pivot, factor = -1, status.modulus
     for k in range(status.width - 1, -1, -1):
-        common = _common_factor(status.modulus, e.sums[k])
+        common = gcd(status.modulus, e.sums[k])
         if common < factor:
             pivot, factor = k, common
             if factor == 1:

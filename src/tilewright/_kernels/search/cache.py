@@ -10,7 +10,7 @@ Each size class has a *credit* of work. A hit earns what it saves, and a small s
 work is added. So where nothing repeats, the cache costs just that share.
 """
 
-from tilewright._kernels.bits import bit, bit_length, lowest_bit, shift_down
+from tilewright._kernels.bits import MIXER, bit, bit_length, lowest_bit, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.search.frames import NEVER_FULL, words_for
@@ -35,7 +35,6 @@ MOST_FOUND = 1 << 61  # in a slice
 
 _MOST_COUNT = 1 << 48  # Sums of these cannot overflow within a level.
 _FEW_ITEMS = 256
-_MIXER = 0x2545F4914F6CDD1D
 _TAG_BITS = 12
 _TAG_MASK = (1 << _TAG_BITS) - 1
 _INCOME_SHIFT = 7
@@ -126,9 +125,9 @@ def _write_key(
         end = _write_options(keys, key + 3, arena, frame, node)
     code = 0
     for place in range(key + 3, end):
-        code = (code ^ keys[place]) * _MIXER
+        code = (code ^ keys[place]) * MIXER
         code ^= shift_down(code, 32)
-    keys[key], keys[key + 1] = code * _MIXER, end - key - 2
+    keys[key], keys[key + 1] = code * MIXER, end - key - 2
     return end - key - 2
 
 

@@ -3,7 +3,6 @@
 from tilewright._kernels.bits import bit, lowest_bit, popcount
 from tilewright._kernels.jit import inline
 from tilewright._kernels.lanes import (
-    LANES,
     lane_numbers,
     load,
     popcounts,
@@ -15,7 +14,7 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import LANES, Ints
 from tilewright._kernels.search.costs import frame_scan_work
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (

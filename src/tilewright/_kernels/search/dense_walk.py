@@ -19,6 +19,7 @@ from tilewright._kernels.search.state import (
     ENDGAME_ITEMS,
     ENDGAME_SOLUTIONS,
     ITEM_MASK,
+    NO_COUNT,
     NO_FRAME,
     NO_KEY,
     NO_OPTION,
@@ -160,7 +161,7 @@ def _play_midgame(dense: Dense, status: Status, level: Level, past: History) -> 
     count = midgame.play(
         dense, status, level, midgame_costs.most_steps(dense.frames[level.frame], past)
     )
-    if count == midgame.GAVE_UP:
+    if count == NO_COUNT:
         midgame_costs.note_gain(past, work - status.work)
         status.steps = steps
     else:

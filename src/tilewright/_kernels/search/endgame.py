@@ -14,13 +14,12 @@ from tilewright._kernels.search.state import (
     ENDGAME_COLUMN,
     ENDGAME_SOLUTIONS,
     ENDGAME_WIDTH,
+    NO_COUNT,
     Dense,
     Endgame,
     Level,
     Status,
 )
-
-TOO_WIDE = -1
 
 _STEP_WORK = 6
 _SIZES = 16
@@ -121,7 +120,7 @@ def _generations(game: Endgame, status: Status, first: int, listing: bool) -> in
     solutions = 0
     while end > start:
         if 2 * (end - start) > ENDGAME_WIDTH or (listing and solutions > ENDGAME_SOLUTIONS):
-            return TOO_WIDE
+            return NO_COUNT
         status.work += 25 + (end - start) * _STEP_WORK
         status.steps += end - start + 1 >> 1
         top = other
@@ -149,7 +148,7 @@ def _generations(game: Endgame, status: Status, first: int, listing: bool) -> in
 def play(
     dense: Dense, game: Endgame, status: Status, level: Level, options: int, items: int
 ) -> int:
-    """Count the solutions below a node of at most 64 options, or return TOO_WIDE.
+    """Count the solutions below a node of at most 64 options, or return NO_COUNT if too wide.
 
     Every primary item of the problem must be one that is covered exactly once.
     """
@@ -158,7 +157,7 @@ def play(
     status.work += 100 + frame.stride + 40 * items + (options + items) * (6 + 3 * frame.words)
     first = _choose_leaders(game, items)
     if not first:
-        return TOO_WIDE
+        return NO_COUNT
     if status.listing:
         return _generations(game, status, first, True)
     return _generations(game, status, first, False)

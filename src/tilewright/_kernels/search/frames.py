@@ -2,8 +2,8 @@
 
 from tilewright._kernels.bits import extract_bits, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
-from tilewright._kernels.lanes import LANES, load, positive_lanes, zero_lanes
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.lanes import load, positive_lanes, zero_lanes
+from tilewright._kernels.layout import LANES, Ints
 from tilewright._kernels.search.state import Dense, Frame
 
 NEVER_FULL = 1 << 60

@@ -9,7 +9,6 @@ forced move, and goes without compaction, the cache and the endgame.
 from tilewright._kernels.bits import bit, lowest_bit
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
-    LANES,
     lane,
     lane_numbers,
     load,
@@ -21,12 +20,14 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
+from tilewright._kernels.layout import LANES
 from tilewright._kernels.search.dense import count_live
 from tilewright._kernels.search.frames import NEVER_FULL, node_size, row_of
 from tilewright._kernels.search.midgame_costs import setup_work, step_work
 from tilewright._kernels.search.state import (
     ITEM_MASK,
     MIDGAME_NODES,
+    NO_COUNT,
     NOT_NEEDY,
     RANK_BITS,
     Dense,
@@ -34,8 +35,6 @@ from tilewright._kernels.search.state import (
     Level,
     Status,
 )
-
-GAVE_UP = -1
 
 _AT_ONCE = 16
 # An entry of the stack is a node's key, above its offset in the arena.
@@ -200,4 +199,4 @@ def play(dense: Dense, status: Status, level: Level, most_steps: int) -> int:
     status.work += steps * step_work(frame, frame.options, frame.stride)
     status.steps += steps
     status.branches += steps >> 1
-    return GAVE_UP if is_stuck else solutions
+    return NO_COUNT if is_stuck else solutions

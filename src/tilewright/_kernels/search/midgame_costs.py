@@ -1,7 +1,7 @@
 """When to play a midgame. A walked level can count the steps that one would have taken."""
 
 from tilewright._kernels.jit import inline
-from tilewright._kernels.lanes import LANES
+from tilewright._kernels.layout import LANES
 from tilewright._kernels.search import cache
 from tilewright._kernels.search.costs import compaction_work
 from tilewright._kernels.search.frames import arena_needed, node_size, padded, words_for
@@ -10,8 +10,8 @@ from tilewright._kernels.search.state import (
     ALWAYS_MIDGAME,
     ANY_OPTION,
     MAX_FRAMES,
-    MIDGAME_NODES,
     MIDGAME_OPTIONS,
+    MIDGAME_SPACE,
     Frame,
     History,
     Level,
@@ -46,7 +46,7 @@ def may_play(status: Status, level: Level, live: int) -> bool:
 
 @inline
 def has_room(status: Status, level: Level, frame: Frame, live: int, items: int) -> bool:
-    nodes = (MIDGAME_NODES + LANES + 1) * (frame.stride + LANES)
+    nodes = MIDGAME_SPACE * (frame.stride + LANES)
     end = level.node + node_size(frame) + arena_needed(live, items) + nodes
     return level.frame + 1 < MAX_FRAMES and end <= status.arena_size
 

@@ -23,6 +23,7 @@ structure, and it never depends on a clock. In a listing it is the same on every
 from typing import Annotated, NamedTuple
 
 from tilewright._kernels.layout import (
+    LANES,
     Float32s,
     Float64s,
     Int32s,
@@ -36,6 +37,7 @@ ANY_OPTION = -1
 FAILED = -2
 NO_OPTION = -1
 NO_FRAME = -1
+NO_COUNT = -1  # from an endgame, a midgame or a wide count that gave up
 
 # In a frame, items are compared by a key of 32 bits: the slack, and then the item's rank.
 # That is its number, and above that in a thin frame how little its branches have settled lately.
@@ -55,6 +57,7 @@ ENDGAME_ITEMS = 255
 ENDGAME_SOLUTIONS = 512  # that one may list
 MIDGAME_OPTIONS = 512  # One vector holds them.
 MIDGAME_NODES = 256
+MIDGAME_SPACE = MIDGAME_NODES + LANES + 1  # in nodes: its stack, and its two tables of items
 WIDE_OPTIONS, WIDE_ENTRIES = 1024, 8192
 WIDE_DEPTH = 40  # batches on its stack
 WIDE_SIZES = 32  # Items of more options than this are not sorted.

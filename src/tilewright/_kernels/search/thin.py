@@ -9,7 +9,6 @@ last option of an item can be read off its tally. A covered item's tally is nega
 from tilewright._kernels.bits import bit, lowest_bit, popcount, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
-    LANES,
     load,
     smaller,
     smallest,
@@ -18,7 +17,7 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
-from tilewright._kernels.layout import Ints
+from tilewright._kernels.layout import LANES, Ints
 from tilewright._kernels.search.frames import node_size, row_of
 from tilewright._kernels.search.state import (
     ITEM_BITS,

@@ -13,7 +13,6 @@ from typing import Any
 from tilewright._kernels.bits import lowest_bit
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.lanes import (
-    LANES,
     lane_numbers,
     load,
     popcounts,
@@ -25,7 +24,9 @@ from tilewright._kernels.lanes import (
     where_positive,
     zero_lanes,
 )
+from tilewright._kernels.layout import LANES
 from tilewright._kernels.search.state import (
+    NO_COUNT,
     WIDE_DEPTH,
     WIDE_ENTRIES,
     WIDE_SIZES,
@@ -34,8 +35,6 @@ from tilewright._kernels.search.state import (
     Status,
     Wide,
 )
-
-GAVE_UP = -1
 
 _Lanes = Any
 _PAIR, _CHOSEN = 2 * LANES, LANES  # in `Wide.nodes`
@@ -209,7 +208,7 @@ def _with_copies(live: _Lanes, copies: _Lanes, stops: Any, noise: int) -> _Lanes
 
 @routine
 def count(wide: Wide, status: Status, most_rounds: int) -> tuple[int, int, int]:
-    """Return the solutions or GAVE_UP, the rounds, and the sum of their busy columns."""
+    """Return the solutions or NO_COUNT, the rounds, and the sum of their busy columns."""
     options, items = status.wide_options, status.wide_items
     # A secondary item with one option can be left out.
     secondary, primary = wide.firsts[2], wide.firsts[WIDE_SIZES]
@@ -224,7 +223,7 @@ def count(wide: Wide, status: Status, most_rounds: int) -> tuple[int, int, int]:
     top = solutions = rounds = columns = noise = 0
     while _has_any(busy) or top:
         if rounds >= most_rounds or top == WIDE_DEPTH * size:
-            return GAVE_UP, rounds, columns
+            return NO_COUNT, rounds, columns
         rounds, columns = rounds + 1, columns + total(popcounts(busy))
         _make_moves(wide, secondary, primary, False, False)
         _make_moves(wide, primary, items, True, False)

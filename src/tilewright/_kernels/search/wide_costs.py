@@ -5,6 +5,7 @@ from tilewright._kernels.search import cache, wide
 from tilewright._kernels.search.state import (
     ADAPTIVE,
     ALWAYS_WIDE,
+    NO_COUNT,
     WIDE_OPTIONS,
     History,
     Level,
@@ -71,7 +72,7 @@ def settle(search: Search, level: Level, past: History, live: int) -> bool:
         return False
     count, rounds, columns = wide.count(search.wide, status, allowed // round_work)
     status.work += rounds * round_work
-    if count == wide.GAVE_UP:
+    if count == NO_COUNT:
         return False
     status.found += count
     status.steps += columns * status.trial_steps // max(1, status.trial_columns)
@@ -92,7 +93,7 @@ def end_trial(search: Search, level: Level) -> None:
     status.work += rounds * round_work
     level.work_before += rounds * round_work
     status.next_trial = status.work + max(_TRIAL_PERIOD * rounds * round_work, status.work >> 2)
-    if count == wide.GAVE_UP:
+    if count == NO_COUNT:
         columns = max(2 * columns, walk * _BUSY_COLUMNS)
     status.trial_columns += columns - (status.trial_columns >> 2)
     status.trial_steps += steps_below(status, level) - (status.trial_steps >> 2)

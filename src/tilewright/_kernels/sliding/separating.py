@@ -1,6 +1,6 @@
 """A breadth-first search for the fewest slides that split a part, after Bill Cutler."""
 
-from tilewright._kernels.bits import lowest_bit, popcount
+from tilewright._kernels.bits import MIXER, lowest_bit, popcount
 from tilewright._kernels.jit import inline, kernel, routine
 from tilewright._kernels.sliding.state import (
     CAME_APART,
@@ -14,8 +14,6 @@ from tilewright._kernels.sliding.state import (
     RUNNING,
     Sliding,
 )
-
-_MIX = 0x2545F4914F6CDD1D
 
 
 @inline
@@ -63,7 +61,7 @@ def _find_distances(s: Sliding, node: int) -> None:
         while changed:
             j, changed = lowest_bit(changed), changed & changed - 1
             offset, tag = key - lain[j], own | s.pieces[s.members[j]]
-            mixed = ((offset ^ offset >> KEY_BITS) * _MIX + (tag & 0xFFFFFFFF)) * _MIX
+            mixed = ((offset ^ offset >> KEY_BITS) * MIXER + (tag & 0xFFFFFFFF)) * MIXER
             entry = PAIR_WORDS * (mixed >> 44 & status.pair_mask)
             if s.pairs[entry] != tag or s.pairs[entry + 1] != offset:
                 s.pairs[entry], s.pairs[entry + 1] = tag, offset
@@ -123,7 +121,7 @@ def _add(s: Sliding, node: int, moved: int, axis: int, distance: int) -> None:
         code, left = code + distance * s.factors[3 * lowest_bit(left) + axis], left & left - 1
     status.work += 40 + 2 * size
     mask = 2 * status.capacity - 1
-    slot = (code ^ code >> 29) * _MIX >> 32 & mask
+    slot = (code ^ code >> 29) * MIXER >> 32 & mask
     while s.slots[slot] >> 32 == status.search:
         old = s.slots[slot] & 0xFFFFFFFF
         if s.hashes[old] == code:

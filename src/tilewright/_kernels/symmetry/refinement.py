@@ -3,14 +3,12 @@
 Nothing here depends on how the vertices are numbered. A step costs only what it touches.
 """
 
-from tilewright._kernels.bits import shift_down
+from tilewright._kernels.bits import LOW_HALF, MIXER, shift_down
 from tilewright._kernels.jit import inline, routine
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.symmetry.state import SAME, Canon, Partition, Status
 
-_MIXER = 0x2545F4914F6CDD1D
 _FEW = 12
-_LOW_HALF = (1 << 32) - 1
 
 
 @inline
@@ -61,13 +59,13 @@ def _sort_by_count(p: Partition, first: int, end: int, low: int, high: int) -> N
             p.sorting[p.tally[k]] = p.order[place]
             p.tally[k] += 1
     for k in range(size):
-        vertex = p.sorting[k] & _LOW_HALF
+        vertex = p.sorting[k] & LOW_HALF
         p.order[first + k], p.place[vertex] = vertex, first + k
 
 
 @inline
 def _mix(status: Status, value: int) -> None:
-    mixed = (status.hash ^ value) * _MIXER
+    mixed = (status.hash ^ value) * MIXER
     status.hash = mixed ^ shift_down(mixed, 29)
 
 
