@@ -25,11 +25,11 @@ def choose_anchor(placements: BoardPlacements, group: list[Action], usable: Ints
     cells, count = np.flatnonzero(placements.required), len(placements.required)
     singles = np.array([k for k, bounds in enumerate(placements.bounds) if bounds == (1, 1)], int)
     things = np.concatenate([cells, count + singles])
-    kept = sum(
+    fixes = [
         np.concatenate([g.cell[cells] == cells, g.piece[singles] == singles])
         for g in group
         if g.piece is not None
-    )
+    ]
     on_cells = placements.cells[usable]
     holders = np.concatenate(
         [
@@ -37,16 +37,16 @@ def choose_anchor(placements: BoardPlacements, group: list[Action], usable: Ints
             np.bincount(placements.piece[usable], minlength=len(placements.bounds)),
         ]
     )[things]
-    kept = np.where(holders > 1, kept, 0)
+    kept = np.where(holders > 1, sum(fixes), 0)
     if kept.max(initial=0) < 2:
         return None
-    thing = int(things[np.lexsort((holders, -kept))[0]])
-    holds = (
-        (placements.cells == thing).any(axis=1)
-        if thing < count
-        else placements.piece == thing - count
-    )
-    own, keepers = np.flatnonzero(holds & usable), [g for g in group if g.fixes(thing)]
+    best = np.lexsort((holders, -kept))[0]
+    if (thing := int(things[best])) < count:
+        holds = (placements.cells == thing).any(axis=1)
+    else:
+        holds = placements.piece == thing - count
+    own = np.flatnonzero(holds & usable)
+    keepers = [g for g, is_fixed in zip(group, fixes, strict=True) if is_fixed[best]]
     leads = np.min([g.placement[own] for g in keepers], axis=0) == own
     return Anchor(keepers, own[leads], own[~leads])
 

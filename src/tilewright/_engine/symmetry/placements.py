@@ -27,16 +27,6 @@ class Action:
     placement: Ints  # its image, or NO_IMAGE; one extra at the end keeps PAD as it is
     piece: Ints | None  # if it is whole
 
-    def fixes(self, thing: int) -> bool:
-        """Tell whether a whole symmetry keeps a cell, or a piece numbered after the cells."""
-        assert self.piece is not None
-        cells = len(self.cell)
-        return bool(
-            self.cell[thing] == thing
-            if thing < cells
-            else self.piece[thing - cells] == thing - cells
-        )
-
 
 class BoardPlacements(ABC):
     """Every way to lay every piece. These are the options of the puzzle's problem, in order."""
