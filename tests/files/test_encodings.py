@@ -5,7 +5,7 @@ import random
 import pytest
 
 import tilewright as tw
-from tilewright._files.reading import read_lines, taking_notes
+from tilewright._files.reading import decode, read_bytes, split_lines, taking_notes
 
 WESTERN = [
     "año\nniño\ncamión\njalapeño",
@@ -28,7 +28,8 @@ def read(tmp_path):
     def read_it(data, encoding=None):
         (tmp_path / "f").write_bytes(data)
         with taking_notes((notes := []).append):
-            return "\n".join(read_lines(str(tmp_path / "f"), encoding=encoding)), notes
+            text = decode(read_bytes(path := str(tmp_path / "f")), path, encoding)
+        return "\n".join(split_lines(text)), notes
 
     return read_it
 

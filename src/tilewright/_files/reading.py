@@ -43,9 +43,9 @@ def is_file(source: str) -> bool:
     return source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source))
 
 
-def read_lines(source: str, limit: int = MAX_FILE_BYTES, encoding: str | None = None) -> list[str]:
+def read_lines(source: str, limit: int = MAX_FILE_BYTES) -> list[str]:
     """Read a text file, or standard input, as lines without their endings."""
-    return split_lines(decode(read_bytes(source, limit), display_name(source), encoding))
+    return split_lines(decode(read_bytes(source, limit), display_name(source)))
 
 
 def read_bytes(source: str, limit: int = MAX_FILE_BYTES) -> bytes:
