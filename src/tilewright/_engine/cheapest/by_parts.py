@@ -45,10 +45,9 @@ class CheapestByParts:
             self._by_cpsat(run)
             return
         parts = run_task(partial(self._split, table_budget(run.settings.memory_limit)), run)
-        if not parts:
-            return
-        with ExitStack() as stack:
-            self._search(parts, run, stack)
+        if parts:
+            with ExitStack() as stack:
+                self._search(parts, run, stack)
 
     def _search(self, parts: list[Tables], run: Run, stack: ExitStack) -> None:
         pool = ThreadPoolExecutor(run.threads, "tilewright-cheapest")

@@ -138,9 +138,8 @@ def _least(forks: Records, count: int) -> Ints:
 
 def _parts(remainder: Remainder) -> tuple[Ints, Records]:
     """Return each option's part, and the parts."""
-    label = len(remainder.holders) + np.arange(
-        remainder.options
-    )  # for those that nothing constrains
+    # An option that nothing constrains is a part of its own.
+    label = len(remainder.holders) + np.arange(remainder.options)
     label[remainder.entry_option] = remainder.component[remainder.entry_item]
     labels, first, part_of, options = np.unique(label, True, True, True)
     items = np.bincount(remainder.component, minlength=len(remainder.holders) + remainder.options)

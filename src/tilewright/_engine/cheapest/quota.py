@@ -29,8 +29,7 @@ def settled(
     """Return options to take and to exclude, which leave the least `size` costs as they are."""
     nothing = np.zeros(0, np.int64)
     tally = np.zeros(tables.options, bool)
-    entries = np.flatnonzero(tables.entry_item == quota)
-    tally[np.searchsorted(tables.option_start, entries, side="right") - 1] = True
+    tally[tables.owners()[tables.entry_item == quota]] = True
     lower, upper = tables.lower.copy(), tables.upper.copy()
     lower[quota], upper[quota] = 0, tables.options
     plan = Plan(replace(tables, lower=lower, upper=upper), False, None)

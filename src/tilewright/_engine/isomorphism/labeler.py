@@ -91,10 +91,8 @@ class Labeler:
 
     def options_in_order(self) -> Ints:
         """An isomorphism carries each to the one in the same place."""
-        order = self._canon.group.best_order[
-            self._status["first_option"] : self._status["vertices"]
-        ]
-        return np.asarray(self._canon.graph.source[order])
+        options = slice(self._status["first_option"], self._status["vertices"])
+        return np.asarray(self._canon.graph.source[self._canon.group.best_order[options]])
 
     def item_orbits(self) -> list[Ints]:
         roots = self._canon.group.parent[: self._status["first_color"]]

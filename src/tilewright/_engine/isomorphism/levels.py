@@ -80,9 +80,9 @@ class Levels:
                 break
             level = self._waiting.pop(max(self._waiting))
             nodes = list(level.values())
-            self._bytes -= sum(map(len, level)) + _NODE_BYTES * len(nodes) * (
-                not self._keeps_sources
-            )
+            self._bytes -= sum(map(len, level))
+            if not self._keeps_sources:
+                self._bytes -= _NODE_BYTES * len(nodes)
             level.clear()
             for node in nodes:
                 for clues in node.orbits() if self._bytes < self._memory else ():

@@ -75,9 +75,8 @@ class Reduction:
         while True:
             keeping.sort(key=lambda levels: -worth(levels.seed))
             for levels in keeping:
-                yield from levels.turn(
-                    budget if levels is keeping[0] else budget / (len(keeping) - 1)
-                )
+                work = budget if levels is keeping[0] else budget / (len(keeping) - 1)
+                yield from levels.turn(work)
             seed = max((levels.seed for levels in keeping), key=worth)
             if seed is not using.start and (using.is_over or _is_leap(seed, using.start)):
                 self._levels.remove(using)
@@ -101,12 +100,8 @@ class Reduction:
 
     def _kinds_of_item(self, labeler: Labeler) -> list[Ints]:
         """Give the largest orbits of primary items."""
-        tables = self._plan.tables
-        orbits = [
-            orbit
-            for orbit in labeler.item_orbits()
-            if len(orbit) > 2 and orbit[0] < tables.primaries
-        ]
+        primaries = self._plan.tables.primaries
+        orbits = [each for each in labeler.item_orbits() if len(each) > 2 and each[0] < primaries]
         return sorted(orbits, key=len, reverse=True)[:_MOST_ORDERS]
 
     def _labeler(self, branching: state.Branching | None) -> Labeler:

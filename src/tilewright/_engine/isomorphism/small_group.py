@@ -73,8 +73,8 @@ def _kept_by(tables: Tables, symmetry: Ints) -> Tables | None:
         return None
     lengths = np.bincount(owner, minlength=len(leaders))
     clues = np.unique(cycle[tables.forced]), np.flatnonzero(is_unusable)
-    bounds = (np.minimum(bound, len(leaders) + 1) for bound in (tables.lower, tables.upper))
-    return make_tables(tables.items, next(bounds), next(bounds), lengths, item, color, *clues)
+    lower, upper = (np.minimum(bound, len(leaders) + 1) for bound in (tables.lower, tables.upper))
+    return make_tables(tables.items, lower, upper, lengths, item, color, *clues)
 
 
 def least_term(tables: Tables, generators: list[Ints], check: _Check) -> Term:

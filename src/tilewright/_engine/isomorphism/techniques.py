@@ -119,9 +119,8 @@ class CountBySymmetry(_Reducing):
             budget = SLICE_WORK + self.spent / 5
             whole = search_work(self._term, plan, budget, self._check)
             # Two guesses can differ by much. The gain is exact, but knows nothing of the cases.
-            known = np.mean([weight for _, weight in self._term.cases]) / math.exp(
-                frontier.log_gain
-            )
+            weights = [weight for _, weight in self._term.cases]
+            known = np.mean(weights) / math.exp(frontier.log_gain)
             self.ratio = max(work / max(1, whole), float(known))
             yield budget
         self.work = work

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright._engine.memo.next_nodes import MOST_NODES, WATCHED_NODES, NextNodes
+from tilewright._engine.memo.next_nodes import MOST_NODES, NO_WORDS, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
@@ -23,8 +23,6 @@ _VERTEX_BYTES = 32
 _BIAS = 256.0
 _STAGE_WORK, _LINK_WORK = 400_000, 20
 _TRIMMED_BYTES = 32 << 20  # Freed memory is returned in amounts of this size.
-
-_NONE = np.zeros(0, np.int64)
 
 
 class Level(NamedTuple):
@@ -99,10 +97,8 @@ class Graph:
         done = 0
         for number in range(schedule.stages):
             stage = schedule.stage(number, nodes >= WATCHED_NODES)
-            labels = np.ascontiguousarray(
-                stage.sets[:: schedule.words] | stage.adds[:: schedule.words]
-            )
-            old, runs = Layer(states, _NONE, np.ones(nodes, np.int32), _NONE), []
+            labels = stage.sets[:: schedule.words] | stage.adds[:: schedule.words]
+            old, runs = Layer(states, NO_WORDS, np.ones(nodes, np.int32), NO_WORDS), []
             self._take(*old)
             new, before = NextNodes(stage, 0, self.need), done
             for edges, work in new.edges_from(old, nodes, workers, _CHUNK_WORDS):
@@ -192,9 +188,7 @@ class Graph:
         self.need(8 * turned)
         self.turned = Links(np.cumsum(arrivals, out=arrivals), np.empty(turned, np.int64))
         self._take(self.turned.links)
-        self.paths: list[
-            Ints
-        ] = []  # for each level, of its back and its front: a measure of their lists
+        self.paths: list[Ints] = []  # level -> a measure of the lists of its back and its front
         for number, (base, count, out) in enumerate(self.levels):
             self.need(2 * (out.first.nbytes + out.links.nbytes) + 32 * count)
             kept = Links(np.zeros_like(out.first), np.empty_like(out.links))

@@ -15,7 +15,7 @@ WATCHED_NODES = 200  # Smaller layers are not worth the setting up.
 _MOST_AHEAD = 8  # One thread merges, and it cannot keep up with more that expand.
 _RUN_SHARE = 4  # A thread takes as many nodes at a time as fill a chunk with so many edges each.
 
-_NONE = np.zeros(0, np.int64)
+NO_WORDS = np.zeros(0, np.int64)
 
 
 class _Chunk:
@@ -38,7 +38,7 @@ class NextNodes:
     """
 
     def __init__(self, stage: Stage, limbs: int, need: Callable[[int], int]) -> None:
-        self.nodes = self.sums = self._table = _NONE
+        self.nodes = self.sums = self._table = NO_WORDS
         self.count = self._room = self._bits = 0
         self._stage, self._size, self._limbs, self._need = stage, len(stage.words) - 1, limbs, need
 

@@ -3,14 +3,14 @@
 import math
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from tilewright._engine.memo.both_ends import BothEnds
 from tilewright._engine.memo.graph import Bound
-from tilewright._engine.memo.next_nodes import MOST_NODES, WATCHED_NODES, NextNodes
+from tilewright._engine.memo.next_nodes import MOST_NODES, NO_WORDS, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
@@ -29,7 +29,6 @@ _LEAST_GAIN = 3  # of entries over the nodes of the graph, up to that layer
 # In the search's unit, rough cycles.
 STAGE_WORK, _EDGE_WORK, _ENTRY_WORK = 150_000, 100, 8
 
-_NONE = np.zeros(0, np.int64)
 _NO_LENGTHS = np.zeros(0, np.int32)
 
 
@@ -71,7 +70,7 @@ class Sweep:
         """
         self._pause = pause
         try:
-            with SweepThreads(self._threads) as self._workers:
+            with closing(SweepThreads(self._threads)) as self._workers:
                 while self.done < self.schedule.stages and self.factors[-1:] != [0]:
                     if self._count_from_both_ends():
                         return
@@ -156,8 +155,10 @@ class Sweep:
                 self._restart(new.nodes, nodes, node, key)
         if self._keep and edges:
             if not self.schedule.key_bits:
-                old = Layer(_NONE, np.arange(old_nodes), np.ones(old_nodes, np.int32), old.entries)
-            self.steps.append(Step(stage, edges, old._replace(nodes=_NONE), old_limbs, count))
+                old = Layer(
+                    NO_WORDS, np.arange(old_nodes), np.ones(old_nodes, np.int32), old.entries
+                )
+            self.steps.append(Step(stage, edges, old._replace(nodes=NO_WORDS), old_limbs, count))
             self._spare -= sum(a.nbytes for a in (*edges, *old[1:], *stage[:4])) + 2000
 
     def _small_stage(self, stage: Stage) -> tuple[Layer, int, int, None] | None:
@@ -223,7 +224,7 @@ class Sweep:
                 self._need(new.bytes + 12 * listed)
             self.stage_work += work
             self._pause()
-        layer = Layer(new.nodes, _NONE, _NO_LENGTHS, new.sums[: new.count * limbs])
+        layer = Layer(new.nodes, NO_WORDS, _NO_LENGTHS, new.sums[: new.count * limbs])
         return layer, new.count, limbs or 1, chunks
 
     def _sorted(self, chunks: list[Edges], nodes: int, new: Layer) -> Edges:
@@ -293,7 +294,7 @@ class Sweep:
 def _scratch(room: int, size: int) -> Scratch:
     edges, grouped = (Edges(*np.empty((3, room + 1), np.int32)) for _ in range(2))
     made, slots = np.empty(room * size, np.int64), np.empty(4 * room, np.int64)
-    return Scratch(edges, grouped, made, slots, _NONE)
+    return Scratch(edges, grouped, made, slots, NO_WORDS)
 
 
 def _empty_layer(room: int, size: int) -> Layer:

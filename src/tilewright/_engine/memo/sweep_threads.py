@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from tilewright._engine.running.run import POLL_SECONDS
 
@@ -18,10 +18,7 @@ class SweepThreads:
         self.threads = threads
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "tilewright-sweep")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
     def share(

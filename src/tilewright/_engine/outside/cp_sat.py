@@ -66,10 +66,9 @@ class Solver:
         response, status = solver.solve(self._model), api.CpSolverStatus
         if response.status == status.MODEL_INVALID:
             raise ValueError(response.solution_info)
-        outcome = {status.OPTIMAL: Outcome.PROVED, status.INFEASIBLE: Outcome.NO_MORE}.get(
-            response.status
-        )
-        found = chosen(response) if outcome == Outcome.PROVED else []
+        outcomes = {status.OPTIMAL: Outcome.PROVED, status.INFEASIBLE: Outcome.NO_MORE}
+        outcome, found = outcomes.get(response.status, Outcome.UNFINISHED), []
         if outcome == Outcome.PROVED:
+            found = chosen(response)
             self._model.constraints.add().bool_or.literals.extend(self._constraints.unlike(found))
-        report(outcome or Outcome.UNFINISHED, found, response.deterministic_time)
+        report(outcome, found, response.deterministic_time)

@@ -202,9 +202,7 @@ class Dispatcher(Generic[AnyPart]):
                 for _, task in self._tasks.values():
                     task.cancelled = True
                 end = time.monotonic() + _PARTING_SECONDS
-                with suppress(
-                    InputError, Stopped
-                ):  # The first cause of the end is the one to tell.
+                with suppress(InputError, Stopped):  # The end's first cause is the one to tell.
                     while self.workers and self._tasks and time.monotonic() < end:
                         self._collect(self.workers)
         finally:

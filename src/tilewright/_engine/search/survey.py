@@ -84,10 +84,8 @@ class Survey:
     def _measure_subtree(self) -> Decimal:
         """Return its weighted count. If it is too large, leave the dive to go on into it."""
         probe, searcher, status = self._probe, self._searcher, self._probe.status[0]
-        chosen, excluded = (
-            probe.chosen[: status["taken"]],
-            probe.excluded[: status["given_excluded"]],
-        )
+        chosen = probe.chosen[: status["taken"]]
+        excluded = probe.excluded[: status["given_excluded"]]
         searcher.start(Subproblem(chosen, excluded))
         found = self._term.count_of(searcher.run(2**62, 1))
         before, self._subtrees = searcher.work, self._subtrees + 1
