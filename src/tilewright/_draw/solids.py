@@ -141,7 +141,7 @@ def _anticlockwise(ring: tuple[Cell, ...]) -> tuple[Cell, ...]:
 def _touches_itself(cells: Collection[Cell], grid: Grid) -> bool:
     """Tell whether the filled cells around some corner, or the empty ones, fall into two groups."""
     filled, around = set(cells), defaultdict[Cell, set[Cell]](set)
-    for cell in filled.union(*(grid.neighbors(cell, [*grid.steps][-1]) for cell in filled)):
+    for cell in filled.union(*(grid.neighbors(cell, grid.hinges) for cell in filled)):
         for corner in grid.corners(*cell):
             around[corner].add(cell)
     sides = (

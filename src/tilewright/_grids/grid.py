@@ -88,6 +88,11 @@ class Grid:
         """The closest contact, by which ordinary polyforms are joined."""
         return self.contacts[0][0]
 
+    @property
+    def hinges(self) -> str:
+        """The loosest contact, by which hinged pieces are joined."""
+        return self.contacts[-1][0]
+
     def neighbors(self, cell: Cell, contact: str) -> list[Cell]:
         steps = self.steps[contact][self.origin_of(cell)]
         return [tuple(map(int.__add__, cell, step)) for step in steps]

@@ -162,7 +162,7 @@ class _ApartModel(Model[Assembly]):
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _shares(self, batch: Batch, threads: int) -> Iterator[Ints]:
-        placements, rows = self._model.placements, batch.rows()
-        rows[rows >= sum(placements.counts[: len(placements.pieces)])] = PAD  # holes
+        rows = batch.rows()
+        rows[rows >= self._model.placements.of_pieces] = PAD  # holes
         size = min(MOST_ROWS, 1 + len(rows) // (4 * threads - 3))
         return (rows[first : first + size] for first in range(0, len(rows), size))

@@ -62,11 +62,12 @@ def read_xmpuzzle(source: Source) -> Design:
         problems = root.findall("problems/problem")
         if not problems:
             raise InputError("it has no problem to solve")
-        design = _design(problems[source.choose(len(problems)) or 0], root, BURR_GRIDS[kind])
+        chosen = source.choose(len(problems))
+        design = _design(problems[chosen or 0], root, BURR_GRIDS[kind])
     except _UNREADABLE as error:
         raise InputError(f"{source.name}: {getattr(error, 'strerror', None) or error}") from None
     others = f"this is problem 1 of {len(problems)}; --problem chooses another"
-    is_unchosen = source.choose(len(problems)) is None and len(problems) > 1
+    is_unchosen = chosen is None and len(problems) > 1
     return replace(design, remarks=design.remarks + (others,) * is_unchosen)
 
 

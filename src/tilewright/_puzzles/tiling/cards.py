@@ -201,7 +201,7 @@ def _board(shown: Sequence[PlacedPiece], design: Design) -> list[_Figure]:
         text = piece.name if len(piece.name) < 3 else ""
         seen[piece.name] += 1
         # Copies share a color, so where no one outline holds each together, a number does.
-        is_whole = grid.dimensions == 2 and is_connected(piece.cells, grid, [*grid.steps][-1])
+        is_whole = grid.dimensions == 2 and is_connected(piece.cells, grid, grid.hinges)
         text += f"#{seen[piece.name]}" * (copies[piece.name] > 1 and not is_whole)
         looks |= dict.fromkeys(piece.cells, Look(paints[piece.name], text))
     parts = [*(piece.cells for piece in shown), sorted(design.board)]

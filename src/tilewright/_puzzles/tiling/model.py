@@ -173,10 +173,9 @@ class TilingModel(CoverModel[Tiling]):
 
     def tilings(self, solutions: Iterable[Iterable[int]]) -> Iterator[Tiling]:
         placements, board, known = self.placements, self.placements.board, self._known_pieces
-        real = sum(placements.counts[: len(placements.pieces)])
         optional = sorted(itertools.compress(board.cells, board.optional))
         for options in solutions:
-            laid = [k for k in options if k < real]
+            laid = [k for k in options if k < placements.of_pieces]
             pieces = tuple([known.get(k) or known.setdefault(k, self._piece_at(k)) for k in laid])
             used = {cell for piece in pieces for cell in piece.cells} if optional else set()
             yield Tiling(pieces, tuple(c for c in optional if c not in used), board.grid.name)

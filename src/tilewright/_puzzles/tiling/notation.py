@@ -112,9 +112,8 @@ def _read_placed(placed: Any, grid: Grid) -> Iterator[PlacedPiece]:
         entry = vars(entry) if isinstance(entry, PlacedPiece) else entry
         check_keys(entry, f"placed piece {number}", ["name", "cells"], [])
         with blaming(f"placed piece {number}"):
-            yield PlacedPiece(
-                entry["name"], tuple(sorted(cell_input.cells_from_list(entry["cells"], grid)))
-            )
+            cells = cell_input.cells_from_list(entry["cells"], grid)
+            yield PlacedPiece(entry["name"], tuple(sorted(cells)))
 
 
 def _in_one_notation(
@@ -181,7 +180,7 @@ def _doubt(what: str, value: Any, grid: Grid) -> str | None:
         if sides_of(value):
             return None
         spaced = parse_picture(value, grid, set()) if re.search(r"\S \S", value) else []
-        if spaced and not is_connected(spaced, grid, [*grid.steps][-1]):
+        if spaced and not is_connected(spaced, grid, grid.hinges):
             return (
                 f"in {what} each space is an empty cell, which makes {_inline(spaced, grid)}; "
                 "if the spaces only separate the cells, leave them out"

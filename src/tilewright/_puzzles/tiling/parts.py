@@ -73,7 +73,7 @@ def _copies(piece: Piece, design: Design) -> int:
 def _check_whole(piece: Piece, grid: Grid) -> None:
     if is_connected(piece.cells, grid, grid.sides):
         return
-    is_hinged = is_connected(piece.cells, grid, [*grid.steps][-1])
+    is_hinged = is_connected(piece.cells, grid, grid.hinges)
     joints = "edges or corners" if grid.flat else "corners"
     cause = f"hang together only at {joints}" if is_hinged else "do not touch"
     raise InputError(

@@ -97,9 +97,8 @@ def tiling_text(
     width = len(grid.glyphs[0])
     texts = [text.ljust(width) for text in (*letters, ".")]
     if paint:
-        texts = list(
-            map(paint, texts, [*(f"{ink_on(p)} on {p}" for p in paints(pieces, grid)), "dim"])
-        )
+        styles = [f"{ink_on(p)} on {p}" for p in paints(pieces, grid)]
+        texts = list(map(paint, texts, [*styles, "dim"]))
     shown: dict[Cell | None, str] = dict.fromkeys(empty, texts[-1])
     shown.update(dict.fromkeys(optional, "?".ljust(width)))
     for piece, text in zip(pieces, texts, strict=False):
@@ -120,9 +119,9 @@ def _layout(cells: frozenset[Cell], grid: Grid) -> list[tuple[list[Cell | None],
 
 @lru_cache(1 << 12)
 def _around(cells: tuple[Cell, ...], grid: Grid) -> set[Cell]:
-    return {near for cell in cells for near in grid.neighbors(cell, [*grid.steps][-1])} - {*cells}
+    return {near for cell in cells for near in grid.neighbors(cell, grid.hinges)} - {*cells}
 
 
 @lru_cache(1 << 12)
 def _hangs_together(cells: tuple[Cell, ...], grid: Grid) -> bool:
-    return is_connected(cells, grid, [*grid.steps][-1])
+    return is_connected(cells, grid, grid.hinges)

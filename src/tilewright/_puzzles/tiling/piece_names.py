@@ -100,6 +100,6 @@ def pieces_of_picture(picture: str, grid: Grid) -> tuple[list[dict[str, Any]], l
     notes = [
         f"the cells of {quote(letter)} do not touch, and are read as one piece"
         for letter, cells in found
-        if not is_connected(cells, grid, [*grid.steps][-1])
+        if not is_connected(cells, grid, grid.hinges)
     ]
     return [{"name": letter, "shape": Shape(c, grid.name)} for letter, c in found], notes

@@ -118,9 +118,8 @@ class DrawnPiece:
     groups: Mapping[int, int] = field(default_factory=dict)  # -> how many copies may stay in it
 
     def under(self, usual: Rules, grid: Grid) -> Piece:
-        rules = (
-            Rules((1, 1), True, grid.dimensions == 2).given() | usual.given() | self.rules.given()
-        )
+        default = Rules((1, 1), True, grid.dimensions == 2)
+        rules = default.given() | usual.given() | self.rules.given()
         least, most = rules.pop("count")
         own = self.colors, self.cost, self.paint, self.groups
         return Piece(self.name, self.cells, least, most, rules["rotate"], rules["flip"], *own)
@@ -276,7 +275,8 @@ def _is_cell(cell: Any, grid: Grid) -> bool:
 
 def is_set(name: str) -> bool:
     rest = re.sub("^(one-sided|fixed|free) ", "", _tidy(name))
-    is_family = rest.partition(" ")[0] in FAMILIES and rest.partition(" ")[2].isdigit()
+    family, _, size = rest.partition(" ")
+    is_family = family in FAMILIES and size.isdigit()
     return rest == "soma" or rest in SET_NAMES or is_family or bool(sides_of(rest))
 
 

@@ -74,12 +74,12 @@ class Placements(BoardPlacements):
         self.bounds = [(piece.least, piece.most) for piece in self.pieces]
         self._sizes = [len(piece.cells) for piece in self.pieces]
         self.counts = [len(laying.starts) for laying in self._layings]
+        self.of_pieces = sum(self.counts)  # The hole's placements come after so many.
         if self.has_holes:
             starts, one = np.arange(len(optional) * (holes > 0)), np.zeros((1, 1), int)
-            laying = Laying(optional, one, one, starts, 0 * starts)
-            self._layings.append(laying)
+            self._layings.append(Laying(optional, one, one, starts, 0 * starts))
             self._sizes.append(1)
-            self.counts.append(len(laying.starts))
+            self.counts.append(len(starts))
             self.bounds.append((least_holes, max(holes, least_holes)))
         self.required, self.placed = ~board.optional | self.has_holes, list[int]()
         self.width = max(self._sizes)

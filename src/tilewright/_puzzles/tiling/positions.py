@@ -22,9 +22,8 @@ class Positions:
         model.begin(run)
         self._model, self._run, self._check = model, run, check
         self.tables = model.built(run, lambda step: model.term(None, step)).tables
-        placements = model.placements
-        self._given = frozenset(placements.placed)
-        real = min(self.tables.options, sum(placements.counts[: len(placements.pieces)]))
+        self._given = frozenset(model.placements.placed)
+        real = min(self.tables.options, model.placements.of_pieces)
         self.placements = frozenset(range(real)) - self._given
 
     def solutions(

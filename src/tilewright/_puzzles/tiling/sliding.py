@@ -66,9 +66,7 @@ class Slider:
                 self._allocate(4 * int(status["capacity"]))
                 arrays = state.Sliding(self._status, **self._arrays)
             elif outcome == state.CAME_APART:
-                log = arrays.log[: state.MOVE_WORDS * status["logged"]].reshape(
-                    -1, state.MOVE_WORDS
-                )
+                log = arrays.log.reshape(-1, state.MOVE_WORDS)[: status["logged"]]
                 number, slides = int(status["row"]) - 1, list(map(Slide._make, log.tolist()))
                 if not self._counts_groups or self._groups_suffice(rows[number], slides):
                     found[number] = slides
@@ -89,10 +87,9 @@ class Slider:
         is_apart = keys[..., 1:] != keys[..., :-1] + 1
         is_first[..., 1:] &= is_apart
         is_last[..., :-1] &= is_apart
+        assemblies = np.where(rows == PAD, PAD, used.searchsorted(rows))
         self._arrays |= {
-            "assemblies": np.where(rows == PAD, PAD, used.searchsorted(rows))
-            .astype(np.int32)
-            .ravel(),
+            "assemblies": assemblies.astype(np.int32).ravel(),
             "verdicts": np.zeros(len(rows), bool),
             "first_run": np.append([0], is_first.sum(axis=2)).cumsum(dtype=np.int32),
             "runs": np.column_stack([keys[is_first], keys[is_last]]).ravel(),

@@ -69,11 +69,10 @@ def _read(source: Source) -> tuple[Design, list[str]]:
     if source.suffix != ".toml" and files.recognizes(source):
         notes = ["it will be saved as TOML"]
     else:
-        is_ours = kinds.kind_of_source(source).folder == "tiling"
-        table = source.table if is_ours else {}
+        if kinds.kind_of_source(source).folder != "tiling":
+            raise InputError(f"{source.name}: {_ONLY_TILINGS}")
+        table = source.table
         with blaming(source.name):
-            if not is_ours:
-                raise InputError(_ONLY_TILINGS)
             _check_before_laying(table)
         marks = _STRING_OR_COMMENT.findall("\n".join(source.lines))
         notes = ["its comments will not be in a saved copy"] * ("#" in marks)
