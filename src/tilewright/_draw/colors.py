@@ -12,11 +12,9 @@ Painter = Callable[[str, str], str]  # It takes a text, and a style in the words
 
 def read_color(color: object) -> str:
     """Turn a name of CSS, or any of its other forms, into `#rrggbb`."""
-    if isinstance(color, str) and re.fullmatch("#[0-9a-f]{6}", color):
-        return color
     # A shell takes what follows a # for a comment, and Tiled leaves it out too.
-    if isinstance(color, str) and re.fullmatch("[0-9a-fA-F]{6}", color):
-        return f"#{color.lower()}"
+    if isinstance(color, str) and re.fullmatch("#?[0-9a-fA-F]{6}", color):
+        return f"#{color[-6:].lower()}"
     from PIL import ImageColor
 
     try:

@@ -31,9 +31,7 @@ class Typeface:
             path = max(_system_fonts(), key=lambda p: len(missing & _characters(p)), default="")
             if not path or missing.isdisjoint(_characters(path)):
                 character = chr(min(missing))
-                where = min(
-                    (text for text in texts if character in text), key=lambda t: (-len(t), t)
-                )
+                where = max(sorted(text for text in texts if character in text), key=len)
                 raise MissingGlyphError(
                     f"no installed font has {quote(character)} (U+{ord(character):04X} "
                     f"{unicodedata.name(character, 'unnamed')}), in {quote(where)}: "

@@ -90,10 +90,8 @@ class View:
         for cell, color in colored.items():
             ring, rim = place(grid.corners(*cell)), (shaded(color, 0.8), 0.5 * pen)
             if grid.is_round:
-                ring, rim = (
-                    _circle(_middle(ring), scale / 2),
-                    (outline_on(color), pen) if cell in outlined else rim,
-                )
+                ring = _circle(_middle(ring), scale / 2)
+                rim = (outline_on(color), pen) if cell in outlined else rim
             marks.append(Polygon(ring, color, *rim))
         for piece in () if grid.is_round else self._pieces:
             ink = outline_on(colored.get(next(iter(piece), ()), PAPER))

@@ -77,9 +77,8 @@ def write_sheet(
     kind = kind or _telling_kind(drawn)
     title = title and f"{title}: {len(drawn):,}"
     panels = [panel_of(shape, kind) for shape in drawn]
-    writing.write_picture(
-        path, sheet_pages(panels, title, writing.Options(paper=paper).paper_of(path))
-    )
+    pages = sheet_pages(panels, title, writing.Options(paper=paper).paper_of(path))
+    writing.write_picture(path, pages)
 
 
 def _telling_kind(shapes: list[Shape]) -> str:

@@ -11,6 +11,7 @@ from PIL import Image
 from tilewright._draw.colors import read_color
 from tilewright._errors import InputError, quote
 from tilewright._files.images import Raster
+from tilewright._puzzles.tile_match.stranding import Removal
 
 MAX_PIXELS = 8192**2
 
@@ -130,10 +131,9 @@ def common_colors(patches: Sequence[Patch]) -> list[str]:
     return [_spelled(color.tobytes()) for color in _by_frequency(patches)[:_LISTED_COLORS]]
 
 
-def repaint(
-    patches: Sequence[Patch], rule: Rule, cells: Sequence[Sequence[tuple[int, int]]]
-) -> None:
-    """Paint the background over each patch's cells, in its image."""
+def repaint(patches: Sequence[Patch], rule: Rule, removals: Sequence[Sequence[Removal]]) -> None:
+    """Paint the background over the cells that each patch loses, in its image."""
+    cells = [[removal.cell for removal in own] for own in removals]
 
     @cache
     def usual(raster: Raster | None) -> tuple[Patch, np.ndarray] | None:

@@ -164,7 +164,7 @@ def _save_png(repair: TileRepair, path: str, source: TileFile | None) -> None:
     from tilewright._puzzles.tile_match.art import repaint
 
     patch, rule = source.art
-    repaint([patch], rule, [[removal.cell for removal in repair.removals]])
+    repaint([patch], rule, [repair.removals])
     with replacing(path) as file:
         patch.raster.write(file)
 

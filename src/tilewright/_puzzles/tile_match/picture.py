@@ -47,12 +47,9 @@ def floor_page(repair: TileRepair, seed: int) -> Page:
     before = np.block([[laid() for _ in range(across)] for _ in range(across)])
     page = Page(2 * _FLOOR + 3 * _MARGIN, _TOP + _FLOOR + 40)
     count = plural(len(repair.removals), "cell")
-    for k, (floor, title, caption) in enumerate(
-        [
-            (before, "Before", LEGEND),
-            (np.where(before > 1, 0, before), "After", f"{count} uncolored"),
-        ]
-    ):
+    after = np.where(before > COLORED, UNCOLORED, before)
+    sides = [(before, "Before", LEGEND), (after, "After", f"{count} uncolored")]
+    for k, (floor, title, caption) in enumerate(sides):
         left = _MARGIN + k * (_FLOOR + _MARGIN)
         page.marks += _floor(floor, across, left)
         page.marks.append(Text(left + _FLOOR / 2, _TOP - 12, title, 15, bold=True))

@@ -64,9 +64,8 @@ def _on_border(check: SheetCheck, tile: int) -> int:
 
 def _reason(check: SheetCheck, removal: Removal) -> str:
     def laid(neighbor: Neighbor) -> str:
-        how = " mirrored" * neighbor.mirrored + f" turned {neighbor.degrees}°" * bool(
-            neighbor.degrees
-        )
+        how = " mirrored" * neighbor.mirrored
+        how += f" turned {neighbor.degrees}°" * bool(neighbor.degrees)
         return f"{neighbor.position}: tile {check.numbers[neighbor.tile]}{how}"
 
     patch, (row, col) = check.patches[removal.tile], removal.cell
@@ -119,8 +118,7 @@ def _save_art(check: SheetCheck, path: str) -> None:
             raise InputError(f"cannot write {target}: two of the images have that name")
         taken.add(target.casefold())
         check_writable(target, [file for file in check.sheet.files if file != images[raster]])
-    cells = [[removal.cell for removal in own] for own in files.by_tile(check.repair)]
-    art.repaint(check.patches, check.rule, cells)
+    art.repaint(check.patches, check.rule, files.by_tile(check.repair))
     for raster, target in targets.items():
         with replacing(target) as file:
             raster.write(file)

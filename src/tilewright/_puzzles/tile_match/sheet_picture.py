@@ -60,8 +60,7 @@ def floor_page(check: SheetCheck, seed: int) -> Page:
     room, top = max(width, _LEAST_WIDTH), 2 * _MARGIN
     page = Page(2 * room + 3 * _MARGIN, top + height + 80 * _DOT)
     marked = _marked(check, is_faded=False)
-    cells = [[removal.cell for removal in own] for own in files.by_tile(check.repair)]
-    art.repaint(check.patches, check.rule, cells)
+    art.repaint(check.patches, check.rule, files.by_tile(check.repair))
     after = [_on_paper(patch.colors_of(patch.samples)) for patch in check.patches]
     count = plural(len(check.repair.removals), "pixel")
     sides = [(marked, "Before", LEGEND), (after, "After", f"{count} repainted in the sheet")]

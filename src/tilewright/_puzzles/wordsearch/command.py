@@ -140,9 +140,8 @@ def wordsearch(
         with blaming(place, joint=""):
             puzzle = tw.WordSearch(found.for_puzzle(), title=its, **settings)
         lacks_clues = sheet.list == "clues" and not all(clue for _, clue in found.entries)
-        for note in (
-            found.notes + puzzle.notes + ["a word without a clue is shown itself"] * lacks_clues
-        ):
+        unclued = ["a word without a clue is shown itself"] * lacks_clues
+        for note in found.notes + puzzle.notes + unclued:
             say_note(place + note)
         models.append(model_of_search(puzzle))
     if seed is None:

@@ -103,11 +103,8 @@ def _possible_readings(
     usable = (layout.field.empty != WALL).reshape(-1, layout.field.width)[1:-2, 1:]
     field = Field(usable, list(range(len(DIRECTIONS))))
     lexicon = layout.lexicon
-    for code in (
-        *lexicon.words,
-        *lexicon.avoided.codes,
-        *(lexicon.rude.codes() if lexicon.rude else ()),
-    ):
+    rude = lexicon.rude.codes() if lexicon.rude else []
+    for code in lexicon.words + lexicon.avoided.codes + rude:
         starts, directions = field.places(code, grid)
         meter.spend(100_000 + 3000 * len(starts) * len(code))
         for start, step in zip(starts.tolist(), field.steps[directions].tolist(), strict=True):

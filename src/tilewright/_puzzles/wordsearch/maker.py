@@ -98,9 +98,9 @@ class Maker:
         lexicon = self._lexicon
         density = _DENSITY if len(lexicon.words) < _LONG_LIST else _LONG_LIST_DENSITY
         cells = self._letters / density + len(lexicon.message)
-        side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, *map(len, lexicon.words))
+        longest = max(map(len, lexicon.words))
+        side = max(math.ceil(math.sqrt(cells)), _SMALLEST_COMFORTABLE, longest)
         if self._outline:
-            longest = max(map(len, lexicon.words))
             sides = range(max(side, _SMALLEST_SHAPED) | 1, MAX_SIDE, 2)  # odd, for a sharp tip
             fields = ((side, self.square(side)) for side in sides)
             roomy = (s for s, its in fields if len(its.cells) >= cells and its.longest >= longest)

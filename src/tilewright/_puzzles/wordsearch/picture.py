@@ -128,9 +128,8 @@ class Printer:
 
         for share, size in _SHARING:
             block = listed(self._sheet.type_size or size)
-            if (left_over := (room - block.height) / rows) >= max(
-                share * cell, min(cell, _SMALL_CELL)
-            ):
+            left_over = (room - block.height) / rows
+            if left_over >= max(share * cell, min(cell, _SMALL_CELL)):
                 return [page(min(cell, left_over), block)]
         usual = self._sheet.type_size or _TEXT_SIZE
         rest = pagefuls(len(puzzle.words), lambda part: listed(usual, part), height)
@@ -193,9 +192,8 @@ class Printer:
 
     def _small_key(self, puzzle: Contents, number: int, width: float, height: float) -> Block:
         """The rings show the words, so these are listed only as the answers to clues."""
-        title = self._type.printable(
-            " · ".join(filter(None, [self._sheet.numbered(number), puzzle.title]))
-        )
+        parts = filter(None, [self._sheet.numbered(number), puzzle.title])
+        title = self._type.printable(" · ".join(parts))
         caption = Block([self._type.text(width / 2, 9, title, 9, width, bold=True)], 14)
         below = self._message(puzzle, True, width, 7)
         if self._sheet.form(puzzle.words) == "clues":
@@ -226,9 +224,8 @@ class Printer:
         size = round(min(0.7 * cell, max(0.4 * cell + 4.5, self._sheet.type_size or 0)), 1)
         for place, letter in letters.items():
             x, y = center(place)
-            room = (
-                0.72 if letter[1:].isalpha() else 0.88
-            ) * cell  # LL keeps clear of its neighbors.
+            # LL keeps clear of its neighbors.
+            room = (0.72 if letter[1:].isalpha() else 0.88) * cell
             ink = "#9aa5af" if is_key and place not in used else INK
             marks.append(self._type.text(x, y + 0.35 * size, letter, size, room, ink))
         return Block(marks, (len(puzzle.grid) + 0.5) * cell)

@@ -21,9 +21,8 @@ def book_text(puzzles: Sequence[Contents], show: str, sheet: Sheet) -> list[Text
     lines: list[Text] = []
     for side, write in (("puzzle", puzzle_text), ("key", _key_text)):
         for number, puzzle in enumerate(puzzles if show in (side, "both") else (), 1):
-            lines += [Text()] * 2 * bool(lines) + [Text(sheet.numbered(number))] * (
-                len(puzzles) > 1
-            )
+            lines += [Text()] * 2 * bool(lines)
+            lines += [Text(sheet.numbered(number))] * (len(puzzles) > 1)
             lines += write(puzzle, sheet)
     return lines
 

@@ -75,9 +75,8 @@ def _working_size(job: Job) -> Json:
 def _copies(job: Job) -> Json:
     copies = whole_number(job.request.get("copies"), "the number of copies", 1, _MOST_PUZZLES)
     model, run = model_of_search(_search(job.request)[0]), Run(checked(progress=job.report))
-    return {
-        "puzzles": list(map(_form, Book(model, run, _seed(job.request)).puzzles(copies, copies)))
-    }
+    puzzles = Book(model, run, _seed(job.request)).puzzles(copies, copies)
+    return {"puzzles": list(map(_form, puzzles))}
 
 
 def _seed(request: Json) -> int:
@@ -146,9 +145,8 @@ def _pdf(job: Job) -> Json:
     forms = get_or_none(request, "book", list) or [get(request, "puzzle", dict)]
     check_at_most(len(forms), _MOST_PUZZLES, "puzzles in a book")
     puzzles = list(map(_read_puzzle, forms))
-    check_at_most(
-        sum(len(p.grid) * len(p.grid[0]) for p in puzzles), _MOST_CELLS, "cells in a book"
-    )
+    cells = sum(len(puzzle.grid) * len(puzzle.grid[0]) for puzzle in puzzles)
+    check_at_most(cells, _MOST_CELLS, "cells in a book")
     options = Options(paper=get(request, "paper", str), sheet=get_or_none(request, "sheet", dict))
     return transfer.written("pdf", lambda path: files.save(puzzles, path, options)) | {"notes": []}
 

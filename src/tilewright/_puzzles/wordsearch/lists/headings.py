@@ -64,10 +64,8 @@ def header_columns(
 
     words, clues, others = map(columns, (_WORD_COLUMN, _CLUE_COLUMN, _OTHER_COLUMN))
     languages = columns(_LANGUAGE)
-    unknown = [
-        k for k, key in enumerate(keys) if key and k not in words + clues + others + languages
-    ]
-    known = len(words + clues + others + languages)
+    named = words + clues + others + languages
+    known, unknown = len(named), [k for k, key in enumerate(keys) if key and k not in named]
     is_plain = words and cells[words[0]][:1].isupper() and (clues or over_one_column)
     if len(words) > 1 or (known < len(unknown) and not is_plain) or known + len(unknown) < 2:
         return None

@@ -107,9 +107,8 @@ class _Reader:
             comment = _COMMENT.fullmatch(row) if comments <= most else None
             is_heading = headings.is_heading(_sole(row)) and colons <= most
             if comment or is_heading or headings.is_form(row):
-                (inner if kept else self.above).append(
-                    tidy(comment[1] if comment else _sole(row) or row)
-                )
+                text = tidy(comment[1] if comment else _sole(row) or row)
+                (inner if kept else self.above).append(text)
             else:
                 kept.append(row)
         self._rows = kept
@@ -150,9 +149,8 @@ class _Reader:
         if not self._first_stands_alone or len(rest) < 2:
             return False
         is_only_capital = not text.islower() and sum(map(str.islower, rest)) > 0.7 * len(rest)
-        is_longest = len(text.split()) > max(len(row.split()) for row in rest) + (
-            text == text.lower()
-        )
+        longest = max(len(row.split()) for row in rest)
+        is_longest = len(text.split()) > longest + (text == text.lower())
         return is_only_capital or is_longest or (text.isupper() and not any(map(str.isupper, rest)))
 
     def _under_header(self) -> list[Entry] | None:
@@ -265,9 +263,8 @@ class _Reader:
             )
         is_only_capital = not words[0].islower() and all(map(str.islower, words[1:]))
         is_only_capital |= words[0].isupper() and not any(map(str.isupper, words[1:]))
-        if headings.names_words(words[0]) or (
-            is_only_capital and len(words) > 3 and not self.above
-        ):
+        stands_out = is_only_capital and len(words) > 3 and not self.above
+        if headings.names_words(words[0]) or stands_out:
             self.result.notes.append(
                 f"{quote(words[0])} is read as a word; if it is a title, end it with a colon"
             )

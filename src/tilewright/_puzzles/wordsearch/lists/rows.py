@@ -216,9 +216,8 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
         return [e for w in words for e in zip(columns[w], columns[w + 1], strict=True) if e[0]]
     result.notes.append(f"column {words[0] + 1} is read as words, and {clues[0] + 1} as clues")
     usual = Counter(map(len, rows)).most_common(1)[0][0]
-    return pick_columns(
-        rows, words[0], clues[0], min(usual, *(len(r) for r in rows if r[1:])), mark, result
-    )
+    narrowest = min(usual, *(len(row) for row in rows if row[1:]))
+    return pick_columns(rows, words[0], clues[0], narrowest, mark, result)
 
 
 def pick_columns(
