@@ -35,7 +35,6 @@ def run(problem, policy, listing, splitter=None, ring_bits=10):
     """Return the count and the solutions in order. A splitter cuts the tree at random moments."""
     plan = Plan(tables_of(problem), listing, None, policy)
     searcher, waiting, count, found = Searcher(plan, ring_bits), [plan.root], 0, []
-    searcher.split_work = 0
     while waiting:
         searcher.start(waiting.pop(0))
         while not searcher.finished:
@@ -43,7 +42,7 @@ def run(problem, policy, listing, splitter=None, ring_bits=10):
             count += batch.found
             found += [tuple(array("i", packed)) for packed in batch.unpack()]
             if splitter and splitter.random() < 0.3:
-                waiting[:0] = searcher.split(splitter.randint(1, 3))
+                waiting[:0] = searcher.split(splitter.randint(1, 3), min_work=0)
     return count, found
 
 

@@ -65,7 +65,7 @@ class Searcher:
                 break
         return left
 
-    def split(self, most_levels: int) -> list[Subproblem]:
+    def split(self, most_levels: int, min_work: int | None = None) -> list[Subproblem]:
         """Give up the untried branches of the top levels that have been open for a while.
 
         In the order of the search they follow all that this searcher keeps, and one another.
@@ -77,7 +77,7 @@ class Searcher:
             return parts
         levels = arrays.levels[: self._status["depth"] + 1]
         age = self.work - levels["work_before"]
-        old = (age >= self.split_work) & (levels["tried"] > 0)
+        old = (age >= (self.split_work if min_work is None else min_work)) & (levels["tried"] > 0)
         node_shares = self._subproblem.node_share * np.cumprod(np.append([1], 1 / levels["degree"]))
         for depth in np.flatnonzero(old & (levels["tried"] < levels["stop"]))[:most_levels]:
             level, untried = levels[depth], self._untried(depth)
