@@ -151,8 +151,7 @@ class CheapestByParts:
         quotas = np.flatnonzero(is_quota)
         quotas = quotas[np.argsort(-remainder.holders[quotas], kind="stable")]
         quotas = quotas[np.unique(remainder.component[quotas], return_index=True)[1]]
-        label = np.full(remainder.options, -1)
-        label[remainder.entry_option] = remainder.component[remainder.entry_item]
+        label = remainder.option_components()
         order = np.argsort(label, kind="stable")
         label = label[order]
         taken, excluded = [remainder.taken], [self._tables.unusable]

@@ -18,9 +18,9 @@ def groups(remainder: Remainder) -> list[Ints]:
 
     The list is empty unless that gives at least two.
     """
-    part = np.full(remainder.options, -1)
-    part[remainder.entry_option] = remainder.component[remainder.entry_item]
-    _, part, sizes = np.unique(part, return_inverse=True, return_counts=True)
+    _, part, sizes = np.unique(
+        remainder.option_components(), return_inverse=True, return_counts=True
+    )
     part = np.where(sizes[part] > _FEW_OPTIONS, part, -1)
     order = np.argsort(part, kind="stable")
     found = np.split(remainder.position[order], np.flatnonzero(np.diff(part[order])) + 1)

@@ -68,20 +68,30 @@ class Remainder:
     @cached_property
     def component(self) -> Ints:
         """For each item, the first of those to which options connect it."""
-        root = np.arange(len(self.holders))
-        while True:
-            least = np.full(self.options, len(root))
-            np.minimum.at(least, self.entry_option, roots := root[self.entry_item])
-            if (least[self.entry_option] == roots).all():
-                return root
-            np.minimum.at(root, roots, least[self.entry_option])
-            while ((higher := root[root]) != root).any():
-                root = higher
+        return components(self.entry_option, self.entry_item, self.options, len(self.holders))
+
+    def option_components(self) -> Ints:
+        """For each option, the component of its items, or -1 if nothing constrains it."""
+        label = np.full(self.options, -1)
+        label[self.entry_option] = self.component[self.entry_item]
+        return label
 
     @cached_property
     def is_exclusive(self) -> Ints:
         """For each item, whether its options all rule one another out."""
         return np.asarray((self.upper == 1) & (self.colors == 0))
+
+
+def components(entry_option: Ints, entry_item: Ints, options: int, items: int) -> Ints:
+    root = np.arange(items)
+    while True:
+        least = np.full(options, items)
+        np.minimum.at(least, entry_option, roots := root[entry_item])
+        if (least[entry_option] == roots).all():
+            return root
+        np.minimum.at(root, roots, least[entry_option])
+        while ((higher := root[root]) != root).any():
+            root = higher
 
 
 def stable_order(numbers: Ints, bound: int) -> Ints:

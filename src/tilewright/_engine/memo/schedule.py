@@ -13,10 +13,9 @@ import numpy as np
 from tilewright._engine.memo.order import Lifetimes, lifetimes
 from tilewright._engine.memo.remainder import Remainder, index, stable_order
 from tilewright._kernels import compiled
-from tilewright._kernels.layout import Ints, Records
+from tilewright._kernels.layout import LANES, Ints, Records
 from tilewright._kernels.memo import state
 
-_LANES = 8
 _SUPPORT_SPACE = 1 << 13
 _FREE_BLOCKERS, _BLOCKERS_PER_ENTRY = 1 << 18, 4  # words; with more, no item is watched
 _LASTING = 0.8  # An item that is open for this share of its component's stages goes in the key.
@@ -85,7 +84,7 @@ class Schedule:
         """Make the masks of the next stage."""
         first, stop = self.starts[number : number + 2]
         moves = stop - first + 1
-        stride = moves + _LANES - 1 & -_LANES
+        stride = moves + LANES - 1 & -LANES
         bits = np.zeros((3, stride * self.words), np.int64)
         sizes = self.words, moves, stride, self.key_bits, _SUPPORT_SPACE
         shape = np.array([(*sizes, 0)], state.SHAPE)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright._engine.memo.remainder import components
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.narrowing import Narrowing
 
@@ -19,7 +20,8 @@ def has_odd_one_out(narrowing: Narrowing, cells: Ints) -> bool:
     points, fits = narrowing.lattice.points[cells], narrowing.fits(cells)
     _, numbers, counts = np.unique(points.ravel(), return_inverse=True, return_counts=True)
     numbers = numbers.reshape(points.shape)
-    on_rim, parts = counts[numbers] % 2 == 1, _parts(numbers)
+    on_rim, owners = counts[numbers] % 2 == 1, np.indices(points.shape)[0]
+    parts = components(owners.ravel(), numbers.ravel(), len(cells), len(counts))[numbers[:, 0]]
     narrowing.work += points.size
     for color in colors:
         can_have, can_lack = fits @ (patterns == color), fits @ (patterns != color)
@@ -27,19 +29,3 @@ def has_odd_one_out(narrowing: Narrowing, cells: Ints) -> bool:
         if (np.bincount(parts, (on_rim & can_have).sum(axis=1))[~is_open] % 2).any():
             return True
     return False
-
-
-def _parts(points: Ints) -> Ints:
-    """Give the same number to cells that are connected by their points."""
-    parent = list(range(points.size))
-
-    def root(point: int) -> int:
-        while parent[point] != point:
-            parent[point] = parent[parent[point]]
-            point = parent[point]
-        return point
-
-    for first, *others in points.tolist():
-        for other in others:
-            parent[root(other)] = root(first)
-    return np.array([root(point) for point in points[:, 0].tolist()])
