@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _MOST_MOVES = 1 << 19  # that are traced at once
-_FREE_SHARE, _MOST_GROWTH = 0.02, 50  # The first is of the patience.
+_FREE_SHARE, _MOST_GROWTH = 0.01, 3  # The first is of the patience.
 _BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
 
@@ -152,18 +152,20 @@ def _attempt(
     totals: list[int] = []  # the work before each stage
     earlier = sweep.work  # of other runs
 
-    def feared_growth() -> float:
+    def feared_work(likely: float) -> float:
         """Early stages that have been growing are likely to go on so."""
         totals.extend([sweep.work] * (sweep.done + 1 - len(totals)))
-        so_far, before = sweep.work + sweep.stage_work, totals[3 * (sweep.done + 1) // 4]
-        if so_far < _FREE_SHARE * patience or not before or sweep.ends:
-            return 1
-        growth = min(max(1, 0.75 * so_far / before), _MOST_GROWTH)
-        return float(growth ** max(0, 2 - 4 * sweep.done / schedule.stages))
+        so_far, before = sweep.work_so_far, totals[3 * (sweep.done + 1) // 4]
+        if sweep.ends:
+            return max(so_far, sweep.work + sweep.ends.least_work)
+        if so_far < _FREE_SHARE * patience or not before:
+            return likely
+        growth = min(so_far / before, _MOST_GROWTH)
+        return float(likely * growth ** max(0, 2 - 4 * sweep.done / schedule.stages))
 
     def pause() -> None:
         task.check()
-        if (likely := sweep.likely_work) * feared_growth() > patience:
+        if feared_work(likely := sweep.likely_work) > patience:
             raise _TooSlowError
         if sweep.ends:
             task.done, task.likely_work = sweep.ends.work / likely, likely - earlier

@@ -33,6 +33,7 @@ class BothEnds:
         self.stalls = stalls  # the runs in a row that ended before they could take a step
         self.steps = self.work = 0
         self.likely_work = 1.0
+        self.least_work = 0.0  # the same, but without the lists until there is a firm guess at them
         self._total = 0  # the solutions that have crossed from the front so far
         self._graph: Graph | None = None
         self._checksum = 0
@@ -65,8 +66,8 @@ class BothEnds:
 
         def report(work: int, share: float) -> None:
             self.work += work
-            self.likely_work = self.work / (share * _GRAPH_SHARE) if share else self.likely_work
-            self.likely_work = max(self.likely_work, self.work)
+            self.least_work = max(self.work / share if share else self.least_work, self.work)
+            self.likely_work = max(self.least_work / _GRAPH_SHARE, 1)
             pause()
 
         graph = Graph(
@@ -88,7 +89,7 @@ class BothEnds:
             share = paths[self.steps] / paths[-1]
             self.likely_work = max(self.likely_work, self.work)
             if share > _FIRM_SHARE:
-                self.likely_work = earlier + (self.work - earlier) / share
+                self.likely_work = self.least_work = earlier + (self.work - earlier) / share
         return self._total
 
     def _begin(self, graph: Graph, steps: int, most_words: int, threads: int) -> None:

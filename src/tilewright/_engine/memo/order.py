@@ -71,7 +71,6 @@ class Orders:
     def __init__(self, remainder: Remainder) -> None:
         self.remainder, items = remainder, len(remainder.holders)
         self._lists = index(remainder.entry_option, remainder.entry_item, remainder.options, items)
-        self._doubt = np.log2(np.maximum(np.maximum(remainder.upper, 1) + 1, remainder.colors))
         reach = np.diff(self._lists["option_start"])[remainder.entry_option]
         self._spread = np.bincount(remainder.entry_item, reach, items)
         self.first = self._grow(remainder.lower > 0, _NOTHING, 0.0)
@@ -121,7 +120,7 @@ class Orders:
         arrays = Ordering(
             **self._lists,
             **{name: np.zeros(len(may_lead) + 1, np.int32) for name in scratch},
-            doubt=self._doubt,
+            doubt=remainder.doubt,
             may_lead=may_lead.astype(np.int32),
             starts=starts,
             left=remainder.holders.astype(np.int32),

@@ -77,6 +77,11 @@ class Remainder:
         return label
 
     @cached_property
+    def doubt(self) -> Ints:
+        """For each item, the bits that its state may take."""
+        return np.asarray(np.log2(np.maximum(np.maximum(self.upper, 1) + 1, self.colors)))
+
+    @cached_property
     def is_exclusive(self) -> Ints:
         """For each item, whether its options all rule one another out."""
         return np.asarray((self.upper == 1) & (self.colors == 0))

@@ -20,6 +20,9 @@ _SUPPORT_SPACE = 1 << 13
 _FREE_BLOCKERS, _BLOCKERS_PER_ENTRY = 1 << 18, 4  # words; with more, no item is watched
 _LASTING = 0.8  # An item that is open for this share of its component's stages goes in the key.
 _FEWEST_KEY_BITS = 3
+# Fitted to sixty sweeps: how the logarithm of a stage's work follows each bit of doubt.
+_RISE, _FALL, _MOST_RISE = 0.1, 1.0, 10
+_SAMPLED_STAGES = 64
 MOST_KEY_BITS = 20  # The table that merges keys should stay in the cache.
 
 
@@ -94,6 +97,24 @@ class Schedule:
         )
         compiled.prepare(self._fields, masks, first, stop, self._may_watch, watching)
         return masks
+
+    def later_cost(self, number: int) -> float:
+        """Guess what the stages after this one cost, in times this one."""
+        later = self._doubts[number + 1 :]
+        change = later[:: 1 + len(later) // _SAMPLED_STAGES] - self._doubts[number]
+        growth = np.minimum(np.where(change > 0, _RISE, _FALL) * change, math.log(_MOST_RISE))
+        return float(np.exp(growth).sum() * len(later) / max(1, len(change)))
+
+    @cached_property
+    def _doubts(self) -> Ints:
+        """The doubt before each stage, by the model that the order was grown with."""
+        fields, remainder = self._fields, self._remainder
+        item = fields.entry_item[fields.item_entries]
+        holders, decided = remainder.holders[item], np.arange(len(item)) - fields.item_start[item]
+        before, after = (np.sqrt(k * (holders - k)) for k in (decided, decided + 1))
+        stage = np.searchsorted(self.starts, fields.entry_option[fields.item_entries], "right")
+        change = 2 * remainder.doubt[item] * (after - before) / holders
+        return np.cumsum(np.bincount(stage, change, self.stages + 1))[:-1]
 
     @cached_property
     def digest(self) -> str:

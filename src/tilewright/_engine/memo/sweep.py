@@ -21,7 +21,6 @@ from tilewright._kernels.memo.state import LIMB_BITS, Edges, Layer, Scratch, Sta
 _CHUNK_WORDS = 1 << 15  # of new nodes, between two looks at the clock
 _CHUNK_ENTRIES = 1 << 18
 _SCRATCH_BYTES = 8 << 20
-_TAPER = 0.75  # The stages to come cost about this share of the current one, on average.
 # A layer this large, with so many keys to a node, this early, shows that a graph would pay.
 _DENSE_ENTRIES, _DENSE_KEYS, _EARLY = 1 << 16, 6, 0.6
 _LEAST_GAIN = 3  # of entries over the nodes of the graph, up to that layer
@@ -87,7 +86,9 @@ class Sweep:
         """A guess at the work of the whole sweep."""
         if self.ends:
             return self.work + self.ends.likely_work
-        return self.work + self.stage_work * (1 + _TAPER * (self.schedule.stages - self.done - 1))
+        later, own = self.schedule.stages - self.done - 1, self.stage_work - STAGE_WORK
+        cost = self.schedule.later_cost(self.done) if own > STAGE_WORK and later > 0 else later
+        return self.work + self.stage_work + STAGE_WORK * later + own * cost
 
     @property
     def work_so_far(self) -> int:
