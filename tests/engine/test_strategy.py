@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,16 +16,19 @@ from support.oracle import Case, all_pairs, dominoes, endless, queens, random_cl
 from support.pacing import AMPLE, run_out_of_time
 
 import tilewright as tw
+from bench import instances
 from tilewright._engine import early_look, listing_lead, strategy
 from tilewright._engine.cover_job import CoverJob
 from tilewright._engine.memo import attempt
+from tilewright._engine.memo.sweep import Sweep
 from tilewright._engine.outside import process
 from tilewright._engine.reasoning import rounds, solvers
 from tilewright._engine.reasoning.modular import ModularWeights
 from tilewright._engine.reasoning.presolve import presolve
-from tilewright._engine.running.ledger import Task
+from tilewright._engine.running.ledger import BriefTask, Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import Settings
+from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import WORK_PER_SECOND, Searcher
 from tilewright._engine.terms import Formula, Term
 from tilewright._model.problem import tables_of
@@ -210,6 +214,55 @@ def test_a_count_is_right_after_an_early_sweep_is_given_up(monkeypatch):
     monkeypatch.setattr(early_look.EarlyLook, "favors_sweep", favor_once_begun)
     monkeypatch.setattr(attempt, "attempt_sweep", lambda *a, **k: tried.append(1) or real(*a, **k))
     assert (tw.count(queens(12)), len(tried)) == (14200, 1)
+
+
+@pytest.mark.parametrize(("seconds", "on_this_thread"), [(math.inf, [True]), (-1, [True, False])])
+def test_a_brief_sweep_needs_no_other_thread_unless_it_lasts(monkeypatch, seconds, on_this_thread):
+    def favor(self, share_left):
+        self.patience = WORK_PER_SECOND / 20
+        return True
+
+    def sweep(*arguments, real=attempt.attempt_sweep, **settings):
+        tried.append(threading.current_thread() is threading.main_thread())
+        return real(*arguments, **settings)
+
+    tried = []
+    monkeypatch.setattr(strategy, "_OPENING_WORK", 10**14)
+    monkeypatch.setattr(early_look.EarlyLook, "favors_sweep", favor)
+    monkeypatch.setattr(attempt, "attempt_sweep", sweep)
+    monkeypatch.setattr(BriefTask, "SECONDS", seconds)
+    assert (tw.count(dominoes(10, 10)), tried) == (258584046368, on_this_thread)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        partial(instances.packing, (10, 6), instances.PENTOMINOES),
+        partial(instances.packing, (8, 8), instances.TETROMINOES, each_once=False),
+        partial(instances.grid_colorings, 5, 4),
+        partial(instances.some_triples, 27, 0.09),
+        partial(instances.regular_graphs, 14, 3),
+        partial(instances.skolem, 12),
+    ],
+    ids=lambda lines: lines.func.__name__,
+)
+def test_a_sweep_is_kept_if_it_will_win_and_dropped_early_if_not(monkeypatch, tmp_path, lines):
+    def swept(patience):
+        settings = {"memory": 1 << 30, "threads": 1, "patience": patience}
+        return attempt.attempt_sweep(plan, plan.root, Task(), **settings), sweeps[-1].work_so_far
+
+    def run(sweep, pause, real=Sweep.run):
+        sweeps.append(sweep)
+        real(sweep, pause)
+
+    (tmp_path / "p.dlx").write_text("\n".join(lines()))
+    plan, sweeps = Plan(tables_of(tw.load(tmp_path / "p.dlx")), False, None), []
+    monkeypatch.setattr(Sweep, "run", run)
+    monkeypatch.setattr(attempt, "SETUP_WORK", 0)
+    whole, work = swept(math.inf)
+    assert swept(4 * work)[0].count == whole.count > 0
+    result, wasted = swept(work / 4)
+    assert result.needs_patience and wasted < work / 10
 
 
 def test_a_search_that_is_still_in_its_first_branch_stakes_little_on_a_sweep(monkeypatch):

@@ -12,7 +12,7 @@ from tilewright._engine.early_look import EarlyLook
 from tilewright._engine.parts import CoverPart
 from tilewright._engine.running.background import run_task
 from tilewright._engine.running.dispatcher import Dispatcher
-from tilewright._engine.running.ledger import Ledger, Task
+from tilewright._engine.running.ledger import BriefTask, Ledger, Task
 from tilewright._engine.running.run import Run
 from tilewright._engine.search.searcher import WORK_PER_SECOND
 from tilewright._engine.search.stream import LARGE_ENTRIES
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tilewright._engine.isomorphism.techniques import CountBySymmetry
 
 # When a sweep is considered, in times the opening. A guess at a search's length is often too low.
-_LOOKS = (1, 30, 300, 3000, 30_000)
+_LOOKS = (1, 5, 30, 300, 3000, 30_000)
 _SHORT_SEARCH = 8  # times the opening
 _SURVEY_SHARE = 0.04
 _LEAST_SURVEY_SECONDS, _MOST_SURVEY_SECONDS = 0.008, 2.0
@@ -32,6 +32,8 @@ _WORTH_A_SURVEY, _LONG_SECONDS = 2 * WORK_PER_SECOND, 0.1  # Below both, the pac
 _LEAST_PATIENCE = 0.2  # of the time so far
 _MOST_PATIENCE = 2  # times what the search needs at its recent pace
 _MOST_OVERGUESS = 6
+_BRIEF_WORK = 0.8 * BriefTask.SECONDS * WORK_PER_SECOND  # of patience
+_EARLY_TRIAL = 1.5  # An early sweep counts as tried with so many times its patience.
 _WORTH_STARTING_OVER = 0.7  # of the work that is left
 
 
@@ -145,9 +147,11 @@ class CountingLead(Lead):
                 self._job.searchers = dispatcher.workers.size
             if early.patience:
                 searchers, self._seconds = self._job.searchers, early.seconds
-                self._tried[0] = max(self._tried[0], early.guess * searchers)
+                self._tried[0] = max(self._tried[0], _EARLY_TRIAL * early.patience * searchers)
                 dispatcher.ledger = self._on_trial(dispatcher.ledger, 0, early.patience * searchers)
                 self._run.tell("trying memo in place of the search")
+                if early.patience < _BRIEF_WORK and settings.checkpoint is None:
+                    dispatcher.try_briefly()
 
     def _work(self, seconds: float) -> None:
         began, was_sweeping = time.monotonic(), self._is_sweeping()

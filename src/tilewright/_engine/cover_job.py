@@ -14,7 +14,7 @@ import numpy as np
 
 from tilewright._engine.division import divide
 from tilewright._engine.parts import CoverPart, read_part
-from tilewright._engine.running.ledger import Job, Task
+from tilewright._engine.running.ledger import BriefTask, Job, Task
 from tilewright._engine.running.memory import table_budget
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.running.settings import Settings
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _FIRST_SLICE_WORK = SLICE_WORK // 32  # Slices double, so that a pace is known early.
 _MINOR_SHARE = 0.02  # of the work, for all the terms after the first
 _MOST_HALVINGS = 40
+# A brief sweep has no time to touch much of this, and asking what is free would take longer.
+_BRIEF_MEMORY = 256 << 20
 _LARGEST_FACTORS, _SLOW_FACTOR_SECONDS = 8, 0.2  # These get checkpoints of their own.
 _WEIGHED_AT_ONCE = 16  # solutions. Each may take milliseconds.
 
@@ -209,6 +211,7 @@ class CoverJob(Job[CoverPart]):
             patience = survey.search_work(term, plan, 10 * SLICE_WORK, task.check) / self.searchers
         forecast = self._forecasts.pop(part.term, None) if part.instead else None
         file = self.side_files.of(part, self._digest_of(part)) if self.side_files else None
+        is_brief = isinstance(task, BriefTask) and memory_limit is None
         while not self._sweeping.acquire(timeout=POLL_SECONDS):
             task.check()
         try:
@@ -216,7 +219,7 @@ class CoverJob(Job[CoverPart]):
                 plan,
                 clues,
                 task,
-                memory=table_budget(memory_limit),
+                memory=_BRIEF_MEMORY if is_brief else table_budget(memory_limit),
                 threads=self._threads,
                 patience=patience,
                 orders=forecast.orders if forecast else None,

@@ -13,8 +13,8 @@ _WORTH_A_FORECAST = 25  # times its work
 # A young search's pace may be far off, so then a sweep must look many times better.
 _LEAST_DOUBT, _SURE_SECONDS = 2, 0.007
 _START_SECONDS, _MOST_SLOWNESS = 0.0005, 2
-_MOST_RISKED = 30  # times the search so far
-_LEEWAY, _LEAST_PATIENCE = 5, WORK_PER_SECOND / 50  # The first is times the forecast.
+_MOST_RISKED = 50  # times the search so far
+_LEEWAY, _LEAST_PATIENCE = 5, WORK_PER_SECOND / 20  # The first is times the forecast.
 _SHORT_WORK = 2 * WORK_PER_SECOND
 
 
@@ -29,7 +29,7 @@ class EarlyLook:
         self._worth = _WORTH_A_FORECAST * price if is_small and not term.is_listed else math.inf
         self._least_work = 0.0
         self.patience = 0.0  # for the sweep, once that is favored
-        self.seconds = self.guess = 0.0  # the search so far, and its work to come on each thread
+        self.seconds = 0.0  # of the search so far
 
     def favors_sweep(self, share_left: float) -> bool:
         now, searchers = time.monotonic(), self._job.searchers
@@ -37,8 +37,8 @@ class EarlyLook:
         most = _START_SECONDS + _MOST_SLOWNESS * self._job.searched / WORK_PER_SECOND
         self.seconds = min(max(now - self._began, 1e-6), most)
         done = max(1 - share_left / self._share, 1e-30)
-        self.guess = self.seconds * WORK_PER_SECOND * (1 - done) / done / searchers
-        if self.guess > self._worth:
+        guess = self.seconds * WORK_PER_SECOND * (1 - done) / done / searchers
+        if guess > self._worth:
             forecast = self._job.forecast(0)
             self._began += time.monotonic() - now
             self._least_work = forecast.least_work
@@ -46,11 +46,9 @@ class EarlyLook:
             sure, likely = forecast.sure_work, forecast.likely_work
             # The guess has no bound while the first branch lasts, so what is risked must have one.
             is_small = likely < _MOST_RISKED * self.seconds * WORK_PER_SECOND
-            if is_small and _LEAST_DOUBT * sure + doubt * likely < self.guess:
-                self.patience = min(
-                    self.guess / _LEAST_DOUBT, _LEEWAY * (sure + likely) + _LEAST_PATIENCE
-                )
-                self.guess = min(self.guess, 4 * self.patience)  # so that a long search tries again
+            if is_small and _LEAST_DOUBT * sure + doubt * likely < guess:
+                most = _LEEWAY * (sure + likely) + _LEAST_PATIENCE
+                self.patience = min(guess / _LEAST_DOUBT, most)
         return self.patience > 0
 
     def rules_out_sweep(self, work: float) -> bool:

@@ -20,6 +20,7 @@ from tilewright._model.storage import Storage
 from tilewright._model.tables import Tables
 
 _FEW_BYTES = 1 << 16  # of solutions
+_MOST_COUNTED_ENTRIES = 4096  # A glance at a larger problem seldom finishes a count.
 
 
 class ProblemModel(CoverModel[Any]):
@@ -76,7 +77,8 @@ class ProblemModel(CoverModel[Any]):
 
     def glance(self, run: Run, limit: int) -> Batch | None:
         storage = self.storage
-        if not may_glance(run, len(storage.entry_item)):
+        entries = len(storage.entry_item)
+        if not may_glance(run, entries) or (not limit and entries > _MOST_COUNTED_ENTRIES):
             return None
         is_built = self.force or self.forbid or storage.cached_tables
         arrays = self.term(None, int).tables.arrays if is_built else storage.arrays()

@@ -8,14 +8,15 @@ from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.sweep import STAGE_WORK
 from tilewright._engine.search.plan import Plan, Subproblem
 
+_COLOR_COST = 20  # The model understates colors, which are all in doubt from their first use.
 _LEAST_SHARE = 0.75  # of the logarithm of an order's cost, that a better order leaves
 
 
 class Forecast:
     def __init__(self, plan: Plan, clues: Subproblem) -> None:
-        self.orders = Orders(Remainder(plan, clues))
+        self.orders = Orders(remainder := Remainder(plan, clues))
         cost, order = self.orders.first
         cost = min(cost, MOST_COST)
         self.sure_work = SETUP_WORK * len(plan.tables.entry_item) + STAGE_WORK * len(order)
-        self.likely_work = likely_work(cost)
+        self.likely_work = likely_work(cost) * (_COLOR_COST if remainder.colors.any() else 1)
         self.least_work = math.exp(_LEAST_SHARE * cost)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
-from tilewright._engine.running.ledger import AnyPart, Job, Ledger, Task
+from tilewright._engine.running.ledger import AnyPart, BriefTask, Job, Ledger, Task
 from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._errors import InputError, Stopped
 
@@ -112,6 +112,11 @@ class Dispatcher(Generic[AnyPart]):
         while self.ledger.parts and not (task.is_over() or task.cancelled):
             part = self.ledger.parts[-1]
             self.ledger = self.ledger.settled(part, *self._job.advance(part, task))
+
+    def try_briefly(self) -> None:
+        """Do the next part on the calling thread, or leave it whole if it proves too long."""
+        part = self.ledger.parts[-1]
+        self.ledger = self.ledger.settled(part, *self._job.do_task(part, BriefTask()))
 
     def work(self, seconds: float = math.inf) -> None:
         """Have the workers count until nothing is left, or so much time has passed.

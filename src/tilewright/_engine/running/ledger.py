@@ -55,6 +55,19 @@ class Task:
             raise NoResultError
 
 
+class BriefTask(Task):
+    """A task for the calling thread. It cancels itself before any limit could matter."""
+
+    SECONDS = 0.1
+
+    def __init__(self) -> None:
+        super().__init__(self.SECONDS)
+
+    def check(self) -> None:
+        self.cancelled = self.is_over()
+        super().check()
+
+
 class Job(ABC, Generic[AnyPart]):
     """The count is the sum of the terms' totals, divided. A job can be pickled."""
 
