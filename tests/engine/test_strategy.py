@@ -32,6 +32,7 @@ from tilewright._engine.search.plan import Plan
 from tilewright._engine.search.searcher import WORK_PER_SECOND, Searcher
 from tilewright._engine.terms import Formula, Term
 from tilewright._model.problem import tables_of
+from tilewright._puzzles.cover import examples
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_TEST_ROUNDS", 4))
 TECHNIQUES = {technique.__name__: technique for technique in rounds.TECHNIQUES}
@@ -243,10 +244,13 @@ def test_a_brief_sweep_needs_no_other_thread_unless_it_lasts(monkeypatch, second
         partial(instances.some_triples, 27, 0.09),
         partial(instances.regular_graphs, 14, 3),
         partial(instances.skolem, 12),
+        partial(examples.queens, 13),
     ],
     ids=lambda lines: lines.func.__name__,
 )
-def test_a_sweep_is_kept_if_it_will_win_and_dropped_early_if_not(monkeypatch, tmp_path, lines):
+def test_a_sweep_is_kept_if_it_will_win_by_far_and_dropped_early_if_not(
+    monkeypatch, tmp_path, lines
+):
     def swept(patience):
         settings = {"memory": 1 << 30, "threads": 1, "patience": patience}
         return attempt.attempt_sweep(plan, plan.root, Task(), **settings), sweeps[-1].work_so_far
@@ -260,7 +264,7 @@ def test_a_sweep_is_kept_if_it_will_win_and_dropped_early_if_not(monkeypatch, tm
     monkeypatch.setattr(Sweep, "run", run)
     monkeypatch.setattr(attempt, "SETUP_WORK", 0)
     whole, work = swept(math.inf)
-    assert swept(4 * work)[0].count == whole.count > 0
+    assert swept(6 * work)[0].count == whole.count > 0
     result, wasted = swept(work / 4)
     assert result.needs_patience and wasted < work / 10
 

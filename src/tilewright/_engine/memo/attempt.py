@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright._engine.memo.factors import factors
+from tilewright._engine.memo.growth import Growth
 from tilewright._engine.memo.order import Orders
 from tilewright._engine.memo.remainder import Remainder
 from tilewright._engine.memo.saving import resumed, run_saving
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 SETUP_WORK, _SETUP_BYTES = 3000, 150  # for each entry
 _MOST_MOVES = 1 << 19  # that are traced at once
-_FREE_SHARE, _MOST_GROWTH = 0.01, 3  # The first is of the patience.
+_FREE_SHARE = 0.01  # of the patience, within which growth says little
 _BRIEF_SECONDS = 0.05  # A sweep this short has had little memory to free.
 _HALVING_COST = 4  # Halving goes on until the halves fit, and they repeat much of one another.
 
@@ -149,23 +150,17 @@ def _attempt(
         sweep = Sweep(schedule, memory, 1 if keep else threads, keep)
     else:
         return Attempt()
-    totals: list[int] = []  # the work before each stage
-    earlier = sweep.work  # of other runs
-
-    def feared_work(likely: float) -> float:
-        """Early stages that have been growing are likely to go on so."""
-        totals.extend([sweep.work] * (sweep.done + 1 - len(totals)))
-        so_far, before = sweep.work_so_far, totals[3 * (sweep.done + 1) // 4]
-        if sweep.ends:
-            return max(so_far, sweep.work + sweep.ends.least_work)
-        if so_far < _FREE_SHARE * patience or not before:
-            return likely
-        growth = min(so_far / before, _MOST_GROWTH)
-        return float(likely * growth ** max(0, 2 - 4 * sweep.done / schedule.stages))
+    earlier, growth = sweep.work, Growth(schedule.stages)  # The first is of other runs.
 
     def pause() -> None:
         task.check()
-        if feared_work(likely := sweep.likely_work) > patience:
+        likely = feared = sweep.likely_work
+        growth.note(sweep.done, sweep.work, sweep.work + sweep.stage_work)
+        if sweep.ends:
+            feared = sweep.work + sweep.ends.likely_work * sweep.ends.growth.feared
+        elif sweep.work_so_far > _FREE_SHARE * patience:
+            feared *= growth.feared
+        if feared > patience:
             raise _TooSlowError
         if sweep.ends:
             task.done, task.likely_work = sweep.ends.work / likely, likely - earlier

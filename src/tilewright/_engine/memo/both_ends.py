@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tilewright._engine.memo.graph import Bound, Graph, Level
+from tilewright._engine.memo.growth import Growth
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.memo.sweep_threads import SweepThreads
 from tilewright._engine.running.memory import return_freed_memory
@@ -18,8 +19,8 @@ _CHUNK_READS = 1 << 19  # between two looks at the clock
 _CHUNK_WORDS = 1 << 21
 _RANGES_PER_THREAD, _FEWEST_VERTICES = 16, 64
 _SLACK = 0.2  # Lists that have served are cleared out whenever the words have grown by this share.
-_READ_WORK = 8
-_GRAPH_SHARE = 0.2  # of all the work, as a first guess
+_READ_WORK, _PATH_WORK = 8, 0.3
+_EVEN_KEY_BITS = 14  # The lists then cost about what the graph does, and twice that for two more.
 _FIRM_SHARE = 0.02  # of the paths. The work of fewer says little about the rest.
 
 
@@ -33,7 +34,7 @@ class BothEnds:
         self.stalls = stalls  # the runs in a row that ended before they could take a step
         self.steps = self.work = 0
         self.likely_work = 1.0
-        self.least_work = 0.0  # the same, but without the lists until there is a firm guess at them
+        self.growth = Growth(0)  # of its graph
         self._total = 0  # the solutions that have crossed from the front so far
         self._graph: Graph | None = None
         self._checksum = 0
@@ -63,16 +64,17 @@ class BothEnds:
 
         Raise OverflowError if the count of some entry needs more than one limb.
         """
+        lists = 2 ** ((schedule.key_bits - _EVEN_KEY_BITS) / 2)
 
         def report(work: int, share: float) -> None:
             self.work += work
-            self.least_work = max(self.work / share if share else self.least_work, self.work)
-            self.likely_work = max(self.least_work / _GRAPH_SHARE, 1)
+            self.likely_work = self.work * (1 + lists) / share if share else self.likely_work
+            self.likely_work = max(self.likely_work, self.work)
             pause()
 
-        graph = Graph(
-            schedule, bound, memory - sum(part.nbytes for part in self._saved), workers, report
-        )
+        self.growth = Growth(schedule.stages)
+        memory -= sum(part.nbytes for part in self._saved)
+        graph = Graph(schedule, bound, memory, workers, self.growth, report)
         return_freed_memory()
         levels = list(enumerate(graph.levels[:-1]))
         steps = [(False, *level) for level in levels] + [(True, *level) for level in levels[::-1]]
@@ -80,6 +82,7 @@ class BothEnds:
         paths = np.cumsum([0, *(graph.paths[number][int(side)] for side, number, _ in steps)])
         self._begin(graph, len(steps), int(paths[-1]), workers.threads)
         earlier, paths, kept = self.work, paths - paths[self.steps], self._used
+        self.likely_work = max(1, earlier + _PATH_WORK * float(paths[-1]))
         for is_front, _, level in steps[self.steps :]:
             room = self._room - self._used
             if self._used - kept > min(_SLACK * kept + _CHUNK_WORDS, room / 4):
@@ -89,7 +92,7 @@ class BothEnds:
             share = paths[self.steps] / paths[-1]
             self.likely_work = max(self.likely_work, self.work)
             if share > _FIRM_SHARE:
-                self.likely_work = self.least_work = earlier + (self.work - earlier) / share
+                self.likely_work = earlier + (self.work - earlier) / share
         return self._total
 
     def _begin(self, graph: Graph, steps: int, most_words: int, threads: int) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright._engine.memo.growth import Growth
 from tilewright._engine.memo.next_nodes import MOST_NODES, NO_WORDS, WATCHED_NODES, NextNodes
 from tilewright._engine.memo.schedule import Schedule
 from tilewright._engine.memo.sweep_threads import SweepThreads
@@ -59,6 +60,7 @@ class Graph:
         bound: Bound,
         memory: int,
         workers: SweepThreads,
+        growth: Growth,
         report: Callable[[int, float], object],
     ) -> None:
         assert schedule.key_rule is not None
@@ -67,7 +69,7 @@ class Graph:
         self.levels: list[Level] = []  # from the end, which is in none of them
         self.spare_keys = schedule.spare_keys()
         self.size = 1
-        stages = self._find_edges(schedule.anew(), bound, workers, report)
+        stages = self._find_edges(schedule.anew(), bound, workers, growth, report)
         to_end = self._reduce(stages, report)
         self._divide(to_end, report)
 
@@ -91,6 +93,7 @@ class Graph:
         schedule: Schedule,
         bound: Bound,
         workers: SweepThreads,
+        growth: Growth,
         report: Callable[[int, float], object],
     ) -> list[_Edges]:
         stages, states, nodes = [], np.zeros(schedule.words - 1, np.int64), 1
@@ -100,7 +103,7 @@ class Graph:
             labels = stage.sets[:: schedule.words] | stage.adds[:: schedule.words]
             old, runs = Layer(states, NO_WORDS, np.ones(nodes, np.int32), NO_WORDS), []
             self._take(*old)
-            new, before = NextNodes(stage, 0, self.need), done
+            new, before, later = NextNodes(stage, 0, self.need), done, schedule.later_cost(number)
             for edges, work in new.edges_from(old, nodes, workers, _CHUNK_WORDS):
                 if count := len(edges.source):
                     first, last = int(edges.source[0]), int(edges.source[-1])
@@ -112,8 +115,10 @@ class Graph:
                 if number < bound.stages and new.count > bound.nodes:
                     raise MemoryError
                 done += work
-                last_stage = max(done - before, done / (number + 1))
-                report(work, 0.7 * done / (done + last_stage * (schedule.stages - number - 1)))
+                growth.note(number, before, done)
+                left = later * max(done - before, done / (number + 1))
+                spent = done + number * _STAGE_WORK
+                report(work, 0.7 * spent / (spent + left))
             report(_STAGE_WORK, 0)
             stages.append(_Edges(nodes, runs))
             states, nodes = new.nodes[: new.count * (schedule.words - 1)].copy(), new.count
