@@ -15,13 +15,14 @@ import igraph
 import pytest
 from support import SAMPLES
 from support.oracle import QUEENS_15, Case, dominoes, queens
-from support.pacing import command_after
+from support.pacing import command_after, count_by_symmetry
 from support.processes import running, total_in, wait_for
 from support.symmetric import bliss_group, classes, latin, round_robin, solved_planted, triples
 
 import tilewright as tw
 from tilewright._engine import classes as class_verbs
 from tilewright._engine import counting_lead, sampling
+from tilewright._engine.counting_lead import CountingLead
 from tilewright._engine.isomorphism import reduction
 from tilewright._engine.isomorphism.labeler import Labeler, finish
 from tilewright._engine.isomorphism.levels import Levels
@@ -336,3 +337,20 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
     count, peak = map(int, python(script).split())
     assert count == LATIN_7 and peak < 100 << 10
+
+
+def test_a_sweep_may_fall_due_just_as_symmetry_takes_over(monkeypatch):
+    """No time has then passed in which to measure the pace of the remainders."""
+
+    def take_remainders(lead, usual=CountingLead._take_remainders):
+        before, pause = lead._is_by_symmetry, usual(lead)
+        if lead._is_by_symmetry and not before:
+            lead._looks, lead._tried = [lead._seconds], [0]
+            taken.append(True)
+        return pause
+
+    taken = []
+    count_by_symmetry(monkeypatch.setattr)
+    monkeypatch.setattr(CountingLead, "_open", lambda lead, _: setattr(lead, "_seconds", 0.01))
+    monkeypatch.setattr(CountingLead, "_take_remainders", take_remainders)
+    assert (tw.count(latin(6)), taken) == (812851200, [True])

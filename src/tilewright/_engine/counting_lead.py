@@ -173,10 +173,10 @@ class CountingLead(Lead):
     def _look(self) -> None:
         if not self._looks or self._seconds < self._looks[0]:
             return
-        if self._is_sweeping():
-            self._looks[0] = 1.5 * self._seconds
+        dispatcher, (before, share) = self._dispatcher, self._last_look
+        if self._is_sweeping() or before >= self._seconds:  # The search has no pace to judge.
+            self._looks.append(1.5 * self._seconds)
         else:
-            dispatcher, (before, share) = self._dispatcher, self._last_look
             pace = (share - dispatcher.ledger.share_left) / (self._seconds - before)
             pace /= self._job.searchers if before else 1  # The opening had one thread.
             self._last_look = self._seconds, dispatcher.ledger.share_left
@@ -184,7 +184,7 @@ class CountingLead(Lead):
             dispatcher.ledger = run_task(lambda task: self._with_sweeps(pace, task), aside)
             if self._is_sweeping():
                 self._run.tell("trying memo in place of the search")
-        self._looks = [look for look in self._looks if look > self._seconds]
+        self._looks = sorted(look for look in self._looks if look > self._seconds)
 
     def _with_sweeps(self, pace: float, task: Task) -> Ledger[CoverPart]:
         """Give each term that is long to search a sweep, which is dropped once it looks longer."""
