@@ -27,7 +27,7 @@ class EarlyLook:
         is_small = term.tables.items <= _MOST_ITEMS and entries <= _MOST_ENTRIES
         price = _FORECAST_WORK + _FORECAST_WORK_PER_ENTRY * entries
         self._worth = _WORTH_A_FORECAST * price if is_small and not term.is_listed else math.inf
-        self._least_work = 0.0
+        self._least_work = self._guess = 0.0
         self.patience = 0.0  # for the sweep, once that is favored
         self.seconds = 0.0  # of the search so far
 
@@ -37,7 +37,9 @@ class EarlyLook:
         most = _START_SECONDS + _MOST_SLOWNESS * self._job.searched / WORK_PER_SECOND
         self.seconds = min(max(now - self._began, 1e-6), most)
         done = max(1 - share_left / self._share, 1e-30)
-        guess = self.seconds * WORK_PER_SECOND * (1 - done) / done / searchers
+        before, self._guess = self._guess, self.seconds * WORK_PER_SECOND * (1 - done) / done
+        # A guess that has just fallen is likely to fall as far again.
+        guess = self._guess * (self._guess / before if before > self._guess else 1) / searchers
         if guess > self._worth:
             forecast = self._job.forecast(0)
             self._began += time.monotonic() - now
