@@ -16,6 +16,7 @@ from support.oracle import dominoes, solved_cases
 
 import tilewright as tw
 from tilewright._engine import cover_job
+from tilewright._engine.early_look import EarlyLook
 from tilewright._engine.memo import schedule
 from tilewright._engine.memo.sweep import Sweep
 from tilewright._engine.running import side_files
@@ -61,7 +62,7 @@ def watch(monkeypatch, tmp_path):
 
 @pytest.fixture
 def slow_search(monkeypatch):
-    """With it, `auto` always ends up sweeping."""
+    """With it, `auto` always ends up sweeping, and makes no early trial that it may give up."""
 
     class Slow(cover_job.Searcher):
         def run(self, wanted, _):
@@ -69,6 +70,7 @@ def slow_search(monkeypatch):
             return super().run(wanted, 1)
 
     monkeypatch.setattr(cover_job, "Searcher", Slow)
+    monkeypatch.setattr(EarlyLook, "favors_sweep", lambda *_: False)
 
 
 def saved_file():
