@@ -16,7 +16,7 @@ from bench.solvers import timed
 from tilewright._puzzles.terrain.tileset import tiles_of
 
 _SEEDS = 10
-_SEEDS_BY_SIDE = {100: _SEEDS, 300: 3, 1000: 1}
+_SEEDS_BY_SIDE = {100: _SEEDS, 300: _SEEDS, 1000: 3}
 _SHARES = (0.1, 0.4, 0.8)
 _BORDERS = {
     "islands": [(1, 2), (1, 3), (1, 4)],
@@ -91,8 +91,9 @@ def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
 
 def _paintings(folder: Path, path: Path, side: int, seed: int) -> tuple[float, list[float]]:
     """Lay a new map, erase parts of it, and complete each. Give its seconds, and their ratios."""
-    tileset, start = tw.load(path), time.process_time()
-    whole = tw.solve(tw.TileFill(tileset, (side, side)), seed=seed)
+    start = time.process_time()
+    whole = tw.solve(tw.TileFill(tileset := tw.load(path), (side, side)), seed=seed)
+    tw.save(whole, folder / "new.tmj")
     blank, terrain = time.process_time() - start, tiles_of(tileset).sets[0]
     assert whole is not None
     chance, ratios = np.random.default_rng(seed).random((side, side)), []
@@ -141,7 +142,7 @@ def run(folder: Path, tilesets: list[Path]) -> None:
         runs = [_paintings(folder, path, side, 1 + seed) for seed in range(seeds)]
         blank, ratios = np.median([run[0] for run in runs]), np.array([run[1] for run in runs])
         figures = (f"{np.median(its):.2f} ({its.max():.2f})" for its in ratios.T)
-        table.row(path.stem, side, f"{blank:.2f}", f"{blank / side**2 * 1e6:.0f}", *figures)
+        table.row(path.stem, side, f"{blank:.3f}", f"{blank / side**2 * 1e6:.1f}", *figures)
 
     title = f"Each terrain at shares of {', '.join(map(str, _SHARES))}, on 100x100"
     table.heading(title, ["terrain set", "worst miss, points", "worst, s"])

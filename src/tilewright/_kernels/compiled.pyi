@@ -40,6 +40,9 @@ from tilewright._kernels.search.probe import probe_slice as probe_slice
 from tilewright._kernels.search.retrace import retrace as retrace
 from tilewright._kernels.sliding.separating import slide_slice as slide_slice
 from tilewright._kernels.symmetry.labeling import label_slice as label_slice
+from tilewright._kernels.terrain.drafting import draft_slice as draft_slice
+from tilewright._kernels.terrain.narrowing import list_fits as list_fits
+from tilewright._kernels.terrain.narrowing import narrow_slice as narrow_slice
 from tilewright._kernels.tuples import fill_with_tuples as fill_with_tuples
 
 TIER: str

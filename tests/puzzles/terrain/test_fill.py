@@ -14,9 +14,7 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
-from bench.tiles import broken_seams, corner_set
-from tilewright._puzzles.terrain.laying import Laying
-from tilewright._puzzles.terrain.tileset import tiles_of
+from bench.tiles import broken_seams
 
 ALL_TURNS = '<transformations rotate="1" hflip="1" vflip="1"/>'
 # One of each corner pattern of two terrains, up to rotation, without the checkerboard.
@@ -91,7 +89,8 @@ def test_probabilities():
     seas = []
     for sea in (0, 0.5, 2):
         write_tileset(CORNERS, extra=ALL_TURNS, sea=sea)
-        seas.append(sum(gid & 0xFFFFFFF == 5 for row in fill((40, 40)) for gid in row))
+        tiles = np.array([fill((40, 40), seed) for seed in range(1, 9)])
+        seas.append((tiles & 0xFFFFFFF == 5).sum())
     assert 0 == seas[0] <= seas[1] < seas[2] / 5
 
 
@@ -101,28 +100,6 @@ def test_far_pins_are_reconciled_or_refuted():
     tiles = fill((45, 12), pins={(44, 3): 2, (30, 9): 1})
     assert (tiles[0][3], tiles[0][9], broken_seams(tiles, wangids)) == (2, 1, 0)
     assert fill((45, 12), pins={(0, 3): 1, (44, 3): 2}) is None
-
-
-@pytest.mark.parametrize("wrap", [False, True])
-def test_a_block_grows_only_towards_the_tiles_in_the_way(monkeypatch, tmp_path, wrap):
-    """A rectangle ends in one row, so a pin may undo what was laid far to its left."""
-    tileset, shapes, solve = tw.load(corner_set(tmp_path, "nested")), [], Laying._solve
-
-    def noting(laying, cells, before, attempt, check):
-        if attempt:
-            shapes.append([len(set(line)) for line in np.divmod(cells, 60)])
-        return solve(laying, cells, before, attempt, check)
-
-    monkeypatch.setattr(Laying, "_solve", noting)
-    wangids = tiles_of(tileset).sets[0].wangids
-    inmost = 1 + next(tile for tile, labels in wangids.items() if set(labels) == {0, 3})
-    for seed in range(4):
-        cells = np.argwhere(np.random.default_rng(seed).random((60, 60)) < 0.025).tolist()
-        pins = dict.fromkeys(map(tuple, cells), inmost)
-        tiles = tw.solve(tw.TileFill(tileset, 60, pins=pins, patch=12, wrap=wrap), seed=seed).tiles
-        assert {tiles[row][col] for row, col in pins} == {inmost}
-        assert broken_seams(np.tile(tiles, (1 + wrap, 1 + wrap)).tolist(), wangids) == 0
-    assert [19, 19] in shapes  # From 13 a side, by 6 at the top and the left alone.
 
 
 @pytest.mark.parametrize("kind", ["corner", "edge", "mixed"])

@@ -126,7 +126,7 @@ def test_whether_a_map_can_wrap_is_proved():
 
 
 def test_a_set_with_half_of_its_tiles_missing():
-    """The plain search goes astray here."""
+    """A draft goes astray here."""
     rng = random.Random(0)
     wangids = write_set("corner", 3, lambda c: len(set(c)) == 1 or rng.random() < 0.5)
     assert broken_seams(lay(25).tiles, wangids) == 0

@@ -9,15 +9,15 @@ import numpy as np
 
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.laying import Check, is_refuted
+from tilewright._puzzles.terrain.laying import is_refuted
 from tilewright._puzzles.terrain.learning import Learner
-from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 MOST_CONFLICTS = 10
 
 _FIRST_REACH = 7
-_SHRINKING_WORK = 3_000_000  # after which a conflict is left larger than it need be
+_SHRINKING_WORK = 3 * 10**8  # after which a conflict is left larger than it need be
 
 
 class Core(NamedTuple):
@@ -79,7 +79,7 @@ class CoreFinder:
             away = sum(abs(each[cells] - each[center]) for each in lattice.squares)
             return cells[np.argsort(-np.asarray(away), kind="stable")]
 
-        work = _SHRINKING_WORK + 100 * len(empty)
+        work = _SHRINKING_WORK + 4000 * len(empty)
         painted = self._needed(farthest_first(painted), lambda some: self._fails(empty, some), work)
         # A long chain of cause and effect mostly runs straight between the painted cells.
         for margin in (0, 1, 3) if len(painted) else ():

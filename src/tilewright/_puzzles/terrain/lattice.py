@@ -3,7 +3,7 @@
 Cells are numbered row by row. A **point** is a corner or an edge, and has one terrain.
 """
 
-from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.tileset import SLOTS
 
 NO_CELL = -1
+
+_BAND = 8
 
 Wrap = tuple[bool, bool]  # whether the last row meets the first, and the last column the first
 
@@ -63,11 +65,22 @@ class Lattice:
                 need = f"an even number of {noun}, from 4" if alternates else f"at least 2 {noun}"
                 raise InputError(f"to wrap, this map needs {need}, but it has {side}")
 
-    def blocks(self, side: int, is_wanted: Ints) -> Iterator[tuple[int, int]]:
-        """Give the top and left of each block of squares that has a wanted cell, row by row."""
-        has_any = np.zeros([-(-length // side) for length in self.extent], bool)
-        has_any[self.squares[0][is_wanted] // side, self.squares[1][is_wanted] // side] = True
-        return ((top, left) for top, left in (side * np.argwhere(has_any)).tolist())
+    def blocks(self, side: int) -> Ints:
+        """Number the blocks of squares row by row, and give each cell's."""
+        rows, cols = (each // side for each in self.squares)
+        return np.asarray(rows * (cols.max() + 1) + cols)
+
+    @cached_property
+    def in_bands(self) -> Ints:
+        """The cells in an order in which those just before are near, and no direction is favored.
+
+        It goes along bands of a few rows, up one diagonal and down the next.
+        """
+        band, row = np.divmod(self.squares[0], _BAND)
+        diagonal = self.squares[1] + row
+        along = np.where(diagonal & 1, row, _BAND - 1 - row)
+        places = (band * (self.extent[1] + _BAND) + diagonal) * _BAND + along
+        return np.argsort(places, kind="stable").astype(np.int32)
 
     def window(self, top: int, left: int, bottom: int, right: int) -> Ints:
         """List the cells in a rectangle of squares, which goes on where the map wraps."""
@@ -90,6 +103,14 @@ class Lattice:
     def around(self, cell: int, reach: int) -> Ints:
         row, col = (int(each[cell]) for each in self.squares)
         return self.window(row - reach, col - reach, row + reach + 1, col + reach + 1)
+
+    def spread(self, cells: Ints, steps: int, is_open: Ints) -> Ints:
+        """Add the open cells within so many steps. Those of one place come together."""
+        for _ in range(steps):
+            near = self.cells_at[self.points[cells]].ravel()
+            near = near[is_open[near] & (near != NO_CELL)]
+            cells = near[np.sort(np.unique(near, return_index=True)[1])]
+        return cells
 
     def are_apart(self, pairs: Ints) -> Ints:
         """Tell for pairs of cells whether they could touch only where the map wraps."""

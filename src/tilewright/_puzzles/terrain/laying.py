@@ -1,44 +1,29 @@
-"""Laying patterns on a map, a block at a time, so that all that they share agrees.
+"""Laying patterns on a map, so that all that they share agrees.
 
-A cell is a primary item. Each corner or edge is a secondary item, with its terrain as color.
-A block is solved along with a margin of the cells to come. If the plain search fails on that
-window, clause learning takes over. The window grows over the laid cells that a proof blames, at
-last to the whole map. So the search is complete.
+A draft lays nearly all. Clause learning then redoes each block in which that left a gap, along with
+a margin. This window grows over the laid cells that a proof blames, at last to the whole map. So
+the search is complete.
 """
 
 import itertools
 from collections.abc import Callable
-from typing import Protocol
 
 import numpy as np
 
 from tilewright._engine.running.chance import SeededRandom
-from tilewright._engine.search.restarts import Prices, Restarts
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
-from tilewright._model.tables import make_tables
+from tilewright._kernels.terrain.state import UNLAID
+from tilewright._puzzles.terrain.drafting import Drafting, Preference
 from tilewright._puzzles.terrain.learning import Learner, Outcome
-from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
-
-UNLAID = -1
 
 _BLOCK, _MARGIN = 10, 3
 _FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
-_UNIT = 1000  # the price of halving the odds of a pattern
-_MOST_ENTRIES, _MOST_LEARNED = 60_000_000, 10_000_000  # labels of all the options in a window
-_WORK_PER_ENTRY = 100
+_MOST_LEARNED = 10_000_000  # labels of all the patterns that fit in a window
 _CONFLICTS = 2000
 _OUTWARD = np.array([-1, -1, 1, 1])  # at the top, left, bottom and right
-
-Check = Callable[[], object]
-
-
-class Preference(Protocol):
-    """Which patterns are wanted where. Prices are in halvings of the odds."""
-
-    def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
-        """Price options, each a pattern for `cells[cell]`."""
 
 
 class NoRoom(Exception):  # noqa: N818
@@ -51,25 +36,37 @@ class NoRoom(Exception):  # noqa: N818
 class Laying:
     """One try at the empty cells, which `narrowing` has been run on."""
 
-    def __init__(
-        self,
-        narrowing: Narrowing,
-        learner: Learner,
-        is_empty: Ints,
-        preference: Preference,
-        chance: SeededRandom,
-    ) -> None:
+    def __init__(self, narrowing: Narrowing, learner: Learner, is_empty: Ints) -> None:
         self._narrowing, self._lattice, self._is_empty = narrowing, narrowing.lattice, is_empty
-        self._learner, self._preference, self._chance = learner, preference, chance
+        self._learner = learner
         self._laid = np.full(len(is_empty) + 1, UNLAID)  # The last is for `NO_CELL`.
-        self._color = np.zeros(len(self._lattice.cells_at), np.int16)  # by point, once laid
+        self._color = np.zeros(len(self._lattice.cells_at), np.int16)  # by point, as last laid
 
-    def lay(self, check: Callable[[float], object]) -> Ints:
+    def lay(
+        self, preference: Preference, chance: SeededRandom, check: Callable[[float], object]
+    ) -> Ints:
         """Give the pattern of each empty cell, or raise `NoRoom`."""
-        blocks = list(self._lattice.blocks(_BLOCK, self._is_empty))
-        for done, (top, left) in enumerate(blocks):
+        is_empty, lattice = self._is_empty, self._lattice
+        drafted = Drafting(self._narrowing, is_empty, preference, chance).draft(check)
+        if not len(gaps := np.flatnonzero(is_empty & (drafted == UNLAID))):
+            return drafted[is_empty]
+        cells = np.flatnonzero(drafted != UNLAID)
+        self._keep(cells, drafted[cells])
+        block_of = lattice.blocks(_BLOCK)
+        blocks = np.unique(block_of[lattice.spread(gaps, _MARGIN, is_empty)])
+        # Islands of the draft would only be in the way, where it fails nearly everywhere.
+        if 2 * len(blocks) > len(every := np.unique(block_of[is_empty])):
+            blocks = every
+        cells = np.flatnonzero(np.isin(block_of, blocks))
+        self._laid[cells] = UNLAID
+        for done, cell in enumerate(cells[np.unique(block_of[cells], return_index=True)[1]]):
+            top, left = (int(each[cell]) // _BLOCK * _BLOCK for each in lattice.squares)
             self._lay_block(top, left, lambda: check(done / len(blocks)))  # noqa: B023
-        return self._laid[:-1][self._is_empty]
+        return self._laid[:-1][is_empty]
+
+    def _keep(self, cells: Ints, found: Ints) -> None:
+        self._laid[cells] = found
+        self._color[self._lattice.points[cells]] = self._narrowing.patterns[found]
 
     def _lay_block(self, top: int, left: int, check: Check) -> None:
         lattice, laid = self._lattice, self._laid
@@ -80,15 +77,13 @@ class Laying:
             cells = lattice.window(*sides)
             cells = cells[self._is_empty[cells]]
             before, laid[cells] = laid[cells], UNLAID
-            found, is_hopeless, blamed = self._solve(cells, before, attempt, check)
+            found, is_hopeless, blamed = self._solve(cells, attempt, check)
             if is_hopeless:
                 raise NoRoom(cells, int(block[len(block) // 2]))
             if found is not None:
                 down, right = lattice.squares[0][cells] - top, lattice.squares[1][cells] - left
                 is_kept = (down // _BLOCK == 0) & (right // _BLOCK == 0) | (before != UNLAID)
-                cells, found = cells[is_kept], found[is_kept]
-                laid[cells] = found
-                self._color[lattice.points[cells]] = self._narrowing.patterns[found]
+                self._keep(cells[is_kept], found[is_kept])
                 return
             grows = self._sides_at(blamed, sides)
             laid[cells] = before
@@ -103,66 +98,28 @@ class Laying:
         has_any = np.array([np.isin(cells, window).any() for window in wider])
         return np.asarray(has_any | ~has_any.any())
 
-    def _solve(self, cells: Ints, before: Ints, attempt: int, check: Check) -> Outcome:
+    def _solve(self, cells: Ints, attempt: int, check: Check) -> Outcome:
         """Find patterns for a window that suit the cells laid around it."""
-        patterns, points = self._narrowing.patterns, self._lattice.points[cells]
-        if _is_too_large(self._narrowing, cells, _MOST_LEARNED if attempt else _MOST_ENTRIES):
+        if attempt and _is_too_large(self._narrowing, cells):
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
-        self._narrowing.work += len(cells)
-        is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
-        known = np.where(is_known, self._color[points], UNLAID)
-        fits, rim = self._narrowing.fits(cells), np.flatnonzero(is_known.any(axis=1))
-        agrees = known[rim, :, None] == patterns.T
-        fits[rim] &= (agrees | ~is_known[rim, :, None]).all(axis=1)
-        cell, pattern = np.nonzero(fits)
-
-        # The cheapest option is a draw by weight: a race of exponential clocks.
-        clock = halvings(-halvings((self._chance.fractions(len(cell)) + 2**-54) * (1 - 2**-20)))
-        prices = self._preference.prices(cells, cell, pattern) + clock
-        if not attempt:
-            search = search_briefly(points, cell, patterns[pattern], prices, self._chance, check)
-            if search.options is not None:
-                return Outcome(pattern[search.options])
-            if search.impossible and not len(rim):
-                return Outcome(is_hopeless=True)
-        elif has_odd_one_out(self._narrowing, cells):
+        if attempt and has_odd_one_out(self._narrowing, cells):
             return Outcome(is_hopeless=True)
-        cheapest = np.full(fits.shape, np.inf)
-        cheapest[cell, pattern] = prices
-        liked = patterns[np.where(before == UNLAID, cheapest.argmin(axis=1), before)]
-        return self._learner.solve(cells, liked, known, _CONFLICTS << min(attempt, 20), check)
+        points = self._lattice.points[cells]
+        is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
+        liked, conflicts = self._color[points], _CONFLICTS << min(attempt, 20)
+        return self._learner.solve(cells, liked, np.where(is_known, liked, -1), conflicts, check)
 
 
 def is_refuted(narrowing: Narrowing, learner: Learner, cells: Ints, check: Check) -> bool:
     """Tell whether a bounded search proves that the cells cannot all be filled."""
-    if _is_too_large(narrowing, cells, _MOST_LEARNED):
+    if _is_too_large(narrowing, cells):
         return False
     zeros = np.zeros_like(narrowing.lattice.points[cells])
-    narrowing.work += 50 * zeros.size  # Narrowing is much quicker than this for each cell.
-    return learner.solve(cells, zeros, zeros + UNLAID, 8 * _CONFLICTS, check).is_hopeless
+    return learner.solve(cells, zeros, zeros - 1, 8 * _CONFLICTS, check).is_hopeless
 
 
-def halvings(values: Ints) -> Ints:
-    """The base-2 logarithm, rounded so that no machine's last digits can matter."""
-    return np.asarray(np.log2(values), dtype=np.float32).astype(np.float64)
-
-
-def _is_too_large(narrowing: Narrowing, cells: Ints, most: int) -> bool:
+def _is_too_large(narrowing: Narrowing, cells: Ints) -> bool:
+    most = _MOST_LEARNED
     if (entries := len(cells) * narrowing.patterns.size) <= most or entries > 10 * most:
         return entries > most
     return bool(narrowing.fits(cells).sum() * narrowing.patterns.shape[1] > most)
-
-
-def search_briefly(
-    points: Ints, cell: Ints, colors: Ints, prices: Ints, chance: SeededRandom, check: Check
-) -> Restarts:
-    """Look briefly for an option for each cell. Option k gives `colors[k]` to `points[cell[k]]`."""
-    distinct, numbers = np.unique(points.ravel(), return_inverse=True)
-    cells, slots = points.shape
-    once, lengths = np.ones(cells), np.full(len(cell), 1 + slots)
-    items = np.column_stack([cell, cells + numbers.reshape(cells, slots)[cell]])
-    shades = np.column_stack([0 * cell, 1 + colors])
-    tables = make_tables(cells + len(distinct), once, once, lengths, items.ravel(), shades.ravel())
-    restarts = Restarts(tables, (_UNIT * prices).astype(np.int32), chance)
-    restarts.search(Prices(), _WORK_PER_ENTRY * items.size + 10**6, check)
-    return restarts

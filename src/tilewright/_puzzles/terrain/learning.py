@@ -1,4 +1,4 @@
-"""Clause learning, with CaDiCaL, for the windows of a map that the plain search fails on.
+"""Clause learning, with CaDiCaL, for the windows of a map in which a draft left gaps.
 
 Loading the clauses costs more than solving them. So the only variables are the colors of points,
 and the clauses of a cell are the set's bans.
@@ -17,7 +17,7 @@ from tilewright._puzzles.terrain.narrowing import Narrowing
 _SETTINGS = {"stabilizeonly": 1, "lucky": 0, "chrono": 0}
 _SLICE_CONFLICTS = 500
 _SLICE_ENTRIES = 200_000
-_CONFLICT_WORK, _CLAUSES_PER_WORK = 6, 8  # Work is counted in cells of the plain search.
+_CONFLICT_WORK, _CLAUSE_WORK = 10_000, 300
 
 
 class Outcome(NamedTuple):
@@ -64,7 +64,7 @@ class Learner:
             for clauses in self._clauses(points, variable, check):
                 check()
                 solver.append_formula(_rows(clauses))
-                self._narrowing.work += len(clauses) // _CLAUSES_PER_WORK
+                self._narrowing.work += _CLAUSE_WORK * len(clauses)
             first, phases = np.zeros(len(distinct), int), -np.arange(variable.max() + 1)
             first[points] = variable[points, liked]
             phases[first] = first

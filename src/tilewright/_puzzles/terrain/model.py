@@ -15,8 +15,9 @@ from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.answer import TileMap
 from tilewright._puzzles.terrain.conflict_text import Conflict, describe, listed, name_cells
 from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
+from tilewright._puzzles.terrain.drafting import Preference
 from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
-from tilewright._puzzles.terrain.laying import Laying, NoRoom, Preference
+from tilewright._puzzles.terrain.laying import Laying, NoRoom
 from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.painting import MAX_SIDE, Cell, Painting
@@ -141,8 +142,7 @@ class MapModel(Model[TileMap]):
                 run.check(0, lambda: done)
                 check()
 
-            laying = Laying(narrowing, learner, self._is_empty, preference, chance)
-            return laying.lay(report)
+            return Laying(narrowing, learner, self._is_empty).lay(preference, chance, report)
 
         weights = np.array([sum(v.weight for v in each) for each in self._variants.values()])
         # Painted ground comes in patches. Edge sets are roads and walls, which do not.

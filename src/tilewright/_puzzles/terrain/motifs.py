@@ -1,36 +1,49 @@
 """Small repeating pieces of map with much of one terrain, for those that have no plain tile."""
 
 import itertools
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._kernels.layout import Ints
+from tilewright._kernels.terrain.state import UNLAID
+from tilewright._puzzles.terrain.drafting import Drafting
 from tilewright._puzzles.terrain.lattice import Lattice
-from tilewright._puzzles.terrain.laying import Check, search_briefly
+from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 
 _PERIODS = range(2, 5)
 _TRIES = 12
+_FAVOR = 8.0  # the factor in a pattern's odds, for each slot that has the terrain
 
 
-def find_motif(
-    lattice: Lattice, patterns: Ints, color: int, chance: SeededRandom, check: Check
-) -> Ints:
-    """Give colors by row, column and slot. They are all `color` if no patterns were found."""
-    amounts, most = (patterns == color).mean(axis=1), 0.0
-    best = np.full((1, 1, patterns.shape[1]), color)
-    if amounts.max() == 1:
-        return best
-    square = replace(lattice.layout, orientation="orthogonal")
-    for rows, cols in itertools.product(_PERIODS, repeat=2):
-        points = Lattice(square, (rows, cols), lattice.slots, (True, True)).points
-        cell, pattern = np.indices((rows * cols, len(patterns))).reshape(2, -1)
-        for _ in range(_TRIES):
-            prices = chance.fractions(len(cell)) / 2 - amounts[pattern]
-            found = search_briefly(points, cell, patterns[pattern], prices, chance, check).options
-            if found is None:
-                break
-            if (amount := amounts[pattern[found]].sum() / len(found)) > most:
-                best, most = patterns[pattern[found]].reshape(rows, cols, -1), amount
+@dataclass
+class _Favoring:
+    weights: Ints
+    factors: Ints  # by color
+    slots: int
+
+    def odds(self, cells: Ints) -> tuple[Ints, Ints]:
+        return self.factors[None], np.zeros((len(cells), self.slots), int)
+
+
+def find_motifs(
+    lattice: Lattice, patterns: Ints, chance: SeededRandom, check: Check
+) -> dict[int, Ints]:
+    """Give colors by row, column and slot, for each such terrain for which some were found."""
+    plain = patterns[(patterns == patterns[:, :1]).all(axis=1), 0]
+    most, best = dict.fromkeys(np.setdiff1d(patterns, plain).tolist(), 0.0), {}
+    square, slots = replace(lattice.layout, orientation="orthogonal"), patterns.shape[1]
+    for size in itertools.product(_PERIODS, repeat=2) if most else ():
+        torus = Lattice(square, (size[0], size[1]), lattice.slots, (True, True))
+        cells = np.arange(torus.cells)
+        narrowing = Narrowing(torus, patterns, np.zeros_like(torus.points), (cells[:0], cells[:0]))
+        if len(narrowing.narrow(cells, cells[:0], check)):
+            continue
+        for color, _ in itertools.product(most, range(_TRIES)):
+            factors = np.where(np.arange(patterns.max() + 1) == color, _FAVOR, 1)
+            wish = _Favoring(np.ones(len(patterns)), factors, slots)
+            laid = Drafting(narrowing, cells >= 0, wish, chance).draft(lambda _: check())
+            if UNLAID not in laid and (amount := (patterns[laid] == color).mean()) > most[color]:
+                best[color], most[color] = patterns[laid].reshape(*size, slots), amount
     return best

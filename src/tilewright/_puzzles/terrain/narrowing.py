@@ -1,17 +1,19 @@
-"""Ruling out the terrains that a point cannot have, by arc consistency on many cells at once.
-
-A point's terrains are bits in bytes, and a cell's patterns are bits in words.
-"""
+"""Ruling out the terrains that a point cannot have, given what is painted."""
 
 from collections.abc import Callable
 
 import numpy as np
 
+from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
+from tilewright._kernels.terrain.state import IDLE, STATUS, TRAIL, WAITING, Remaining
 from tilewright._puzzles.terrain.lattice import Lattice
 
-_BATCH_WORDS = 1 << 20
-_ROUND_WORK = 500  # the cost of a round in itself, counted in cells
+SLICE_WORK = 1_000_000  # Work is counted in steps of the kernels, of about 5 ns.
+
+_CALL_WORK = 10_000
+
+Check = Callable[[], object]
 
 
 class Narrowing:
@@ -24,54 +26,60 @@ class Narrowing:
         self, lattice: Lattice, patterns: Ints, labels: Ints, leeway: tuple[Ints, Ints]
     ) -> None:
         self.lattice, self.patterns, self.labels = lattice, patterns, labels
-        self.work = 0
         colors = 1 + max(int(patterns.max(initial=0)), int(labels.max()))
         self._bit_of = np.packbits(np.eye(colors, dtype=bool), axis=1, bitorder="little")
         slots, width, words = patterns.shape[1], self._bit_of.shape[1], len(patterns) // 64 + 1
         shows = np.zeros((slots, 8 * width, 64 * words), bool)
         shows[np.arange(slots), patterns, np.arange(len(patterns))[:, None]] = True
-        packed = np.packbits(shows, axis=2, bitorder="little").view(np.uint64)
-        self._showing = packed[:, :colors]  # [slot, color] -> the patterns that have it there
-        # [slot, which byte, its value] -> the patterns that have one of those colors there
-        self._fitting = np.zeros((slots, width, 1, words), np.uint64)
+        showing = np.packbits(shows, axis=2, bitorder="little").view(np.int64)
+        fitting = np.zeros((slots, width, 1, words), np.int64)
         for bit in range(8):
-            more = self._fitting | packed[:, bit::8, None]
-            self._fitting = np.concatenate([self._fitting, more], axis=2)
+            fitting = np.concatenate([fitting, fitting | showing[:, bit::8, None]], axis=2)
         self._allowed = np.zeros((len(lattice.cells_at), width), np.uint8)
         self._leeway = np.zeros_like(self._allowed)
         np.bitwise_or.at(self._leeway, leeway[0], self._bit_of[leeway[1]])
-        self._is_live = np.zeros(lattice.cells, bool)
+        self.remaining = Remaining(
+            points=lattice.points.ravel(),
+            cells_at=lattice.cells_at.ravel(),
+            allowed=self._allowed.ravel(),
+            fitting=fitting.ravel(),
+            activity=np.zeros(lattice.cells, np.uint8),
+            queue=np.empty(lattice.cells, np.int32),
+            fits=np.empty(words, np.int64),
+            trail=np.empty(TRAIL, np.int64),
+            status=np.zeros(1, STATUS),
+        )
+        self._status = self.remaining.status[0]
+        self.remaining.status[["slots", "width", "words"]] = slots, width, words
+        self._status["room"] = lattice.cells
 
-    def narrow(self, empty: Ints, painted: Ints, check: Callable[[], object]) -> Ints:
+    @property
+    def work(self) -> int:
+        """All that has been done for this map. Choices depend on it, and never on a clock."""
+        return int(self._status["work"])
+
+    @work.setter
+    def work(self, work: int) -> None:
+        self._status["work"] = work
+
+    def narrow(self, empty: Ints, painted: Ints, check: Check) -> Ints:
         """Start afresh with just these cells. Return the empty ones that no pattern fits."""
         points, allowed = self.lattice.points, self._allowed
-        allowed[points[empty]] = 255
+        allowed[points[empty]] = np.bitwise_or.reduce(self._bit_of)
         for slot in range(points.shape[1]):
             its = points[painted, slot]
             allowed[its] &= self._bit_of[self.labels[painted, slot]] | self._leeway[its]
-        self._is_live[empty] = True
-        dead, waiting, step = [empty[:0]], empty, _BATCH_WORDS // self._showing[0].size + 1
+        self.work += _CALL_WORK + 4 * points.shape[1] * len(painted)
         try:
-            while len(waiting):
-                self.work += len(waiting) + _ROUND_WORK
-                changed = []
-                for start in range(0, len(waiting), step):
-                    check()
-                    cells = waiting[start : start + step]
-                    fits = self._words(cells)
-                    has_any = fits.any(axis=1)
-                    dead.append(cells[~has_any])
-                    self._is_live[dead[-1]] = False
-                    changed += self._keep_shown(cells[has_any], fits[has_any])
-                waiting = self.lattice.touching(np.concatenate(changed))
-                waiting = waiting[self._is_live[waiting]]
+            return settle(self.remaining, empty, check)
         finally:
-            self._is_live[empty] = False
-        return np.concatenate(dead)
+            self.remaining.activity[empty] = IDLE
 
     def fits(self, cells: Ints) -> Ints:
         """Tell for some of the empty cells which patterns are left."""
-        bits = self._words(cells).view(np.uint8)
+        words = np.empty((len(cells), len(self.remaining.fits)), np.int64)
+        compiled.list_fits(self.remaining, cells.astype(np.int32), len(cells), words.ravel())
+        bits = words.view(np.uint8)
         return np.unpackbits(bits, axis=1, count=len(self.patterns), bitorder="little").view(bool)
 
     def colors_left(self, points: Ints) -> Ints:
@@ -79,19 +87,13 @@ class Narrowing:
         count = len(self._bit_of)
         return np.unpackbits(self._allowed[points], axis=1, count=count, bitorder="little") > 0
 
-    def _words(self, cells: Ints) -> Ints:
-        allowed = self._allowed[self.lattice.points[cells].T]
-        slots, width = (np.arange(length) for length in self._fitting.shape[:2])
-        by_byte = self._fitting[slots[:, None, None], width[:, None], allowed.transpose(0, 2, 1)]
-        return np.ascontiguousarray(np.bitwise_and.reduce(np.bitwise_or.reduce(by_byte, axis=1)))
 
-    def _keep_shown(self, cells: Ints, fits: Ints) -> list[Ints]:
-        """Leave the cells' points only the colors that their patterns show. List those changed."""
-        changed = []
-        for slot, showing in enumerate(self._showing):
-            shown = np.packbits((fits[:, None] & showing).any(axis=2), axis=1, bitorder="little")
-            points = self.lattice.points[cells, slot]
-            before = self._allowed[points]
-            self._allowed[points] = after = before & shown
-            changed.append(points[(after != before).any(axis=1)])
-        return changed
+def settle(remaining: Remaining, cells: Ints, check: Check) -> Ints:
+    """Narrow by these cells. Those that no pattern fits are returned, and the others left live."""
+    remaining.queue[: len(cells)], remaining.activity[cells] = cells, WAITING
+    remaining.status[["first", "waiting", "dead"]] = 0, len(cells), 0
+    status, dead = remaining.status[0], np.empty(len(cells), np.int32)
+    while status["waiting"]:
+        check()
+        compiled.narrow_slice(remaining, dead, SLICE_WORK)
+    return dead[: status["dead"]]

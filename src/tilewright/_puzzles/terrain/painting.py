@@ -59,7 +59,7 @@ class Painting:
 
     def labels(self) -> tuple[Ints, Ints]:
         """Give each cell's colors, row by row, and whether it has any."""
-        gids, numbers = np.unique(self.gids.ravel(), return_inverse=True)
+        numbers = np.searchsorted(gids := np.unique(self.gids), self.gids.ravel())
         found = [self.tiles.pattern_of(self.terrain, gid, self.first_gid) for gid in gids.tolist()]
         blank = (0,) * len(self.terrain.slots)
         labels = np.array([pattern or blank for pattern in found], np.uint8)[numbers]

@@ -22,7 +22,7 @@ def has_odd_one_out(narrowing: Narrowing, cells: Ints) -> bool:
     numbers = numbers.reshape(points.shape)
     on_rim, owners = counts[numbers] % 2 == 1, np.indices(points.shape)[0]
     parts = components(owners.ravel(), numbers.ravel(), len(cells), len(counts))[numbers[:, 0]]
-    narrowing.work += points.size
+    narrowing.work += 30 * points.size
     for color in colors:
         can_have, can_lack = fits @ (patterns == color), fits @ (patterns != color)
         is_open = np.bincount(parts, (on_rim & can_have & can_lack).sum(axis=1)) > 0

@@ -1,7 +1,7 @@
 """Steering how much there is of each terrain, and how large its patches are.
 
 A **sketch** gives every point the terrain that is wanted there, and the patterns that come closest
-to it are the cheapest. The tiles may not be able to follow it, as when two terrains need a third
+to it are the likeliest. The tiles may not be able to follow it, as when two terrains need a third
 between them. So the map is measured, the sketch is corrected, and the map is laid again.
 """
 
@@ -13,19 +13,24 @@ import numpy as np
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.laying import Check, Preference, halvings
-from tilewright._puzzles.terrain.motifs import find_motif
-from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.drafting import Preference
+from tilewright._puzzles.terrain.motifs import find_motifs
+from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 
 USUAL_PATCH = 12
 
 _CLOSE_ENOUGH = 0.015
 _PULL = 20.0  # halvings of the odds, for each step by which a slot is off the sketch
-_MOST_WEIGHT = 4.0  # halvings that the probabilities of tiles may count for
+_MOST_PULL = 120.0  # Eight slots together must not bring the odds down to 0.
+_MOST_WEIGHT = 16.0  # the factor that the probabilities of tiles may count for
 _FEWEST_TRIES, _MOST_TRIES = 6, 24
-_WORK = 1_000_000  # after which the fewest tries must do
-_PATIENCE, _LEAST_PATIENCE = 3, 100_000  # a try's work: as a multiple of the first's, and at least
+_WORK = 10**9  # after which the fewest tries must do
+_PATIENCE, _LEAST_PATIENCE = (
+    3,
+    2 * 10**8,
+)  # a try's work: as a multiple of the first's, and at least
 _TRIES_PER_LANDSCAPE = 5
+_FFT_STEP = 32  # A side that is a multiple of it is quick to transform.
 _PAINTED_PULL = 3.0  # how much the painting raises or lowers a landscape, in the noise's deviations
 
 Lay = Callable[[Preference, Check], Ints]
@@ -57,7 +62,7 @@ class Steering:
         self._is_laid = np.isin(np.arange(len(odds)), self._patterns)
         self._odds = odds * self._is_laid
         self._odds[self._named] = 0
-        self._price = -np.clip(halvings(weights / np.median(weights)), -_MOST_WEIGHT, _MOST_WEIGHT)
+        self.weights = np.clip(weights / np.median(weights), 1 / _MOST_WEIGHT, _MOST_WEIGHT)
 
         painted = np.bincount(self._labels[is_painted & ~is_empty].ravel(), minlength=len(odds))
         slots = int(is_empty.sum()) * self._patterns.shape[1]
@@ -70,8 +75,9 @@ class Steering:
         # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
         extra = np.zeros(len(odds))
         extra[self._named] = np.where(self._needed > 0, 0.25, 2)
-        self._cost = _PULL * (steps + extra * (steps > 0))
+        self._factors = np.exp2(-np.minimum(_PULL * (steps + extra * (steps > 0)), _MOST_PULL))
         self._sketch = np.zeros(len(self._lattice.cells_at), np.uint8)
+        self._points = np.ascontiguousarray(self._lattice.points[is_empty].T)  # [slot, empty cell]
         self._motifs: dict[int, Ints] = {}
 
         self._narrowing, self._most_work = narrowing, math.inf  # for one try
@@ -79,11 +85,8 @@ class Steering:
         self._least = math.inf  # how far its worst share is off
         self.stop: Stopped | None = None
 
-    def prices(self, cells: Ints, cell: Ints, pattern: Ints) -> Ints:
-        wanted, total = self._sketch[self._lattice.points[cells]], self._price
-        for colors, shown in zip(wanted.T, self._patterns.T, strict=True):
-            total = total + self._cost[colors][:, shown]
-        return np.asarray(total[cell, pattern])
+    def odds(self, cells: Ints) -> tuple[Ints, Ints]:
+        return self._factors, self._sketch[self._lattice.points[cells]]
 
     def best(self, lay: Lay, patch: int | None, check: Check) -> Ints:
         """Lay the map until the shares are met. A stop after the first map is kept in `stop`."""
@@ -153,15 +156,11 @@ class Steering:
         Terrains with no plain tile get a motif, and one terrain takes all that has no share.
         """
         chance, free = SeededRandom(self._seed, "motifs"), np.flatnonzero(self._odds)
-        motifs = {
-            color: find_motif(self._lattice, self._patterns, color, chance, check)
-            for color in np.flatnonzero(self._is_laid).tolist()
-        }
+        self._motifs = motifs = find_motifs(self._lattice, self._patterns, chance, check)
         if len(free) > 1:
-            taken = [np.isin(motifs[color], self._named).mean() for color in free.tolist()]
+            taken = [np.isin(motifs.get(each, each), self._named).mean() for each in free.tolist()]
             borders = (self._steps[free] == 1).sum(axis=1)
             self._odds[free[np.lexsort((-self._odds[free], -borders, taken))[1:]]] = 0
-        self._motifs = {color: its for color, its in motifs.items() if (its != color).any()}
         return len(free) > 1 or bool(self._motifs)
 
     def _feasible(self, aim: Ints) -> Ints:
@@ -177,27 +176,29 @@ class Steering:
         areas[self._named] = aim
         areas = areas if areas.any() else 1.0 * self._is_laid
         order = self._order[areas[self._order] > 0]
-        wanted, free = np.full(self._lattice.cells, order[-1]), np.flatnonzero(self._is_empty)
+        wanted, free = (
+            np.full(self._lattice.cells, order[-1], np.uint8),
+            np.flatnonzero(self._is_empty),
+        )
         counts = np.rint(areas / areas.sum() * len(free)).astype(int)
         for color in order[:-1].tolist():
             check()
-            height = self._landscape(color, patch, number)[free]
-            highest = np.argsort(-height, kind="stable")[: counts[color]]
+            highest = _highest(self._landscape(color, patch, number)[free], counts[color])
             wanted[free[highest]] = color
             free = np.delete(free, highest)
-        for points in self._lattice.points[self._is_empty].T:
-            self._sketch[points] = wanted[self._is_empty]
+        wanted = wanted[self._is_empty]
+        for points in self._points:
+            self._sketch[points] = wanted
         self._add_borders(order, check)
-        points = self._lattice.points[self._is_empty]
-        rows, cols = (each[self._is_empty] for each in self._lattice.squares)
-        plain = self._sketch[points]
+        plain = self._sketch[self._points]
         for color, motif in self._motifs.items():
-            shown = motif[rows % motif.shape[0], cols % motif.shape[1]]
-            self._sketch[points[plain == color]] = shown[plain == color]
+            rows, cols = (each[self._is_empty] for each in self._lattice.squares)
+            shown = motif[rows % motif.shape[0], cols % motif.shape[1]].T
+            self._sketch[self._points[plain == color]] = shown[plain == color]
 
     def _add_borders(self, order: Ints, check: Check) -> None:
         """Where terrains meet that no tile joins, draw those that lead from one to the other."""
-        points, sketch, steps = self._lattice.points[self._is_empty], self._sketch, self._steps
+        points, sketch, steps = self._points, self._sketch, self._steps
         is_settled = np.zeros(len(sketch), bool)
         for color in order[:-1].tolist():
             is_near = sketch == color
@@ -205,7 +206,7 @@ class Steering:
             is_joined = steps[color] < len(steps)
             for distance in range(1, steps[color, is_joined].max()):
                 check()
-                is_near[points[is_near[points].any(axis=1)]] = True
+                is_near[points[:, is_near[points].any(axis=0)]] = True
                 # For each terrain, the one on the way to it that is so far from this one.
                 between = np.argmin(np.where(steps[color] == distance, steps, len(steps)), axis=1)
                 is_cut = is_near & ~is_settled & (is_joined & (steps[color] > distance))[sketch]
@@ -222,21 +223,34 @@ class Steering:
             blurs = blurs if lattice.layout.stagger_axis == "y" else blurs[::-1]
         # The blur wraps. A margin hides that where the map does not.
         axes = zip(lattice.size, blurs, lattice.wrap, strict=True)
-        shape = [side + (0 if wraps else min(side, int(4 * blur))) for side, blur, wraps in axes]
-        down, right = np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])
-        blur = np.exp(-2 * math.pi**2 * ((blurs[0] * down) ** 2 + (blurs[1] * right) ** 2))
-
-        def blurred(values: Ints) -> Ints:
-            return np.fft.irfft2(np.fft.rfft2(values, shape, (0, 1)) * blur, shape, (0, 1))
-
+        shape = [
+            side if wraps else -(-(side + min(side, int(4 * blur))) // _FFT_STEP) * _FFT_STEP
+            for side, blur, wraps in axes
+        ]
+        down, right = (
+            np.exp(-2 * (math.pi * blur * np.fft.fftfreq(side)) ** 2)
+            for blur, side in zip(blurs, shape, strict=True)
+        )
         noise = SeededRandom(self._seed, f"terrain {color} {number}").fractions(shape[0] * shape[1])
-        height = blurred(noise.reshape(shape) - noise.mean())
-        height /= height.std() or 1
+        height = noise.reshape(shape)
         if self._is_painted.any():
-            pull = (2 * (self._labels == color).mean(axis=1) - 1) * self._is_painted
-            height += _PAINTED_PULL * blurred(pull.reshape(rows, cols))
+            # The deviation that the noise has once it is blurred.
+            deviation = math.sqrt((down**2).mean() * (right**2).mean() / 12)
+            share = (self._labels[self._is_painted] == color).mean(axis=1)
+            pull = _PAINTED_PULL * deviation * (2 * share - 1)
+            height[:rows, :cols][self._is_painted.reshape(rows, cols)] += pull
+        waves = np.fft.rfft2(height - height.mean())
+        height = np.fft.irfft2(waves * np.outer(down, right[: waves.shape[1]]), shape)
         # Rounded, so that no machine's last digits can matter.
         return np.asarray(height[:rows, :cols].ravel().astype(np.float32))
+
+
+def _highest(heights: Ints, count: int) -> Ints:
+    """Give the places of so many of the greatest. Of equals, the first are taken."""
+    if not 0 < count < len(heights):
+        return np.arange(len(heights))[:count]
+    least = np.partition(heights, -count)[-count]
+    return np.append(np.flatnonzero(heights > least), np.flatnonzero(heights == least))[:count]
 
 
 def _steps_between(patterns: Ints, colors: int) -> Ints:

@@ -6,17 +6,20 @@ import gzip
 import json
 import re
 import zlib
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tilewright._errors import InputError, choice, quote
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.tiled_text import TILE_ELEMENT, Span, edited
+from tilewright._puzzles.terrain.tiled_text import TILE_ELEMENT
 
 # What XML may have between the characters that count.
 _UNSEEN = re.compile(r"(?s)<!--.*?-->|<!\[CDATA\[|\]\]>|&#(?:9|10|13|32|x0*(?:[9aAdD]|20));")
-_NUMBER = re.compile(r'[^\s,"\[\]]+')
+_SEPARATORS = ',"[]'
+_AS_SPACES = str.maketrans(_SEPARATORS, " " * len(_SEPARATORS))
+_NUMBER = rf"[^\s{re.escape(_SEPARATORS)}]+"
 _MOST_GID = 2**32 - 1
 
 
@@ -34,7 +37,7 @@ class Encoding(NamedTuple):
         if self.name == "base64":
             gids = np.frombuffer(self._unpacked(bare, 4 * count), "<u4").astype(np.int64)
         elif self.name == "csv":
-            gids = _numbers(_NUMBER.findall(bare))
+            gids = _numbers(bare.translate(_AS_SPACES).split())
         else:
             if stray := TILE_ELEMENT.sub("", bare).strip():
                 raise InputError(f'expected tiles such as <tile gid="1"/>, not {quote(stray)}')
@@ -43,21 +46,27 @@ class Encoding(NamedTuple):
             raise InputError(f"its size is {count:,} cells, but its data has {len(gids):,}")
         return gids
 
-    def rewrite(self, text: str, gids: Ints, newline: str) -> str:
+    def rewrite(self, text: str, gids: Ints, is_changed: Ints, newline: str) -> str:
         """Change no more of the text than it takes to make it hold these rows."""
-        new, bare = gids.ravel(), self._bare(text)
-        if not (changed := np.flatnonzero(self.decode(text, len(new)) != new).tolist()):
-            return text
+        bare = self._bare(text)
         if not bare.strip('[]" \t\r\n'):
             return self.encode(gids, newline)
         if self.name == "base64":
             start, end = len(text) - len(text.lstrip()), len(text.rstrip())
             return text[:start] + self.encode(gids, newline).strip() + text[end:]
-        pattern, form = (
-            (_NUMBER, "{}") if self.name == "csv" else (TILE_ELEMENT, '<tile gid="{}"/>')
-        )
-        spans, numbers = [found.span() for found in pattern.finditer(bare)], new.tolist()
-        return edited(text, ((Span(*spans[k]), form.format(numbers[k])) for k in changed))
+        if self.name == "csv":
+            parts, form = re.split(f"({_NUMBER})", bare), "{}"
+        else:
+            parts, form = re.split(f"({TILE_ELEMENT.pattern})", bare), '<tile gid="{}"/>'
+            del parts[2::3]  # the numbers within the elements
+        if bare != text:
+            ends = accumulate(map(len, parts), initial=0)
+            parts = [text[start:end] for start, end in pairwise(ends)]
+        numbers, tokens = np.unique(new := gids[is_changed]), np.array(parts[1::2], object)
+        spelled = np.array(list(map(form.format, numbers)), object)
+        tokens[is_changed.ravel()] = spelled[np.searchsorted(numbers, new)]
+        parts[1::2] = tokens.tolist()
+        return "".join(parts)
 
     def encode(self, gids: Ints, newline: str) -> str:
         if self.name == "base64":

@@ -132,8 +132,8 @@ class Layer:
             new = old.copy()
             new[its.part(box)] = gids[box.part(its)]
             is_stored[box.part(its)] = True
-            if (new != old).any():
-                content = self.encoding.rewrite(_within(text, span), new, newline)
+            if (is_changed := new != old).any():
+                content = self.encoding.rewrite(_within(text, span), new, is_changed, newline)
                 yield span, _closed(text, span, content, "data" if self.chunks is None else "chunk")
         if len(unstored := np.argwhere(~is_stored & (gids != 0))):
             # Tiled lays its chunks on a grid that starts at the map's origin.

@@ -1,0 +1,1 @@
+"""Laying the tiles of a map, so that their terrains agree."""
