@@ -16,12 +16,13 @@ from bench.solvers import timed
 from tilewright._puzzles.terrain.tileset import tiles_of
 
 _SEEDS = 10
-_SEEDS_BY_SIDE = {100: _SEEDS, 300: _SEEDS, 1000: 3}
+_SEEDS_BY_SIDE = {100: _SEEDS, 300: 5, 1000: 1}
+_REPEATS = 5
 _SHARES = (0.1, 0.4, 0.8)
 _BORDERS = {
     "islands": [(1, 2), (1, 3), (1, 4)],
     "rectangles": [(1, 2)],
-    "nested": [(1, 2), (2, 3)],
+    "nested": [(1, 2), (2, 3), (3, 4)],
 }
 # Slots are numbered clockwise from the top edge.
 _MIRROR_SLOTS = {0x20000000: 6, 0x80000000: 8, 0x40000000: 4}
@@ -46,14 +47,28 @@ def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, tuple[int, .
 
 def corner_set(folder: Path, name: str) -> Path:
     """Write a set with a tile for each border. Rectangles have no inner corners."""
-    kept = sorted(
-        {
-            c
-            for outer, inner in _BORDERS[name]
-            for c in itertools.product((outer, inner), repeat=4)
-            if (c[:2] != c[2:] or c[0] == c[1]) and (name == "islands" or c.count(outer) != 1)
-        }
+    return _write_set(
+        folder,
+        name,
+        sorted(
+            {
+                c
+                for outer, inner in _BORDERS[name]
+                for c in itertools.product((outer, inner), repeat=4)
+                if (c[:2] != c[2:] or c[0] == c[1]) and (name == "islands" or c.count(outer) != 1)
+            }
+        ),
     )
+
+
+def _random_set(folder: Path) -> Path:
+    """Write a set of three terrains with a random half of the tiles, which takes a real search."""
+    chance, every = np.random.default_rng(1), itertools.product((1, 2, 3), repeat=4)
+    kept = [c for c in every if len(set(c)) == 1 or chance.random() < 0.5]
+    return _write_set(folder, "random", kept)
+
+
+def _write_set(folder: Path, name: str, kept: list[tuple[int, ...]]) -> Path:
     wangtiles = [
         {"tileid": k, "wangid": [slot for corner in c for slot in (0, corner)]}
         for k, c in enumerate(kept)
@@ -74,35 +89,36 @@ def _fill(tileset: Any, name: str, seed: int) -> float:
     return seconds
 
 
-def _complete(folder: Path, tileset: Path, gids: Any) -> tuple[Any, float]:
-    """Fill a map's file, and time that from reading to writing."""
-    rows, cols = gids.shape
-    layer = {"type": "tilelayer", "width": cols, "height": rows, "data": gids.ravel().tolist()}
-    tilesets = [{"firstgid": 1, "source": str(tileset.absolute())}]
-    (path := folder / "map.tmj").write_text(json.dumps({"tilesets": tilesets, "layers": [layer]}))
+def _timed_fill(source: Path, target: Path, seed: int, size: str | None = None) -> float:
     start = time.process_time()
-    tw.save(tw.solve(tw.TileFill(tw.load(path)), seed=2), path)
-    seconds = time.process_time() - start
-    laid = np.reshape(json.loads(path.read_text())["layers"][0]["data"], gids.shape)
-    if (laid != gids)[gids != 0].any():
-        raise SystemExit(f"{tileset}: a painted cell has changed")
-    return laid.tolist(), seconds
+    tw.save(tw.solve(tw.TileFill(tw.load(source), size), seed=seed), target)
+    return time.process_time() - start
+
+
+def _gids(path: Path) -> Any:
+    layer = json.loads(path.read_text())["layers"][0]
+    return np.reshape(layer["data"], (layer["height"], layer["width"]))
 
 
 def _paintings(folder: Path, path: Path, side: int, seed: int) -> tuple[float, list[float]]:
     """Lay a new map, erase parts of it, and complete each. Give its seconds, and their ratios."""
-    start = time.process_time()
-    whole = tw.solve(tw.TileFill(tileset := tw.load(path), (side, side)), seed=seed)
-    tw.save(whole, folder / "new.tmj")
-    blank, terrain = time.process_time() - start, tiles_of(tileset).sets[0]
-    assert whole is not None
+    source, target = folder / "painted.tmj", folder / "filled.tmj"
+    new = partial(_timed_fill, path, target, seed, f"{side}x{side}")
+    blanks, whole, terrain = [new()], _gids(target), tiles_of(tw.load(path)).sets[0]
+    tilesets = [{"firstgid": 1, "source": str(path.absolute())}]
     chance, ratios = np.random.default_rng(seed).random((side, side)), []
-    for is_kept in (np.arange(side) < side // 2, chance < 0.5, chance < 0.02):
-        laid, seconds = _complete(folder, path, np.array(whole.tiles) * is_kept)
-        if broken_seams(laid, terrain.wangids):
+    for is_kept in (np.indices(whole.shape)[1] < side // 2, chance < 0.5, chance < 0.02):
+        layer = {"type": "tilelayer", "width": side, "height": side}
+        layer["data"] = (whole * is_kept).ravel().tolist()
+        source.write_text(json.dumps({"tilesets": tilesets, "layers": [layer]}))
+        # In turn, so that a slow spell of the machine falls on both.
+        pairs = [(new(), _timed_fill(source, target, seed + 1)) for _ in range(_REPEATS)]
+        laid = _gids(target)
+        if (laid != whole)[is_kept].any() or broken_seams(laid.tolist(), terrain.wangids):
             raise SystemExit(f"{terrain.name}, {side}x{side}: the map is wrong")
-        ratios.append(seconds / blank)
-    return blank, ratios
+        blanks += [blank for blank, _ in pairs]
+        ratios.append(float(np.median([painted / blank for blank, painted in pairs])))
+    return float(np.median(blanks)), ratios
 
 
 def _share(tileset: Any, name: str, color: int, share: float) -> tuple[float, float]:
@@ -136,9 +152,8 @@ def run(folder: Path, tilesets: list[Path]) -> None:
     columns += ["left half painted", "random half", "random 2%"]
     title = "Filling around a painting, in times a blank map's time: median (worst) over seeds"
     table.heading(title, columns)
-    for path, (side, seeds) in itertools.product(
-        [*tilesets, corner_set(folder, "nested")], _SEEDS_BY_SIDE.items()
-    ):
+    cases = itertools.product([*tilesets, corner_set(folder, "nested")], _SEEDS_BY_SIDE.items())
+    for path, (side, seeds) in [*cases, (_random_set(folder), (100, _SEEDS))]:
         runs = [_paintings(folder, path, side, 1 + seed) for seed in range(seeds)]
         blank, ratios = np.median([run[0] for run in runs]), np.array([run[1] for run in runs])
         figures = (f"{np.median(its):.2f} ({its.max():.2f})" for its in ratios.T)

@@ -116,7 +116,7 @@ def test_rectangles_around_scattered_pins_need_no_search(tmp_path, windows, wrap
     """A rectangle ends in one row, so a tile may rule out a pin that is far to its right."""
     tileset = tw.load(corner_set(tmp_path, "nested"))
     wangids = tiles_of(tileset).sets[0].wangids
-    inmost = 1 + next(tile for tile, labels in wangids.items() if set(labels) == {0, 3})
+    inmost = 1 + next(tile for tile, labels in wangids.items() if set(labels) == {0, 4})
     for seed in range(4):
         cells = np.argwhere(np.random.default_rng(seed).random((60, 60)) < 0.025).tolist()
         pins = dict.fromkeys(map(tuple, cells), inmost)

@@ -66,7 +66,7 @@ class TileFill(Puzzle[TileMap]):
         return self.__model.notes
 
     def problem(self) -> Problem:
-        raise InputError("a map is laid as many small problems, so it has no single one")
+        raise InputError("a map is laid tile by tile, so it has no exact-cover problem")
 
     def _own_model_(self) -> MapModel:
         return self.__model

@@ -13,7 +13,7 @@ import numpy as np
 
 from tilewright._errors import InputError, choice, quote
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.tiled_text import TILE_ELEMENT
+from tilewright._puzzles.terrain.tiled_text import TILE_ELEMENT, TILE_ELEMENTS
 
 # What XML may have between the characters that count.
 _UNSEEN = re.compile(r"(?s)<!--.*?-->|<!\[CDATA\[|\]\]>|&#(?:9|10|13|32|x0*(?:[9aAdD]|20));")
@@ -39,7 +39,7 @@ class Encoding(NamedTuple):
         elif self.name == "csv":
             gids = _numbers(bare.translate(_AS_SPACES).split())
         else:
-            if stray := TILE_ELEMENT.sub("", bare).strip():
+            if stray := TILE_ELEMENTS.sub("", bare).strip():
                 raise InputError(f'expected tiles such as <tile gid="1"/>, not {quote(stray)}')
             gids = _numbers([number or "0" for number in TILE_ELEMENT.findall(bare)])
         if len(gids) != count:

@@ -20,6 +20,9 @@ _DECODER = json.JSONDecoder()
 TILE_ELEMENT = re.compile(
     r"""<tile(?:\s++gid\s*+=\s*+["']\s*+([0-9]{1,12})\s*+["'])?\s*+(?:/>|>\s*+</tile>)"""
 )
+TILE_ELEMENTS = re.compile(
+    rf"(?:{TILE_ELEMENT.pattern}\s*+){{1,200}}"
+)  # Fewer matches are quicker.
 
 
 class Span(NamedTuple):
@@ -61,11 +64,11 @@ def xml_contents(text: str, tag: str) -> list[Span]:
 def without_tile_elements(text: str) -> str:
     """A large layer may have more of them than the parser takes. The lines keep their numbers."""
 
-    def line_ends(tile: re.Match[str]) -> str:
-        return "\n" * tile[0].count("\n")
+    def line_ends(tiles: re.Match[str]) -> str:
+        return "\n" * max(map(tiles[0].count, "\r\n"))
 
     spans = xml_contents(text, "data")
-    return edited(text, ((s, TILE_ELEMENT.sub(line_ends, text[s.start : s.end])) for s in spans))
+    return edited(text, ((s, TILE_ELEMENTS.sub(line_ends, text[s.start : s.end])) for s in spans))
 
 
 def json_parts(text: str, start: int) -> dict[Any, Span]:
