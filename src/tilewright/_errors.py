@@ -2,7 +2,7 @@
 
 import itertools
 import operator
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
@@ -61,13 +61,23 @@ def plural(number: int, noun: str) -> str:
     return f"{Decimal(int(number)):,} {noun}" + ("" if number == 1 else "s")
 
 
+def listed(names: Iterable[str], joint: str = "and") -> str:
+    *others, last = [*names] or [""]
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def some_of(values: Sequence[Any], most: int = 12, show: Callable[[Any], str] = quote) -> str:
+    """Name the first few, and count the rest."""
+    more = f" and {len(values) - most:,} more" * (len(values) > most)
+    return ", ".join(map(show, values[:most])) + more
+
+
 def choice(value: object, what: str, choices: Collection[str]) -> str:
     """Check that a value is one of a few words, in any letter case."""
     if isinstance(value, str) and value.lower() in choices:
         return value.lower()
-    *others, last = choices
-    listed = f"{', '.join(others)} or {last}" if others else last
-    raise InputError(f"{what} must be {listed}, not {quote(value)}{suggestion(value, choices)}")
+    words = listed(choices, "or")
+    raise InputError(f"{what} must be {words}, not {quote(value)}{suggestion(value, choices)}")
 
 
 def check_keys(table: Any, where: str, required: list[str], optional: list[str]) -> None:
@@ -92,6 +102,11 @@ def whole_number(value: Any, what: str, least: int, most: int) -> int:
     if not least <= number <= most:
         raise InputError(f"{what} must be from {least:,} to {most:,}, not {quote(number)}")
     return number
+
+
+def check_limit(number: int, most: int, units: str, what: str = "") -> None:
+    if number > most:
+        raise InputError(f"the limit{what and f' for {what}'} is {most:,} {units}")
 
 
 def printable(text: str) -> str:

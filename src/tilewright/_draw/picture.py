@@ -10,7 +10,7 @@ from tilewright._draw.marks import PAPER, Page
 from tilewright._draw.picture_text import picture_lines
 from tilewright._draw.pieces import Look
 from tilewright._draw.sheet import Panel, check_sheet, sheet_pages
-from tilewright._errors import InputError, printable, quote
+from tilewright._errors import InputError, check_limit, printable, quote
 from tilewright._grids.cell_input import cells_from_list, read_cell
 from tilewright._grids.grid import grid_named
 from tilewright._grids.symmetry import Cell
@@ -35,8 +35,7 @@ class Picture:
         """Draw a cell, or change its text or color. A color is a name of CSS, or like "#f5a623"."""
         old = self._looks.get(place := read_cell(cell, self._grid), _BLANK)
         shown = old.text if text is None else printable(str(text))
-        if len(shown) > _LONGEST_TEXT:
-            raise InputError(f"the limit for a cell's text is {_LONGEST_TEXT} characters")
+        check_limit(len(shown), _LONGEST_TEXT, "characters", "a cell's text")
         self._looks[place] = Look(old.color if color is None else read_color(color), shown)
 
     def outline(self, cells: Iterable[Iterable[int]]) -> None:

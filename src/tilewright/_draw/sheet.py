@@ -9,7 +9,7 @@ from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import FAINT_INK, MONOSPACE, PALETTE, Page, Text
 from tilewright._draw.papers import PAPERS
 from tilewright._draw.pieces import Look, Pieces, View
-from tilewright._errors import InputError
+from tilewright._errors import InputError, check_limit
 from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Cell
 
@@ -45,10 +45,8 @@ class Panel(NamedTuple):
 
 
 def check_sheet(panels: int, cells: int) -> None:
-    if panels > MAX_PANELS:
-        raise InputError(f"the limit for a sheet is {MAX_PANELS:,} pictures")
-    if cells > MAX_DRAWN_CELLS:
-        raise InputError(f"the limit for a sheet is {MAX_DRAWN_CELLS:,} cells")
+    check_limit(panels, MAX_PANELS, "pictures", "a sheet")
+    check_limit(cells, MAX_DRAWN_CELLS, "cells", "a sheet")
 
 
 def sheet_pages(

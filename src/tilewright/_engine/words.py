@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, listed, quote
 
 if TYPE_CHECKING:
     from tilewright._draw.picture import Picture
@@ -26,7 +26,7 @@ class Words:
         names = [self.item(item) for item in items[: most + (len(items) == most + 1)]]
         if len(names) < len(items):
             names.append(f"{len(items) - len(names):,} more")
-        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return listed(names)
 
     def failure(self, items: Sequence[Any], most: int) -> str:
         """Say that these cannot all be covered, naming only so many."""

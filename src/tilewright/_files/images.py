@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
-from tilewright._errors import InputError
+from tilewright._errors import InputError, check_limit
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GRAY, _RGB, _INDEXED, _GRAY_ALPHA, _RGBA = 0, 2, 3, 4, 6
@@ -138,8 +138,7 @@ def _as_png(source: ImageSource, most_pixels: int) -> bytes:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Image.DecompressionBombWarning)
         with Image.open(source) as image:
-            if image.width * image.height > most_pixels:
-                raise InputError(f"the limit for an image is {most_pixels:,} pixels")
+            check_limit(image.width * image.height, most_pixels, "pixels", "an image")
             if image.format != "PNG":
                 mode = "I;16" if image.mode.startswith("I") else image.mode
                 fitting = image.convert(mode if mode in ("L", "P", "RGB", "I;16") else "RGBA")

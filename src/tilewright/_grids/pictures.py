@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, check_limit, quote
 from tilewright._grids.grid import Grid
 from tilewright._grids.symmetry import Cell
 
@@ -81,8 +81,7 @@ def _is_table(rows: list[str]) -> bool:
 
 
 def check_size(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(f"the limit is {MAX_CELLS:,} cells")
+    check_limit(cells, MAX_CELLS, "cells")
 
 
 def text_layers(cells: Collection[Cell], grid: Grid) -> list[list[list[Cell | None]]]:

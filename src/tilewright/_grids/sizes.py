@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from tilewright._errors import InputError, quote, whole_number
+from tilewright._errors import InputError, choice, quote, whole_number
 
 _SIZE = re.compile(r"\s*[0-9]{1,30}(\s*([x×✕✖⨯х*]|by)\s*[0-9]{1,30}){1,2}\s*", re.IGNORECASE)
 _LONGEST = 200  # characters
@@ -36,8 +36,21 @@ def read_size(size: Any, most: int) -> tuple[int, int]:
     return whole_number(rows, "the rows", 1, most), whole_number(cols, "the columns", 1, most)
 
 
-def read_position(cell: Any, rows: int, cols: int) -> tuple[int, int]:
+def read_position(cell: Any, rows: int, cols: int, top: int = 0, left: int = 0) -> tuple[int, int]:
+    """Check that a cell lies in a rectangle, and count it from the top left of that."""
     if not isinstance(cell, (tuple, list)) or len(cell) != 2:
         raise InputError(f"a cell is [row, col], not {quote(cell)}")
-    row = whole_number(cell[0], f"the row of cell {quote(list(cell))}", 0, rows - 1)
-    return row, whole_number(cell[1], f"the column of cell {quote(list(cell))}", 0, cols - 1)
+    name = f"cell {quote(list(cell))}"
+    row = whole_number(cell[0], f"the row of {name}", top, top + rows - 1)
+    return row - top, whole_number(cell[1], f"the column of {name}", left, left + cols - 1) - left
+
+
+def read_wrap(wrap: object) -> Any:
+    """Give True, False, "horizontal" or "vertical"."""
+    what = "wrap, unless it is true or false,"
+    return wrap if isinstance(wrap, bool) else choice(wrap, what, ("horizontal", "vertical"))
+
+
+def wrapped_axes(wrap: object) -> tuple[bool, bool]:
+    """Tell whether the last row meets the first, and the last column the first."""
+    return (axis := read_wrap(wrap)) in (True, "vertical"), axis in (True, "horizontal")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tilewright._errors import plural, quote
+from tilewright._errors import plural, quote, some_of
 from tilewright._model.storage import Storage
 
 _MOST_NAMED = 5
@@ -45,7 +45,4 @@ def _clashes_of_clues(problem: Storage) -> Iterator[str]:
 
 
 def _listing(noun: str, names: Sequence[Any]) -> str:
-    shown = ", ".join(map(quote, names[:_MOST_NAMED]))
-    if len(names) > _MOST_NAMED:
-        shown += f" and {len(names) - _MOST_NAMED:,} more"
-    return f"{noun}{'s' if len(names) > 1 else ''} {shown}"
+    return f"{noun}{'s' if len(names) > 1 else ''} {some_of(names, _MOST_NAMED)}"

@@ -10,7 +10,7 @@ from tilewright._draw.colors import Painter
 from tilewright._engine.problem_model import checked_problem
 from tilewright._engine.puzzle import Puzzle, method_of
 from tilewright._engine.questions.explanation import Explanation
-from tilewright._errors import InputError, quote, suggestion
+from tilewright._errors import InputError, listed, quote, suggestion
 from tilewright._files import writing
 from tilewright._files.atomic import path_text
 from tilewright._files.reading import STANDARD_INPUT
@@ -105,9 +105,8 @@ def save_puzzle(
     if not kind or not kind.exports:
         hint = "; for a picture, save what `solve` returns" * isinstance(what, Puzzle)
         raise InputError(f"{path}: an exact-cover problem is saved as .dlx{hint}")
-    *others, last = suffixes = kind.exports.split()
-    if writing.suffix_of(path) not in suffixes:
-        raise InputError(f"{path}: this puzzle is saved as .dlx, {', '.join(others)} or {last}")
+    if writing.suffix_of(path) not in (suffixes := kind.exports.split()):
+        raise InputError(f"{path}: this puzzle is saved as .dlx, {listed(suffixes, 'or')}")
     if knuth:
         raise InputError(f"{path}: only a .dlx file can be written for Knuth's programs")
     return list(kind.module("export").export(what, path, options))

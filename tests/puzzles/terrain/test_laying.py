@@ -56,7 +56,7 @@ def corner_tileset(patterns):
 
 def square_lattice(side):
     layout = MapLayout("orthogonal", (8, 8), "right-down", "y", "odd", 0)
-    return Lattice(layout, (side, side), CORNERS, (False, False))
+    return Lattice(layout, (side, side), CORNERS, False)
 
 
 def narrowed_by_sets(patterns, painted, side):
@@ -179,7 +179,7 @@ def test_one_tile_may_decide_more_points_than_can_be_taken_back(windows):
 def test_a_draft_that_fails_everywhere_works_in_step_with_the_area():
     """These tiles alternate, so every choice is refuted only all the way around an odd side."""
     layout = square_lattice(1).layout
-    lattice, every = Lattice(layout, (60, 61), CORNERS, (True, True)), np.arange(60 * 61)
+    lattice, every = Lattice(layout, (60, 61), CORNERS, True), np.arange(60 * 61)
     patterns = np.array([[1, 2, 1, 2], [2, 1, 2, 1]])
     narrowing, chance = (
         Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE)),

@@ -9,7 +9,7 @@ from tilewright._draw.colors import Painter
 from tilewright._draw.fonts import Typeface
 from tilewright._draw.marks import INK, PALETTE, Line, Mark, Page, Point, Polygon, Text, shaded
 from tilewright._draw.papers import PAPERS
-from tilewright._errors import InputError
+from tilewright._errors import check_limit
 from tilewright._puzzles.edge_matching.tiles import Layout, halves
 
 MAX_DRAWN_TILES = 10_000
@@ -33,8 +33,7 @@ def layout_pages(layouts: Sequence[Layout], paper: str | None) -> list[Page]:
     """Without `paper`, make one page that fits them all. On paper, large ones are shrunk."""
     rows = max(len(layout) for layout in layouts)
     cols = max(len(layout[0]) for layout in layouts)
-    if len(layouts) * rows * cols > MAX_DRAWN_TILES:
-        raise InputError(f"the limit for a picture is {MAX_DRAWN_TILES:,} tiles")
+    check_limit(len(layouts) * rows * cols, MAX_DRAWN_TILES, "tiles", "a picture")
     paints = _paints({c for each in layouts for row in each for edges in row for c in edges})
     face, tile, margin = Typeface(paints), _TILE, _MARGIN if paper else _GAP
     if paper:

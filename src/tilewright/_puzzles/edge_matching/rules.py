@@ -12,7 +12,7 @@ from typing import Any
 
 from tilewright._errors import InputError, blaming, choice, plural, quote, whole_number
 from tilewright._grids.seams import Position, describe_missing, missing_pattern
-from tilewright._grids.sizes import read_position, read_size
+from tilewright._grids.sizes import read_position, read_size, wrapped_axes
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
 from tilewright._model.storage import MAX_NUMBER
@@ -48,8 +48,7 @@ class Rules:
                 f"rotate and flip are true or false, not {quote(rotate)} and {quote(flip)}"
             )
         self._border = None if border is None else tiles.read_color(border)
-        axis = wrap if isinstance(wrap, bool) else choice(wrap, "wrap", ("horizontal", "vertical"))
-        self.wraps = axis in (True, "vertical"), axis in (True, "horizontal")
+        self.wraps = wrapped_axes(wrap)
         self._complements = choice(match, "match", ("same", "complement")) == "complement"
 
         # Tiles that can be turned into one another are copies of the first of them.

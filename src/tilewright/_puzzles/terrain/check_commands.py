@@ -34,7 +34,7 @@ def seams(
 
     MAP is a .tmx or .tmj file. The exit status is 1 if it has a bad seam.
     """
-    from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
+    from tilewright._puzzles.terrain.lattice import Lattice
     from tilewright._puzzles.terrain.painting import painted
     from tilewright._puzzles.terrain.seams import BadSeams
     from tilewright._puzzles.terrain.tiled_reader import read_tileset
@@ -53,7 +53,7 @@ def seams(
         say_note(f"not checked: {plural(others, 'tile')} without labels in {name}")
     if empty := int((painting.gids == 0).sum()):
         say_note(f"the layer has {plural(empty, 'empty cell')}")
-    lattice = Lattice(painting.layout, painting.box[2:], painting.terrain.slots, read_wrap(wrap))
+    lattice = Lattice(painting.layout, painting.box[2:], painting.terrain.slots, wrap)
     bad = BadSeams(painting, lattice, labels, has_labels)
     if output is not None:
         from tilewright._puzzles.terrain.check_pictures import draw_seams

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright._errors import plural
+from tilewright._errors import listed, plural
 from tilewright._grids.seams import describe_missing, missing_pattern
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.conflicts import Core
@@ -61,10 +61,6 @@ def describe(
             why += " with a probability above 0"
     cause = f"with what is {verb} at {name_cells(painted)}, " * bool(painted)
     return Conflict(painted, empty, cause + why)
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def name_cells(cells: list[Cell]) -> str:

@@ -4,10 +4,12 @@ Cells are numbered row by row. A **point** is a corner or an edge, and has one t
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tilewright._errors import InputError, choice
+from tilewright._errors import InputError
+from tilewright._grids.sizes import wrapped_axes
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.tileset import SLOTS
@@ -15,13 +17,6 @@ from tilewright._puzzles.terrain.tileset import SLOTS
 NO_CELL = -1
 
 _BAND = 8
-
-Wrap = tuple[bool, bool]  # whether the last row meets the first, and the last column the first
-
-
-def read_wrap(wrap: object) -> Wrap:
-    axis = wrap if isinstance(wrap, bool) else choice(wrap, "wrap", ("horizontal", "vertical"))
-    return axis in (True, "vertical"), axis in (True, "horizontal")
 
 
 class Lattice:
@@ -31,8 +26,8 @@ class Lattice:
     `extent` is the size of that grid.
     """
 
-    def __init__(self, layout: MapLayout, size: tuple[int, int], slots: range, wrap: Wrap) -> None:
-        self.layout, self.size, self.slots, self.wrap = layout, size, slots, wrap
+    def __init__(self, layout: MapLayout, size: tuple[int, int], slots: range, wrap: Any) -> None:
+        self.layout, self.size, self.slots, self.wrap = layout, size, slots, wrapped_axes(wrap)
         self.cells = size[0] * size[1]
         self._check_wrap()
         self.squares = tuple(each.ravel() for each in layout.squares(size))
@@ -43,7 +38,7 @@ class Lattice:
             places, steps = np.array(layout.half_steps(size)), [[1, 1], [-1, 1]] @ steps
             periods[layout.stagger_axis == "y"] *= 2
         self._first = places[:, 0, 0]
-        height, width = (2 * n + 4 * (not wraps) for n, wraps in zip(periods, wrap, strict=True))
+        height, width = (2 * periods[k] + 4 * (not self.wrap[k]) for k in (0, 1))
         down, right = (2 * places.reshape(2, -1) + 2).astype(np.int32)
         spots = [(down + a) % height * width + (right + b) % width for a, b in steps.T.tolist()]
         is_used = np.zeros(height * width, bool)

@@ -10,13 +10,13 @@ import numpy as np
 from tilewright._engine.model import Check, Listing, Model
 from tilewright._engine.running.chance import SeededRandom, choose_seed
 from tilewright._engine.running.run import Run
-from tilewright._errors import InputError, Stopped, plural, quote, suggestion, whole_number
+from tilewright._errors import InputError, Stopped, listed, plural, quote, suggestion, whole_number
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.answer import TileMap
-from tilewright._puzzles.terrain.conflict_text import Conflict, describe, listed, name_cells
+from tilewright._puzzles.terrain.conflict_text import Conflict, describe, name_cells
 from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
 from tilewright._puzzles.terrain.drafting import Preference
-from tilewright._puzzles.terrain.lattice import Lattice, read_wrap
+from tilewright._puzzles.terrain.lattice import Lattice
 from tilewright._puzzles.terrain.laying import Laying, NoRoom
 from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
@@ -48,9 +48,7 @@ class MapModel(Model[TileMap]):
         self.painting, self._terrain = painting, painting.terrain
         self._shares = _read_shares(shares or {}, painting.terrain)
         self._patch = None if patch is None else whole_number(patch, "the patch size", 1, MAX_SIDE)
-        self.lattice = Lattice(
-            painting.layout, painting.box[2:], self._terrain.slots, read_wrap(wrap)
-        )
+        self.lattice = Lattice(painting.layout, painting.box[2:], self._terrain.slots, wrap)
         self._labels, self._is_painted = painting.labels()
         self._is_empty = painting.gids.ravel() == 0
         self._variants: dict[Pattern, list[Variant]] = {}

@@ -35,7 +35,7 @@ def find_motifs(
     most, best = dict.fromkeys(np.setdiff1d(patterns, plain).tolist(), 0.0), {}
     square, slots = replace(lattice.layout, orientation="orthogonal"), patterns.shape[1]
     for size in itertools.product(_PERIODS, repeat=2) if most else ():
-        torus = Lattice(square, (size[0], size[1]), lattice.slots, (True, True))
+        torus = Lattice(square, (size[0], size[1]), lattice.slots, True)
         cells = np.arange(torus.cells)
         narrowing = Narrowing(torus, patterns, np.zeros_like(torus.points), (cells[:0], cells[:0]))
         if len(narrowing.narrow(cells, cells[:0], check)):

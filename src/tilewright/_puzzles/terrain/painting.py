@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tilewright._errors import InputError, plural, quote, suggestion, whole_number
-from tilewright._grids.sizes import read_size
+from tilewright._errors import InputError, quote, some_of, suggestion, whole_number
+from tilewright._grids.sizes import read_position, read_size
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.tiled_layers import Box, Layer, enclosing, tile_layers
@@ -107,12 +107,7 @@ class Painting:
             raise InputError(f"the pinned GID {gid}, tile {tile}, is not in the terrain set {name}")
 
     def _index(self, cell: Any) -> tuple[int, int]:
-        if not isinstance(cell, (tuple, list)) or len(cell) != 2:
-            raise InputError(f"a cell is [row, col], not {quote(cell)}")
-        box, name = self.box, f"cell {quote(list(cell))}"
-        row = whole_number(cell[0], f"the row of {name}", box.top, box.bottom - 1)
-        col = whole_number(cell[1], f"the column of {name}", box.left, box.right - 1)
-        return row - box.top, col - box.left
+        return read_position(cell, *self.box[2:], *self.box[:2])
 
 
 def blank(tiles: Tiles, size: Any, wangset: str | None = None) -> Painting:
@@ -140,8 +135,8 @@ def painted(
         using = (each for each in layers if any(_uses(each, sets)))
         unused = (each for each in layers if not any(gids.any() for _, _, gids in each.pieces))
         chosen = next(using, None) or next(unused, layers[0])
-        if others := [quote(each.path) for each in layers if each is not chosen]:
-            notes = (f"using the layer {quote(chosen.path)}; --layer can choose {_some(others)}",)
+        if others := [each.path for each in layers if each is not chosen]:
+            notes = (f"using the layer {quote(chosen.path)}; --layer can choose {some_of(others)}",)
     owner, terrain = sets[int(np.argmax(_uses(chosen, sets)))]
     _check_room(owner, terrain)
 
@@ -176,12 +171,12 @@ def _layer_named(layers: list[Layer], name: str) -> Layer:
     found = found or called(name, [(each.name, each) for each in layers]) or called(name, ids)
     if not found:
         paths = [each.path for each in layers]
-        hint = suggestion(name, paths) or f"; it has {_some(list(map(quote, paths)))}"
+        hint = suggestion(name, paths) or f"; it has {some_of(paths)}"
         raise InputError(f"{layers[0].file.name}: the map has no tile layer {quote(name)}{hint}")
     if len(found) > 1:
         are_distinct = len({each.path for each in found}) == len(found)
-        names = [quote(each.path if are_distinct else key) for key, each in ids if each in found]
-        raise InputError(f"several layers are called {quote(name)}; choose one of {_some(names)}")
+        names = [each.path if are_distinct else key for key, each in ids if each in found]
+        raise InputError(f"several layers are called {quote(name)}; choose one of {some_of(names)}")
     return found[0]
 
 
@@ -204,14 +199,9 @@ def _check_room(tiles: Tiles, terrain: WangSet) -> None:
 
 def _set_notes(tiles: Tiles, terrain: WangSet, wangset: str | None) -> tuple[str, ...]:
     notes = [f"skipped a tileset: {reason}" for reason in tiles.unread]
-    others = [quote(name) for name in tiles.wangsets if name != terrain.name]
+    others = [name for name in tiles.wangsets if name != terrain.name]
     if wangset is None and others:
         notes += [
-            f"using the terrain set {quote(terrain.name)}; --wangset can choose {_some(others)}"
+            f"using the terrain set {quote(terrain.name)}; --wangset can choose {some_of(others)}"
         ]
     return tuple(notes)
-
-
-def _some(names: list[str], most: int = 12) -> str:
-    more = f" and {plural(len(names) - most, 'other')}" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

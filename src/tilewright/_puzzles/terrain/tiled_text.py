@@ -97,9 +97,8 @@ def xml_path_edits(text: str, change: Callable[[str], str]) -> Iterator[Edit]:
         if tag[1]:
             found = {each[1]: each for each in _ATTRIBUTE.finditer(text, *tag.span(2))}
             values = {key: unescape(each[2][1:-1]) for key, each in found.items()}
-            if (key := xml_path_key(tag[1], values)) and (new := change(values[key])) != values[
-                key
-            ]:
+            key = xml_path_key(tag[1], values)
+            if key and (new := change(values[key])) != values[key]:
                 yield Span(*found[key].span(2)), f'"{escape(new)}"'
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright._draw.marks import FAINT_INK, INK, Line, Mark, Page, Point, Polygon, Text, shaded
 from tilewright._engine.running.chance import SeededRandom
-from tilewright._errors import InputError, plural
+from tilewright._errors import check_limit, plural
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.tile_match.puzzle import TileRepair
 from tilewright._puzzles.tile_match.stranding import Removal
@@ -31,8 +31,7 @@ def _tiles_before(repair: TileRepair) -> np.ndarray:
 
 def floor_page(repair: TileRepair, seed: int) -> Page:
     size = len(repair.before[0])
-    if size > _LARGEST_SIDE:
-        raise InputError(f"the limit for drawing a floor is {_LARGEST_SIDE} cells a side")
+    check_limit(size, _LARGEST_SIDE, "cells a side", "drawing a floor")
     tiles = _tiles_before(repair)
     for removal in repair.removals:
         tiles[removal.tile, *removal.cell] = 2 if removal.round == 1 else 3

@@ -9,7 +9,7 @@ import numpy as np
 import tilewright as tw
 from tilewright._draw.marks import FAINT_INK, INK, Bitmap, Line, Page, Text
 from tilewright._engine.running.chance import SeededRandom
-from tilewright._errors import InputError, plural
+from tilewright._errors import InputError, check_limit, plural
 from tilewright._puzzles.tile_match import art, files
 from tilewright._puzzles.tile_match.picture import LATER_COLOR, LEGEND, STRANDED_COLOR
 from tilewright._puzzles.tile_match.sheet import SheetCheck
@@ -26,8 +26,7 @@ _FLOOR_DOTS, _ACROSS = 768, 4
 
 def marks_page(check: SheetCheck) -> Page:
     """Draw the tiles apart, in the sheet's own rows and columns."""
-    if len(check.numbers) > MAX_DRAWN_TILES:
-        raise InputError(f"the limit for a picture is {MAX_DRAWN_TILES:,} tiles; use --tiles")
+    check_limit(len(check.numbers), MAX_DRAWN_TILES, "tiles; use --tiles", "a picture")
     columns = check.sheet.columns or math.ceil(math.sqrt(len(check.numbers)))
     order = check.numbers if check.sheet.columns else range(len(check.numbers))
     # Rows and columns without a checked tile take no room.

@@ -22,7 +22,7 @@ from tilewright._engine.running.run import POLL_SECONDS, Run
 from tilewright._engine.search.stream import UNLIMITED
 from tilewright._engine.symmetry.placements import PAD
 from tilewright._engine.terms import Formula, Term
-from tilewright._errors import InputError, Stopped
+from tilewright._errors import InputError, Stopped, check_limit
 from tilewright._grids.grid import CUBE, SQUARE
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.sliding.state import MOST_PIECES
@@ -67,8 +67,7 @@ class _ApartModel(Model[Assembly]):
         if np.ptp(model.placements.board.points, axis=0).max() >= MAX_SIDE:
             raise InputError(f"the limit for taking apart is {MAX_SIDE:,} cells along a side")
         groups = {group for piece in model.placements.pieces for group in piece.groups}
-        if len(groups) > MOST_PIECES:
-            raise InputError(f"the limit for taking apart is {MOST_PIECES} groups")
+        check_limit(len(groups), MOST_PIECES, "groups", "taking apart")
 
     def footprint(self) -> tuple[int, int]:
         return self._model.footprint()

@@ -14,7 +14,7 @@ from tilewright._draw.papers import PAPERS
 from tilewright._draw.pieces import Look, View
 from tilewright._draw.sheet import check_sheet
 from tilewright._draw.shelves import shelves
-from tilewright._errors import InputError, plural
+from tilewright._errors import check_limit, plural
 from tilewright._files.writing import spaced
 from tilewright._grids.regions import is_connected
 from tilewright._puzzles.tiling.challenges import Challenge
@@ -41,8 +41,7 @@ class _Figure(NamedTuple):
 
 
 def check_cards(design: Design, copies: int) -> None:
-    if len(design.pieces()) > MAX_KINDS:
-        raise InputError(f"the limit for a card is {MAX_KINDS} different pieces")
+    check_limit(len(design.pieces()), MAX_KINDS, "different pieces", "a card")
     check_sheet(copies, copies * len(design.board))
 
 

@@ -4,15 +4,15 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
-from tilewright._errors import InputError, blaming, check_keys, choice, quote, whole_number
+from tilewright._errors import InputError, blaming, check_keys, quote, whole_number
 from tilewright._grids import cell_input
 from tilewright._grids.grid import CUBE, PRISM, SPHERE, SQUARE, TRIANGLE, Grid, grid_named
 from tilewright._grids.pictures import parse_picture, write_picture
 from tilewright._grids.piles import read_pile
 from tilewright._grids.regions import is_connected
-from tilewright._grids.sizes import sides_of
+from tilewright._grids.sizes import read_wrap, sides_of
 from tilewright._grids.symmetry import Cell
 from tilewright._puzzles.shapes.shape import Shape
 from tilewright._puzzles.tiling import arrays
@@ -79,12 +79,6 @@ def read_gaps(gaps: Any, cells: int) -> tuple[int, int] | Literal["fewest"] | No
         raise InputError(f'gaps must be a number, [least, most] or "fewest", not {quote(gaps)}')
     least = whole_number(pair[0], "the number of gaps", 0, cells)
     return least, whole_number(pair[1], "the most gaps", least, ANY_NUMBER)
-
-
-def read_wrap(wrap: Any) -> bool | Literal["horizontal", "vertical"]:
-    if not isinstance(wrap, bool):
-        wrap = choice(wrap, "wrap, unless it is true or false,", ("horizontal", "vertical"))
-    return cast(bool | Literal["horizontal", "vertical"], wrap)
 
 
 def read_board(board: Any, optional: Any, grid: Grid) -> tuple[set[Cell], set[Cell]]:

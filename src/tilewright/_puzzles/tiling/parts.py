@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from tilewright._draw.solids import FLAT_HEIGHT, Part, Workshop
-from tilewright._errors import InputError, plural, quote
+from tilewright._errors import InputError, check_limit, plural, quote
 from tilewright._grids.grid import Grid, in_layer
 from tilewright._grids.regions import is_connected
 from tilewright._grids.symmetry import Cell
@@ -32,8 +32,7 @@ def make_parts(
     gap = _length(_USUAL_GAP if gap is None else gap, "the gap", 0, cell / 5)
     shop, parts = Workshop(grid, cell, gap), list[Part]()
     pieces = [(piece, _copies(piece, design)) for piece in design.pieces() if piece.most]
-    if sum(copies for _, copies in pieces) > MAX_COPIES:
-        raise InputError(f"the limit is {MAX_COPIES:,} pieces to make, copies included")
+    check_limit(sum(copies for _, copies in pieces), MAX_COPIES, "pieces to make, copies included")
     most = MAX_BALLS if grid.is_round else MAX_CELLS
     if sum(copies * len(piece.cells) for piece, copies in pieces) > most:
         raise InputError(f"the limit is {most:,} cells in the pieces to make")

@@ -9,7 +9,15 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tilewright._draw.colors import read_color
-from tilewright._errors import InputError, blaming, check_keys, quote, suggestion, whole_number
+from tilewright._errors import (
+    InputError,
+    blaming,
+    check_keys,
+    check_limit,
+    quote,
+    suggestion,
+    whole_number,
+)
 from tilewright._grids.board import as_array, transformed
 from tilewright._grids.cell_input import binary_depth
 from tilewright._grids.grid import CUBE, Grid, grid_named, on_grid
@@ -183,8 +191,7 @@ def all_pieces(sets: list[str], drawn: list[DrawnPiece], grid: Grid, rules: Rule
             raise InputError(f"the set {quote(name)} is there twice; for copies, give a count")
         listed.append(members)
         from_sets += members
-        if len(from_sets) + len(drawn) > MAX_PIECES:
-            raise InputError(f"the limit is {MAX_PIECES:,} pieces")
+        check_limit(len(from_sets) + len(drawn), MAX_PIECES, "pieces")
     # Sets share letters, so the I tetromino and the I pentomino become I4 and I5.
     uses = Counter(piece.name for piece in from_sets) + Counter(piece.name for piece in drawn)
     pieces = [

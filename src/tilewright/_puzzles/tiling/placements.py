@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from tilewright._engine.symmetry.placements import PAD, BoardPlacements, Move
-from tilewright._errors import InputError, blaming
+from tilewright._errors import InputError, blaming, check_limit
 from tilewright._grids.board import Board, Laying, as_array, images_of, transformed
 from tilewright._grids.symmetry import Cell
 from tilewright._kernels.layout import Ints
@@ -222,5 +222,4 @@ def _with_tight_counts(board: Board, pieces: list[Piece], needed: int) -> list[P
 
 
 def _check_entries(entries: int) -> None:
-    if entries > MAX_ENTRIES:
-        raise InputError(f"the limit is {MAX_ENTRIES:,} cells in all the placements together")
+    check_limit(entries, MAX_ENTRIES, "cells in all the placements together")

@@ -23,12 +23,13 @@ from tilewright._front.fields import Json, about, check_at_most, get
 from tilewright._grids.board import COLOR_MASK
 from tilewright._grids.cell_input import cells_from_list, read_cell
 from tilewright._grids.grid import CUBE, SQUARE, Grid
+from tilewright._grids.sizes import read_wrap
 from tilewright._grids.symmetry import Cell
 from tilewright._model.storage import read_cost
 from tilewright._puzzles.shapes.view import LARGEST_FAMILY, MOST_SHAPES
 from tilewright._puzzles.tiling import pieces
 from tilewright._puzzles.tiling.design import Design
-from tilewright._puzzles.tiling.notation import read_gaps, read_wrap
+from tilewright._puzzles.tiling.notation import read_gaps
 from tilewright._puzzles.tiling.pieces import DrawnPiece, Piece, PlacedPiece, Rules
 from tilewright._puzzles.tiling.puzzle import TilingPuzzle
 

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from tilewright._draw.papers import PAPERS
-from tilewright._errors import InputError, choice
+from tilewright._errors import InputError, check_limit, choice
 from tilewright._files import writing
 from tilewright._files.atomic import replacing
 from tilewright._puzzles.wordsearch.answer import WordGrid
@@ -24,8 +24,7 @@ def check_output(path: str, copies: int) -> None:
         writing.is_json(path, "a word search is saved as .pdf, .svg, .png, .txt, .csv or .json")
     if suffix in (".svg", ".png") and copies > 1:
         raise InputError(f"{path}: this holds one puzzle; save several as .pdf")
-    if copies > MAX_COPIES:
-        raise InputError(f"the limit is {MAX_COPIES:,} puzzles in a file")
+    check_limit(copies, MAX_COPIES, "puzzles in a file")
 
 
 def save(grids: Iterable[WordGrid], path: str, options: writing.Options) -> None:

@@ -2,9 +2,9 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import InputError, check_limit, quote, some_of
 from tilewright._puzzles.wordsearch.banned import Banned
 from tilewright._puzzles.wordsearch.letters import Speller, bare, filler_weights, reads_leftward
 from tilewright._puzzles.wordsearch.rude import RudeWords
@@ -93,23 +93,19 @@ class Lexicon:
         """Say why the message makes the puzzle hard, if it does."""
         if not self.in_message:
             return ""
-        return (
-            f"the message spells {_some(map(quote, self.in_message.values()))}, which must not be "
-            "readable there, so the puzzle may be hard to make"
-        )
+        spells = f"the message spells {some_of([*self.in_message.values()], 5)}"
+        return f"{spells}, which must not be readable there, so the puzzle may be hard to make"
 
     def _encode(self, spelling: Sequence[str]) -> str:
         for letter in spelling:
             if letter not in self._numbers:
-                if len(self.letters) > MAX_LETTERS:
-                    raise InputError(f"the limit is {MAX_LETTERS:,} different letters")
+                check_limit(len(self.letters), MAX_LETTERS, "different letters")
                 self._numbers[letter] = chr(len(self.letters))
                 self.letters.append(letter)
         return "".join([self._numbers[letter] for letter in spelling])
 
     def _read_avoided(self, avoid: Sequence[str], spell: Speller) -> dict[str, str]:
-        if len(avoid) > MAX_AVOIDED:
-            raise InputError(f"the limit is {MAX_AVOIDED:,} words to avoid")
+        check_limit(len(avoid), MAX_AVOIDED, "words to avoid")
         codes: dict[str, str] = {}
         for word in avoid:
             for spelling in spell.lookalikes(word):
@@ -133,14 +129,9 @@ class Lexicon:
                 if host != guest and (code in other or reverse in other):
                     offsets = [k for k in range(len(other)) if other.startswith((code, reverse), k)]
                     self.guests[host] += [(guest, offset) for offset in offsets]
-                    hosts.append(quote(self.typed[host]))
+                    hosts.append(self.typed[host])
             if hosts:
                 self.notes.append(
                     f"{quote(self.typed[guest])} can also be read inside "
-                    f"{_some(hosts)}; it has a place of its own too"
+                    f"{some_of(hosts, 5)}; it has a place of its own too"
                 )
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:5]) + " and others" * bool(listed[5:])

@@ -9,7 +9,7 @@ from typing import Any
 from tilewright._engine.puzzle import Puzzle
 from tilewright._engine.running.run import Run
 from tilewright._engine.running.settings import checked
-from tilewright._errors import InputError, Stopped, blaming, choice, quote
+from tilewright._errors import InputError, Stopped, blaming, check_limit, choice, quote
 from tilewright._grids.sizes import read_size
 from tilewright._model.ordering import in_order
 from tilewright._model.problem import Problem
@@ -114,8 +114,7 @@ def _entries(given: Any, what: str) -> list[str]:
     values = split_typed(given) if isinstance(given, str) else in_order(given, f"each {what}")
     # Repeats merge, so only a generous multiple of the real limits is refused here.
     some = list(itertools.islice(values, MAX_AVOIDED + 1))
-    if len(some) > MAX_AVOIDED:
-        raise InputError(f"the limit for a list is {MAX_AVOIDED:,} entries")
+    check_limit(len(some), MAX_AVOIDED, "entries", "a list")
     texts = (checked_text(value, f"{what} {number}") for number, value in enumerate(some, 1))
     return [text for text in texts if text]
 

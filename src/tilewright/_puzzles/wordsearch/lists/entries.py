@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tilewright._errors import quote
+from tilewright._errors import quote, some_of
 
 _MOST_NAMED = 3
 
@@ -35,6 +35,5 @@ class WordList:
 
     def leave_out(self, texts: Sequence[str], cause: str) -> None:
         if texts:
-            shown = ", ".join(quote(text.replace("\t", " ")) for text in texts[:_MOST_NAMED])
-            more = f" and {len(texts) - _MOST_NAMED:,} more" * (len(texts) > _MOST_NAMED)
-            self.notes.append(f"left out as {cause}: {shown}{more}")
+            shown = some_of(texts, _MOST_NAMED, lambda text: quote(text.replace("\t", " ")))
+            self.notes.append(f"left out as {cause}: {shown}")

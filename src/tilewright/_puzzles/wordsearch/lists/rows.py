@@ -5,7 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
-from tilewright._errors import InputError, quote
+from tilewright._errors import check_limit, quote
 from tilewright._puzzles.wordsearch.lists.entries import Entry, WordList
 from tilewright._puzzles.wordsearch.lists.fields import (
     COMMAS,
@@ -171,8 +171,7 @@ def _table(lines: list[str], mark: str, result: WordList) -> list[Entry]:
     """Read a table that has no header which we know."""
     rows = [split_cells(line, mark) for line in lines]
     width = max(map(len, rows))
-    if width * len(rows) > _MOST_CELLS:
-        raise InputError(f"the limit for a table is {_MOST_CELLS:,} cells")
+    check_limit(width * len(rows), _MOST_CELLS, "cells", "a table")
     columns = [[row[k] if k < len(row) else "" for row in rows] for k in range(width)]
     places = [k for k, column in enumerate(columns) if any(column)]
     if not places:
