@@ -1,9 +1,8 @@
-"""The three steps of laying a map: narrowing, the draft, and the blocks in which that left gaps."""
+"""The three steps of laying a map: narrowing, the draft, and closing the gaps that it left."""
 
 import itertools
 import random
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,13 +11,12 @@ from support.maps import tileset_xml
 import tilewright as tw
 from bench.tiles import broken_seams, corner_set
 from tilewright._engine.running.chance import SeededRandom
-from tilewright._kernels.terrain.state import TRAIL, UNLAID
-from tilewright._puzzles.terrain.drafting import Drafting
+from tilewright._kernels.terrain.state import LIVE, TRAIL, UNLAID
+from tilewright._puzzles.terrain.drafting import Drafting, Everywhere
 from tilewright._puzzles.terrain.lattice import Lattice
 from tilewright._puzzles.terrain.laying import Laying
 from tilewright._puzzles.terrain.map_layout import MapLayout
-from tilewright._puzzles.terrain.narrowing import Narrowing
-from tilewright._puzzles.terrain.regions import Regions
+from tilewright._puzzles.terrain.narrowing import Narrowing, settle
 from tilewright._puzzles.terrain.tileset import tiles_of
 
 CORNERS, NONE = range(1, 8, 2), np.zeros(0, int)
@@ -102,11 +100,10 @@ def test_a_pattern_is_drawn_by_its_weight_and_the_odds_of_its_colors():
     is_empty = (np.indices((200, 200)) % 2 == 0).all(axis=0).ravel()  # No two of them touch.
     narrowing = Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE))
     narrowing.narrow(np.flatnonzero(is_empty), NONE, int)
-    factors = np.array([[0, 1, 2, 0, 0, 0, 0, 0, 0, 0.25]])
-    wish = SimpleNamespace(
-        weights=np.array([1, 0.5, 2.5]), odds=lambda cells: (factors, np.zeros((len(cells), 4)))
-    )
-    laid = Drafting(narrowing, is_empty, wish, SeededRandom(1, "test")).draft(int)
+    factors = np.array([0, 1, 2, 0, 0, 0, 0, 0, 0, 0.25])
+    wish = Everywhere(np.array([1, 0.5, 2.5]), factors, 4)
+    laid = (draft := Drafting(narrowing, is_empty, SeededRandom(1, "test"))).laid[:-1]
+    assert not len(draft.lay(np.flatnonzero(is_empty).astype(np.int32), wish, int))
     assert set(laid[~is_empty]) == {UNLAID}
     assert np.bincount(laid[is_empty]) / 10_000 == pytest.approx([1 / 8, 2 / 8, 5 / 8], abs=0.015)
 
@@ -127,46 +124,76 @@ def test_rectangles_around_scattered_pins_need_no_search(tmp_path, windows, wrap
 
 
 @pytest.mark.parametrize("wrap", [False, True])
-def test_gaps_anywhere_are_closed(monkeypatch, windows, wrap):
-    """The last blocks of these maps are cut short, and reach into the first where they wrap."""
+def test_clause_learning_alone_closes_gaps_anywhere(monkeypatch, windows, wrap):
     tileset, wangids = corner_tileset(some_patterns(3, 0.7, 1))
-    draft = Drafting.draft
+    lay = Drafting.lay
     for gap in range(0, 44 * 44, 129):
 
-        def with_gap(drafting, check, gap=gap):
-            (laid := draft(drafting, check))[gap] = UNLAID
-            return laid
+        def with_gap(draft, cells, preference, check, gap=gap):
+            gaps = lay(draft, cells[cells != gap], preference, check)
+            return np.append(gaps, cells[cells == gap])
 
-        monkeypatch.setattr(Drafting, "draft", with_gap)
+        monkeypatch.setattr(Drafting, "lay", with_gap)
         windows.clear()
         tiles = tw.solve(tw.TileFill(tileset, 44, wrap=wrap), seed=gap).tiles
         assert broken_seams(np.tile(tiles, (1 + wrap, 1 + wrap)).tolist(), wangids) == 0
-        assert 0 < sum(not attempt for _, attempt in windows) <= 6  # of 25 blocks
+        assert any(gap in cells for cells, _ in windows)
+
+
+def completed(tileset, wangids, side, is_kept, **settings):
+    """Lay a map, and fill it again around some of its cells."""
+    whole = np.array(tw.solve(tw.TileFill(tileset, side), seed=1).tiles)
+    pins = {(row, col): int(whole[row, col]) for row, col in np.argwhere(is_kept).tolist()}
+    tiles = tw.solve(tw.TileFill(tileset, side, pins=pins, **settings), seed=2).tiles
+    assert broken_seams(whole.tolist(), wangids) == broken_seams(tiles, wangids) == 0
+    assert (np.array(tiles) == whole)[is_kept].all()
 
 
 def test_what_was_a_map_of_an_incomplete_set_is_completed(windows):
     for seed in range(12):
         tileset, wangids = corner_tileset(some_patterns(3, 0.4, seed))
-        whole = np.array(tw.solve(tw.TileFill(tileset, 30), seed=1).tiles)
-        kept = np.argwhere(np.random.default_rng(seed).random(whole.shape) < 0.06).tolist()
-        pins = {(row, col): int(whole[row, col]) for row, col in kept}
-        tiles = tw.solve(tw.TileFill(tileset, 30, pins=pins), seed=2).tiles
-        assert broken_seams(whole.tolist(), wangids) == broken_seams(tiles, wangids) == 0
-        assert {(row, col): tiles[row][col] for row, col in pins} == pins
+        completed(tileset, wangids, 30, np.random.default_rng(seed).random((30, 30)) < 0.06)
     assert windows
 
 
-def test_a_block_grows_only_towards_the_tiles_in_the_way(monkeypatch, windows):
-    """Stripes run the whole height of the map. This draft changes them halfway down."""
-    tileset, wangids = corner_tileset([(1, 1, 1, 1), (2, 2, 2, 2), (2, 2, 1, 1), (1, 1, 2, 2)])
-    drafted = np.zeros((60, 60), np.int32)
-    drafted[35:, 34:36], drafted[35, 34] = (2, 3), UNLAID
-    monkeypatch.setattr(Drafting, "draft", lambda *_: drafted.ravel())
-    assert broken_seams(tw.solve(tw.TileFill(tileset, 60), seed=1).tiles, wangids) == 0
-    heights, widths = zip(
-        *([*map(len, map(set, np.divmod(c, 60)))] for c, _ in windows), strict=True
+def test_borders_that_cannot_end_are_led_off_into_the_empty_rows(windows):
+    """Any two of four terrains have tiles, but no three. Gaps far behind could hardly be closed."""
+    every = itertools.product(range(1, 5), repeat=4)
+    pairs = [c for c in every if len(set(c)) < 3 and (c[:2] != c[2:] or c[0] == c[1])]
+    completed(*corner_tileset(pairs), 160, np.indices((160, 160))[1] >= 80, patch=12)
+    assert sum(len(cells) for cells, _ in windows) < 160 * 80 / 2
+
+
+def test_holes_among_roads_that_cannot_end_need_no_search(windows):
+    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in (0, 2)]
+    wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
+    Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
+    completed(tw.load("set.tsx"), wangids, 200, (np.indices((200, 200)) // 20).sum(axis=0) % 2 > 0)
+    assert windows == []
+
+
+def test_a_window_grows_only_towards_the_tiles_in_the_way(monkeypatch, windows):
+    monkeypatch.setattr(Laying, "_retry", lambda *_: False)
+    for seed in range(12):
+        tileset, wangids = corner_tileset(some_patterns(3, 0.45, seed))
+        completed(tileset, wangids, 50, np.random.default_rng(seed).random((50, 50)) < 0.06)
+    grown = (np.divmod(cells, 50) for cells, attempt in windows if attempt == 1)
+    shapes = {(np.ptp(rows) + 1, np.ptp(cols) + 1) for rows, cols in grown}
+    assert shapes & {(22, 13), (16, 19)}  # From 16 by 13, by 6 at one end alone.
+
+
+def test_a_change_may_leave_far_more_cells_without_a_tile_than_it_touches():
+    """No tile joins these two terrains, which spread from two corners until they meet."""
+    lattice, patterns = square_lattice(40), np.array([[1, 1, 1, 1], [2, 2, 2, 2]])
+    narrowing, every = (
+        Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE)),
+        np.arange(1600),
     )
-    assert max(heights) > 30 and set(widths) == {13}
+    narrowing.narrow(every, NONE, int)
+    narrowing.remaining.activity[:] = LIVE
+    narrowing.allowed[lattice.points[[0, 39]]] = narrowing.bit_of[patterns]
+    dead = settle(narrowing.remaining, np.array([1, 38]), int)
+    assert len(set(dead.tolist())) == len(dead) >= 20
 
 
 def test_one_tile_may_decide_more_points_than_can_be_taken_back(windows):
@@ -181,15 +208,11 @@ def test_a_draft_that_fails_everywhere_works_in_step_with_the_area():
     layout = square_lattice(1).layout
     lattice, every = Lattice(layout, (60, 61), CORNERS, True), np.arange(60 * 61)
     patterns = np.array([[1, 2, 1, 2], [2, 1, 2, 1]])
-    narrowing, chance = (
-        Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE)),
-        SeededRandom(1, "test"),
-    )
+    narrowing = Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE))
     narrowing.narrow(every, NONE, int)
-    laid = Drafting(narrowing, every >= 0, Regions(narrowing, np.ones(2), chance), chance).draft(
-        int
-    )
-    assert UNLAID in laid and narrowing.work < 20_000 * len(every)
+    draft = Drafting(narrowing, every >= 0, SeededRandom(1, "test"))
+    gaps = draft.lay(np.concatenate(lattice.bands), Everywhere(np.ones(2), np.ones(3), 4), int)
+    assert len(gaps) and narrowing.work < 20_000 * len(every)
 
 
 def test_no_direction_is_favored(tmp_path):

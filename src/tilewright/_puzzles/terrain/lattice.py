@@ -15,8 +15,7 @@ from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.tileset import SLOTS
 
 NO_CELL = -1
-
-_BAND = 8
+BAND = 10
 
 
 class Lattice:
@@ -60,22 +59,18 @@ class Lattice:
                 need = f"an even number of {noun}, from 4" if alternates else f"at least 2 {noun}"
                 raise InputError(f"to wrap, this map needs {need}, but it has {side}")
 
-    def blocks(self, side: int) -> Ints:
-        """Number the blocks of squares row by row, and give each cell's."""
-        rows, cols = (each // side for each in self.squares)
-        return np.asarray(rows * (cols.max() + 1) + cols)
-
     @cached_property
-    def in_bands(self) -> Ints:
-        """The cells in an order in which those just before are near, and no direction is favored.
+    def bands(self) -> list[Ints]:
+        """The cells of each `BAND` rows of squares, up one diagonal and down the next.
 
-        It goes along bands of a few rows, up one diagonal and down the next.
+        So the cells just before one are also near it, and no direction is favored.
         """
-        band, row = np.divmod(self.squares[0], _BAND)
+        band, row = np.divmod(self.squares[0], BAND)
         diagonal = self.squares[1] + row
-        along = np.where(diagonal & 1, row, _BAND - 1 - row)
-        places = (band * (self.extent[1] + _BAND) + diagonal) * _BAND + along
-        return np.argsort(places, kind="stable").astype(np.int32)
+        along = np.where(diagonal & 1, row, BAND - 1 - row)
+        places = (band * (self.extent[1] + BAND) + diagonal) * BAND + along
+        order = np.argsort(places, kind="stable").astype(np.int32)
+        return np.split(order, np.cumsum(np.bincount(band))[:-1])
 
     def window(self, top: int, left: int, bottom: int, right: int) -> Ints:
         """List the cells in a rectangle of squares, which goes on where the map wraps."""

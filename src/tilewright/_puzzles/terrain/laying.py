@@ -1,25 +1,33 @@
 """Laying patterns on a map, so that all that they share agrees.
 
-A draft lays nearly all. Clause learning then redoes each block in which that left a gap, along with
-a margin. This window grows over the laid cells that a proof blames, at last to the whole map. So
-the search is complete.
+The map is drafted a band of rows at a time. A band's gaps are closed before the next is begun,
+while a road or a border that cannot end may still lead off into the empty rows. First the cells
+around a gap are drafted again. Then clause learning takes a window there, which grows over the
+laid cells that a proof blames, at last to the whole map. So the search is complete.
 """
 
 import itertools
 from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
+from tilewright._engine.memo.remainder import components
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.terrain.state import UNLAID
-from tilewright._puzzles.terrain.drafting import Drafting, Preference
+from tilewright._puzzles.terrain.drafting import Drafting, Everywhere, Preference
+from tilewright._puzzles.terrain.lattice import BAND
 from tilewright._puzzles.terrain.learning import Learner, Outcome
 from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
-_BLOCK, _MARGIN = 10, 3
+# How far the cells are drafted again: around all the gaps of a band, and then around each.
+_REACHES, _WIDER_REACHES = (2, 3, 4, 4), (6, 10, 10, 20, 20, 30)
+_BORDER_ODDS = 0.1  # for each change of terrain around a pattern, in a draft that keeps it plain
+_RETRIES = {0: 1, 1: 2, 2: 4}  # of the wider drafts, after an attempt that has proved nothing
+_MARGIN = 3
 _FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
 _MOST_LEARNED = 10_000_000  # labels of all the patterns that fit in a window
 _CONFLICTS = 2000
@@ -36,57 +44,81 @@ class NoRoom(Exception):  # noqa: N818
 class Laying:
     """One try at the empty cells, which `narrowing` has been run on."""
 
-    def __init__(self, narrowing: Narrowing, learner: Learner, is_empty: Ints) -> None:
+    def __init__(
+        self,
+        narrowing: Narrowing,
+        learner: Learner,
+        is_empty: Ints,
+        preference: Preference,
+        chance: SeededRandom,
+    ) -> None:
         self._narrowing, self._lattice, self._is_empty = narrowing, narrowing.lattice, is_empty
-        self._learner = learner
-        self._laid = np.full(len(is_empty) + 1, UNLAID)  # The last is for `NO_CELL`.
-        self._color = np.zeros(len(self._lattice.cells_at), np.int16)  # by point, as last laid
+        self._learner, self._draft = learner, Drafting(narrowing, is_empty, chance)
+        self._laid, self._preference, patterns = self._draft.laid, preference, narrowing.patterns
+        weights = _BORDER_ODDS ** (patterns != np.roll(patterns, 1, axis=1)).sum(axis=1)
+        self._plain = Everywhere(weights, np.ones(patterns.max() + 1), patterns.shape[1])
 
-    def lay(
-        self, preference: Preference, chance: SeededRandom, check: Callable[[float], object]
-    ) -> Ints:
+    def lay(self, check: Callable[[float], object]) -> Ints:
         """Give the pattern of each empty cell, or raise `NoRoom`."""
-        is_empty, lattice = self._is_empty, self._lattice
-        drafted = Drafting(self._narrowing, is_empty, preference, chance).draft(check)
-        if not len(gaps := np.flatnonzero(is_empty & (drafted == UNLAID))):
-            return drafted[is_empty]
-        cells = np.flatnonzero(drafted != UNLAID)
-        self._keep(cells, drafted[cells])
-        block_of = lattice.blocks(_BLOCK)
-        blocks = np.unique(block_of[lattice.spread(gaps, _MARGIN, is_empty)])
-        # Islands of the draft would only be in the way, where it fails nearly everywhere.
-        if 2 * len(blocks) > len(every := np.unique(block_of[is_empty])):
-            blocks = every
-        cells = np.flatnonzero(np.isin(block_of, blocks))
-        self._laid[cells] = UNLAID
-        for done, cell in enumerate(cells[np.unique(block_of[cells], return_index=True)[1]]):
-            top, left = (int(each[cell]) // _BLOCK * _BLOCK for each in lattice.squares)
-            self._lay_block(top, left, lambda: check(done / len(blocks)))  # noqa: B023
-        return self._laid[:-1][is_empty]
+        for done, band in enumerate(bands := self._lattice.bands):
+            report = partial(check, done / len(bands))
+            if len(gaps := self._draft.lay(band[self._is_empty[band]], self._preference, report)):
+                self._close_gaps(gaps, done * BAND, report)
+        return self._laid[:-1][self._is_empty]
 
-    def _keep(self, cells: Ints, found: Ints) -> None:
-        self._laid[cells] = found
-        self._color[self._lattice.points[cells]] = self._narrowing.patterns[found]
+    def _close_gaps(self, gaps: Ints, top: int, check: Check) -> None:
+        """`top` is the first row of their band."""
+        lattice, (rows, cols) = self._lattice, self._lattice.squares
+        is_near = self._is_empty & (top - _MARGIN <= rows) & (rows < top + BAND)
+        for reach in _REACHES:
+            if len(gaps):
+                gaps = self._redraft(lattice.spread(gaps, reach, is_near), self._preference, check)
+        for gap in gaps[np.argsort(cols[gaps], kind="stable")].tolist():
+            if not self._retry(gap, 1, check):
+                self._search(gap, top, check)
+        self._draft.take_up(gaps[:0], check)
 
-    def _lay_block(self, top: int, left: int, check: Check) -> None:
+    def _redraft(self, cells: Ints, preference: Preference, check: Check) -> Ints:
+        """Lay cells again, and keep that if it leaves fewer gaps among them. Return the gaps."""
+        draft, before = self._draft, self._laid[cells]
+        draft.take_up(cells, check)
+        gaps, was_gap = draft.lay(cells, preference, check), before == UNLAID
+        if len(gaps) < was_gap.sum():
+            return gaps
+        draft.take_up(cells, check)
+        draft.put(cells[~was_gap], before[~was_gap])
+        return np.asarray(cells[was_gap])
+
+    def _retry(self, gap: int, times: int, check: Check) -> bool:
+        """Draft ever more around a gap, and tell whether it is closed."""
+        preferences = self._preference, self._plain
+        for _, reach, preference in itertools.product(range(times), _WIDER_REACHES, preferences):
+            if self._laid[gap] != UNLAID:
+                break
+            cells = self._in_part(gap, self._lattice.around(gap, reach)).astype(np.int32)
+            self._redraft(cells[(self._laid[cells] != UNLAID) | (cells == gap)], preference, check)
+        return bool(self._laid[gap] != UNLAID)
+
+    def _search(self, gap: int, top: int, check: Check) -> None:
         lattice, laid = self._lattice, self._laid
-        block = lattice.window(top, left, top + _BLOCK, left + _BLOCK)
-        sides = np.array([top, left, top + _BLOCK + _MARGIN, left + _BLOCK + _MARGIN])
+        rows, left = lattice.squares[0], int(lattice.squares[1][gap])
+        sides = np.array([top, left, top + BAND, left + BAND - _MARGIN]) + _MARGIN * _OUTWARD
         growth = _FIRST_GROWTH * _OUTWARD
         for attempt in itertools.count():
-            cells = lattice.window(*sides)
-            cells = cells[self._is_empty[cells]]
+            cells = self._in_part(gap, lattice.window(*sides))
             before, laid[cells] = laid[cells], UNLAID
             found, is_hopeless, blamed = self._solve(cells, attempt, check)
             if is_hopeless:
-                raise NoRoom(cells, int(block[len(block) // 2]))
+                raise NoRoom(cells, gap)
             if found is not None:
-                down, right = lattice.squares[0][cells] - top, lattice.squares[1][cells] - left
-                is_kept = (down // _BLOCK == 0) & (right // _BLOCK == 0) | (before != UNLAID)
-                self._keep(cells[is_kept], found[is_kept])
+                is_kept = rows[cells] < top + BAND  # The rows to come were only a margin.
+                self._draft.put(cells[is_kept], found[is_kept])
                 return
             grows = self._sides_at(blamed, sides)
             laid[cells] = before
+            # Clause learning is slow to see what follows from counting the ends of roads.
+            if not len(blamed) and self._retry(gap, _RETRIES.get(attempt, 0), check):
+                return
             sides += growth * grows
             growth[grows & (abs(growth) < lattice.cells)] *= 2
 
@@ -104,10 +136,23 @@ class Laying:
             raise Stopped(f"stopped: a part of {len(cells):,} cells is too large to settle")
         if attempt and has_odd_one_out(self._narrowing, cells):
             return Outcome(is_hopeless=True)
-        points = self._lattice.points[cells]
-        is_known = (self._laid[self._lattice.cells_at[points]] != UNLAID).any(axis=2)
-        liked, conflicts = self._color[points], _CONFLICTS << min(attempt, 20)
+        near = self._lattice.cells_at[points := self._lattice.points[cells]]
+        is_known = (
+            (self._parts[near] == self._parts[cells[0]]) & (self._laid[near] != UNLAID)
+        ).any(2)
+        liked, conflicts = self._draft.color[points], _CONFLICTS << min(attempt, 20)
         return self._learner.solve(cells, liked, np.where(is_known, liked, -1), conflicts, check)
+
+    def _in_part(self, gap: int, cells: Ints) -> Ints:
+        return np.asarray(cells[self._parts[cells] == self._parts[gap]])
+
+    @cached_property
+    def _parts(self) -> Ints:
+        """Give each cell its part, and `NO_CELL` too. Parts share only points that are decided."""
+        lattice, cells = self._lattice, np.flatnonzero(self._is_empty)
+        is_open = np.bitwise_count(self._narrowing.allowed).sum(axis=1) > 1
+        cell, slot = np.nonzero(is_open[points := lattice.points[cells]])
+        return components(points[cell, slot], cells[cell], len(is_open), lattice.cells + 1)
 
 
 def is_refuted(narrowing: Narrowing, learner: Learner, cells: Ints, check: Check) -> bool:

@@ -140,7 +140,7 @@ class MapModel(Model[TileMap]):
                 run.check(0, lambda: done)
                 check()
 
-            return Laying(narrowing, learner, self._is_empty).lay(preference, chance, report)
+            return Laying(narrowing, learner, self._is_empty, preference, chance).lay(report)
 
         weights = np.array([sum(v.weight for v in each) for each in self._variants.values()])
         # Painted ground comes in patches. Edge sets are roads and walls, which do not.

@@ -1,30 +1,19 @@
 """Small repeating pieces of map with much of one terrain, for those that have no plain tile."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._kernels.layout import Ints
-from tilewright._kernels.terrain.state import UNLAID
-from tilewright._puzzles.terrain.drafting import Drafting
+from tilewright._puzzles.terrain.drafting import Drafting, Everywhere
 from tilewright._puzzles.terrain.lattice import Lattice
 from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 
 _PERIODS = range(2, 5)
 _TRIES = 12
 _FAVOR = 8.0  # the factor in a pattern's odds, for each slot that has the terrain
-
-
-@dataclass
-class _Favoring:
-    weights: Ints
-    factors: Ints  # by color
-    slots: int
-
-    def odds(self, cells: Ints) -> tuple[Ints, Ints]:
-        return self.factors[None], np.zeros((len(cells), self.slots), int)
 
 
 def find_motifs(
@@ -36,14 +25,15 @@ def find_motifs(
     square, slots = replace(lattice.layout, orientation="orthogonal"), patterns.shape[1]
     for size in itertools.product(_PERIODS, repeat=2) if most else ():
         torus = Lattice(square, (size[0], size[1]), lattice.slots, True)
-        cells = np.arange(torus.cells)
+        cells = np.arange(torus.cells, dtype=np.int32)
         narrowing = Narrowing(torus, patterns, np.zeros_like(torus.points), (cells[:0], cells[:0]))
         if len(narrowing.narrow(cells, cells[:0], check)):
             continue
         for color, _ in itertools.product(most, range(_TRIES)):
             factors = np.where(np.arange(patterns.max() + 1) == color, _FAVOR, 1)
-            wish = _Favoring(np.ones(len(patterns)), factors, slots)
-            laid = Drafting(narrowing, cells >= 0, wish, chance).draft(lambda _: check())
-            if UNLAID not in laid and (amount := (patterns[laid] == color).mean()) > most[color]:
+            wish = Everywhere(np.ones(len(patterns)), factors, slots)
+            if len((draft := Drafting(narrowing, cells >= 0, chance)).lay(cells, wish, check)):
+                continue
+            if (amount := (patterns[laid := draft.laid[:-1]] == color).mean()) > most[color]:
                 best[color], most[color] = patterns[laid].reshape(*size, slots), amount
     return best

@@ -27,21 +27,21 @@ class Narrowing:
     ) -> None:
         self.lattice, self.patterns, self.labels = lattice, patterns, labels
         colors = 1 + max(int(patterns.max(initial=0)), int(labels.max()))
-        self._bit_of = np.packbits(np.eye(colors, dtype=bool), axis=1, bitorder="little")
-        slots, width, words = patterns.shape[1], self._bit_of.shape[1], len(patterns) // 64 + 1
+        self.bit_of = np.packbits(np.eye(colors, dtype=bool), axis=1, bitorder="little")
+        slots, width, words = patterns.shape[1], self.bit_of.shape[1], len(patterns) // 64 + 1
         shows = np.zeros((slots, 8 * width, 64 * words), bool)
         shows[np.arange(slots), patterns, np.arange(len(patterns))[:, None]] = True
         showing = np.packbits(shows, axis=2, bitorder="little").view(np.int64)
         fitting = np.zeros((slots, width, 1, words), np.int64)
         for bit in range(8):
             fitting = np.concatenate([fitting, fitting | showing[:, bit::8, None]], axis=2)
-        self._allowed = np.zeros((len(lattice.cells_at), width), np.uint8)
-        self._leeway = np.zeros_like(self._allowed)
-        np.bitwise_or.at(self._leeway, leeway[0], self._bit_of[leeway[1]])
+        self.allowed = np.zeros((len(lattice.cells_at), width), np.uint8)
+        self._leeway = np.zeros_like(self.allowed)
+        np.bitwise_or.at(self._leeway, leeway[0], self.bit_of[leeway[1]])
         self.remaining = Remaining(
             points=lattice.points.ravel(),
             cells_at=lattice.cells_at.ravel(),
-            allowed=self._allowed.ravel(),
+            allowed=self.allowed.ravel(),
             fitting=fitting.ravel(),
             activity=np.zeros(lattice.cells, np.uint8),
             queue=np.empty(lattice.cells, np.int32),
@@ -64,11 +64,11 @@ class Narrowing:
 
     def narrow(self, empty: Ints, painted: Ints, check: Check) -> Ints:
         """Start afresh with just these cells. Return the empty ones that no pattern fits."""
-        points, allowed = self.lattice.points, self._allowed
-        allowed[points[empty]] = np.bitwise_or.reduce(self._bit_of)
+        points, allowed = self.lattice.points, self.allowed
+        allowed[points[empty]] = np.bitwise_or.reduce(self.bit_of)
         for slot in range(points.shape[1]):
             its = points[painted, slot]
-            allowed[its] &= self._bit_of[self.labels[painted, slot]] | self._leeway[its]
+            allowed[its] &= self.bit_of[self.labels[painted, slot]] | self._leeway[its]
         self.work += _CALL_WORK + 4 * points.shape[1] * len(painted)
         try:
             return settle(self.remaining, empty, check)
@@ -84,15 +84,15 @@ class Narrowing:
 
     def colors_left(self, points: Ints) -> Ints:
         """Tell for some points of the empty cells which colors are left."""
-        count = len(self._bit_of)
-        return np.unpackbits(self._allowed[points], axis=1, count=count, bitorder="little") > 0
+        count = len(self.bit_of)
+        return np.unpackbits(self.allowed[points], axis=1, count=count, bitorder="little") > 0
 
 
 def settle(remaining: Remaining, cells: Ints, check: Check) -> Ints:
-    """Narrow by these cells. Those that no pattern fits are returned, and the others left live."""
+    """Make cells live, and narrow from there. Return those that no pattern fits, now idle."""
     remaining.queue[: len(cells)], remaining.activity[cells] = cells, WAITING
     remaining.status[["first", "waiting", "dead"]] = 0, len(cells), 0
-    status, dead = remaining.status[0], np.empty(len(cells), np.int32)
+    status, dead = remaining.status[0], np.empty_like(remaining.queue)  # Any live cell may die.
     while status["waiting"]:
         check()
         compiled.narrow_slice(remaining, dead, SLICE_WORK)
