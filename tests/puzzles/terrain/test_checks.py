@@ -142,6 +142,14 @@ def test_each_conflict_is_named_and_drawn(cli):
     assert "[5, 5] and [5, 7]" in tw.TileFill(tw.load("map.tmx")).notes[0]
 
 
+def test_conflicts_in_one_empty_cell_are_named_first(cli):
+    gids = np.zeros((40, 40), int)
+    gids[[2, 2, 30, 30], [2, 5, 30, 32]] = STONE, WATER, WATER, GRASS
+    maps.write_map(gids)
+    conflicts = json.loads(cli("fill", "map.tmx", "--json")[1])["conflicts"]
+    assert [each["painted"] for each in conflicts] == [[[30, 30], [30, 32]], [[2, 2], [2, 5]]]
+
+
 def test_a_bad_seam_of_the_painting_is_kept_with_a_note(cli):
     gids = grid_of("finished.tmx")
     gids[:, :6] = 0

@@ -143,6 +143,15 @@ def test_the_share_of_a_terrain_with_no_plain_tile():
     assert share_of(2, tiles, wangids) == pytest.approx(0.4, abs=0.05)
 
 
+def test_terrains_with_no_plain_tile_fill_in_without_the_one_that_has_a_share():
+    kept = """1112 1122 1211 1212 1223 1233 1313 1321 1332 2111 2112 2122 2123 2131 2133 2211 2223
+    2233 3122 3123 3133 3312 3313 3332"""
+    wangids = write_set("edge", 3, lambda edges: "".join(map(str, edges)) in kept)
+    for seed in range(3):
+        tiles = lay(100, seed, shares={"t1": 0.1}).tiles
+        assert share_of(1, tiles, wangids) == pytest.approx(0.1, abs=0.03)
+
+
 @pytest.mark.parametrize("maps_laid", [0, 1])
 @pytest.mark.parametrize(
     "start", [("coast.tsx", "--size", 30), ("finished.tmx", "--mend", "--clear", "0,0:13,9")]

@@ -36,7 +36,9 @@ class CoreFinder:
         self._refutes: Callable[[Ints], bool] = lambda _: False  # beyond what narrowing shows
 
     def around_dead(self, dead: Ints, most: int) -> list[Core]:
-        """Explain the cells that narrowing left no pattern, each place once."""
+        """Explain the cells that narrowing left no pattern, each place once, the plainest first."""
+        is_remote = self._narrowing.fits_paint(dead, np.flatnonzero(self._is_painted))
+        dead = dead[np.argsort(is_remote, kind="stable")]
         cores: list[Core] = []
         seen = np.zeros(self._lattice.cells, bool)
         with suppress(Stopped):  # That there is no map is known, whatever time is left.

@@ -17,12 +17,16 @@ _FAVOR = 8.0  # the factor in a pattern's odds, for each slot that has the terra
 
 
 def find_motifs(
-    lattice: Lattice, patterns: Ints, chance: SeededRandom, check: Check
+    lattice: Lattice, patterns: Ints, named: Ints, chance: SeededRandom, check: Check
 ) -> dict[int, Ints]:
-    """Give colors by row, column and slot, for each such terrain for which some were found."""
+    """Give colors by row, column and slot, for each such terrain for which some were found.
+
+    The terrains that are not `named` by a share fill in, so theirs have little of those that are.
+    """
     plain = patterns[(patterns == patterns[:, :1]).all(axis=1), 0]
-    most, best = dict.fromkeys(np.setdiff1d(patterns, plain).tolist(), 0.0), {}
+    most, best = dict.fromkeys(np.setdiff1d(patterns, plain).tolist(), -np.inf), {}
     square, slots = replace(lattice.layout, orientation="orthogonal"), patterns.shape[1]
+    colors = np.arange(patterns.max() + 1)
     for size in itertools.product(_PERIODS, repeat=2) if most else ():
         torus = Lattice(square, (size[0], size[1]), lattice.slots, True)
         cells = np.arange(torus.cells, dtype=np.int32)
@@ -30,10 +34,10 @@ def find_motifs(
         if len(narrowing.narrow(cells, cells[:0], check)):
             continue
         for color, _ in itertools.product(most, range(_TRIES)):
-            factors = np.where(np.arange(patterns.max() + 1) == color, _FAVOR, 1)
-            wish = Everywhere(np.ones(len(patterns)), factors, slots)
+            worth = 1.0 * (colors == color) - 2 * np.isin(colors, named) * (color not in named)
+            wish = Everywhere(np.ones(len(patterns)), _FAVOR**worth, slots)
             if len((draft := Drafting(narrowing, cells >= 0, chance)).lay(cells, wish, check)):
                 continue
-            if (amount := (patterns[laid := draft.laid[:-1]] == color).mean()) > most[color]:
+            if (amount := worth[patterns[laid := draft.laid[:-1]]].mean()) > most[color]:
                 best[color], most[color] = patterns[laid].reshape(*size, slots), amount
     return best

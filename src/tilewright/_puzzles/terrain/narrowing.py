@@ -64,28 +64,39 @@ class Narrowing:
 
     def narrow(self, empty: Ints, painted: Ints, check: Check) -> Ints:
         """Start afresh with just these cells. Return the empty ones that no pattern fits."""
-        points, allowed = self.lattice.points, self.allowed
-        allowed[points[empty]] = np.bitwise_or.reduce(self.bit_of)
-        for slot in range(points.shape[1]):
-            its = points[painted, slot]
-            allowed[its] &= self.bit_of[self.labels[painted, slot]] | self._leeway[its]
-        self.work += _CALL_WORK + 4 * points.shape[1] * len(painted)
+        self._start(empty, painted)
         try:
             return settle(self.remaining, empty, check)
         finally:
             self.remaining.activity[empty] = IDLE
 
+    def fits_paint(self, empty: Ints, painted: Ints) -> Ints:
+        """Start afresh, and tell for each cell whether a pattern fits the painted ones it meets."""
+        self._start(empty, painted)
+        return np.asarray(self._words(empty).any(axis=1))
+
     def fits(self, cells: Ints) -> Ints:
         """Tell for some of the empty cells which patterns are left."""
-        words = np.empty((len(cells), len(self.remaining.fits)), np.int64)
-        compiled.list_fits(self.remaining, cells.astype(np.int32), len(cells), words.ravel())
-        bits = words.view(np.uint8)
+        bits = self._words(cells).view(np.uint8)
         return np.unpackbits(bits, axis=1, count=len(self.patterns), bitorder="little").view(bool)
 
     def colors_left(self, points: Ints) -> Ints:
         """Tell for some points of the empty cells which colors are left."""
         count = len(self.bit_of)
         return np.unpackbits(self.allowed[points], axis=1, count=count, bitorder="little") > 0
+
+    def _start(self, empty: Ints, painted: Ints) -> None:
+        points, allowed = self.lattice.points, self.allowed
+        allowed[points[empty]] = np.bitwise_or.reduce(self.bit_of)
+        for slot in range(points.shape[1]):
+            its = points[painted, slot]
+            allowed[its] &= self.bit_of[self.labels[painted, slot]] | self._leeway[its]
+        self.work += _CALL_WORK + 4 * points.shape[1] * len(painted)
+
+    def _words(self, cells: Ints) -> Ints:
+        words = np.empty((len(cells), len(self.remaining.fits)), np.int64)
+        compiled.list_fits(self.remaining, cells.astype(np.int32), len(cells), words.ravel())
+        return words
 
 
 def settle(remaining: Remaining, cells: Ints, check: Check) -> Ints:

@@ -156,7 +156,9 @@ class Steering:
         Terrains with no plain tile get a motif, and one terrain takes all that has no share.
         """
         chance, free = SeededRandom(self._seed, "motifs"), np.flatnonzero(self._odds)
-        self._motifs = motifs = find_motifs(self._lattice, self._patterns, chance, check)
+        self._motifs = motifs = find_motifs(
+            self._lattice, self._patterns, self._named, chance, check
+        )
         if len(free) > 1:
             taken = [np.isin(motifs.get(each, each), self._named).mean() for each in free.tolist()]
             borders = (self._steps[free] == 1).sum(axis=1)
