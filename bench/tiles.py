@@ -21,6 +21,7 @@ _REPEATS = 5
 _SHARES = (0.1, 0.4, 0.8)
 _BORDERS = {
     "islands": [(1, 2), (1, 3), (1, 4)],
+    "pairs": list(itertools.combinations((1, 2, 3, 4), 2)),
     "rectangles": [(1, 2)],
     "nested": [(1, 2), (2, 3), (3, 4)],
 }
@@ -55,7 +56,8 @@ def corner_set(folder: Path, name: str) -> Path:
                 c
                 for outer, inner in _BORDERS[name]
                 for c in itertools.product((outer, inner), repeat=4)
-                if (c[:2] != c[2:] or c[0] == c[1]) and (name == "islands" or c.count(outer) != 1)
+                if (c[:2] != c[2:] or c[0] == c[1])
+                and (name in ("islands", "pairs") or c.count(outer) != 1)
             }
         ),
     )
@@ -153,7 +155,8 @@ def run(folder: Path, tilesets: list[Path]) -> None:
     title = "Filling around a painting, in times a blank map's time: median (worst) over seeds"
     table.heading(title, columns)
     cases = itertools.product([*tilesets, corner_set(folder, "nested")], _SEEDS_BY_SIDE.items())
-    for path, (side, seeds) in [*cases, (_random_set(folder), (100, _SEEDS))]:
+    hard = [(path, (100, _SEEDS)) for path in (_random_set(folder), corner_set(folder, "pairs"))]
+    for path, (side, seeds) in [*cases, *hard]:
         runs = [_paintings(folder, path, side, 1 + seed) for seed in range(seeds)]
         blank, ratios = np.median([run[0] for run in runs]), np.array([run[1] for run in runs])
         figures = (f"{np.median(its):.2f} ({its.max():.2f})" for its in ratios.T)
