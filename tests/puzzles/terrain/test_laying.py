@@ -156,12 +156,20 @@ def test_what_was_a_map_of_an_incomplete_set_is_completed(windows):
     assert windows
 
 
-def test_borders_that_cannot_end_are_led_off_into_the_empty_rows(windows):
-    """Any two of four terrains have tiles, but no three. Gaps far behind could hardly be closed."""
+DOWN, ACROSS = np.indices((160, 160))
+
+
+@pytest.mark.parametrize(
+    "is_kept",
+    [ACROSS >= 80, DOWN >= 80, DOWN + ACROSS > 160, np.hypot(DOWN - 80, ACROSS - 80) < 50],
+    ids=["right", "bottom", "corner", "island"],
+)
+def test_borders_that_cannot_end_are_led_from_the_painting_off_the_map(windows, is_kept):
+    """Any two of four terrains have tiles, but no three."""
     every = itertools.product(range(1, 5), repeat=4)
     pairs = [c for c in every if len(set(c)) < 3 and (c[:2] != c[2:] or c[0] == c[1])]
-    completed(*corner_tileset(pairs), 160, np.indices((160, 160))[1] >= 80, patch=12)
-    assert sum(len(cells) for cells, _ in windows) < 160 * 80 / 2
+    completed(*corner_tileset(pairs), 160, is_kept, patch=12)
+    assert windows == []
 
 
 def test_holes_among_roads_that_cannot_end_need_no_search(windows):
@@ -211,7 +219,9 @@ def test_a_draft_that_fails_everywhere_works_in_step_with_the_area():
     narrowing = Narrowing(lattice, patterns, 0 * lattice.points, (NONE, NONE))
     narrowing.narrow(every, NONE, int)
     draft = Drafting(narrowing, every >= 0, SeededRandom(1, "test"))
-    gaps = draft.lay(np.concatenate(lattice.bands), Everywhere(np.ones(2), np.ones(3), 4), int)
+    gaps = draft.lay(
+        np.concatenate(lattice.bands(every < 0)), Everywhere(np.ones(2), np.ones(3), 4), int
+    )
     assert len(gaps) and narrowing.work < 20_000 * len(every)
 
 

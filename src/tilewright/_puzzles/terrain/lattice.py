@@ -3,7 +3,6 @@
 Cells are numbered row by row. A **point** is a corner or an edge, and has one terrain.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,9 @@ from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.tileset import SLOTS
 
 NO_CELL = -1
-BAND = 10
+
+_BAND = 10  # rows
+_SOLID = 8  # painted cells in a row
 
 
 class Lattice:
@@ -59,18 +60,24 @@ class Lattice:
                 need = f"an even number of {noun}, from 4" if alternates else f"at least 2 {noun}"
                 raise InputError(f"to wrap, this map needs {need}, but it has {side}")
 
-    @cached_property
-    def bands(self) -> list[Ints]:
-        """The cells of each `BAND` rows of squares, up one diagonal and down the next.
+    def bands(self, is_painted: Ints) -> list[Ints]:
+        """Put the cells in the order for laying: in bands of rows, outward from solid paint.
 
-        So the cells just before one are also near it, and no direction is favored.
+        A road or a border that cannot end may then lead from there off the map. A band goes up one
+        diagonal and down the next, so the cells just before one are near, and no way is favored.
         """
-        band, row = np.divmod(self.squares[0], BAND)
-        diagonal = self.squares[1] + row
-        along = np.where(diagonal & 1, row, BAND - 1 - row)
-        places = (band * (self.extent[1] + BAND) + diagonal) * BAND + along
+        is_solid = np.all([np.roll(is_painted, step) for step in range(_SOLID)], axis=0)
+        rows, cols = self.squares
+        rows = rows - np.bincount(rows[is_solid], minlength=1).argmax()
+        band, row = np.divmod(np.maximum(rows, ~rows), _BAND)
+        band += (rows < 0) * (band.max() + 1)
+        middle = np.bincount(band, cols * is_solid) / np.bincount(band, is_solid).clip(1)
+        cols = cols - middle.astype(int)[band]
+        is_left, diagonal = cols < 0, np.maximum(cols, ~cols) + row
+        along = np.where(diagonal & 1, row, _BAND - 1 - row)
+        places = ((2 * band + is_left) * (self.extent[1] + _BAND) + diagonal) * _BAND + along
         order = np.argsort(places, kind="stable").astype(np.int32)
-        return np.split(order, np.cumsum(np.bincount(band))[:-1])
+        return [its for its in np.split(order, np.cumsum(np.bincount(band))) if len(its)]
 
     def window(self, top: int, left: int, bottom: int, right: int) -> Ints:
         """List the cells in a rectangle of squares, which goes on where the map wraps."""

@@ -18,7 +18,6 @@ from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.terrain.state import UNLAID
 from tilewright._puzzles.terrain.drafting import Drafting, Everywhere, Preference
-from tilewright._puzzles.terrain.lattice import BAND
 from tilewright._puzzles.terrain.learning import Learner, Outcome
 from tilewright._puzzles.terrain.narrowing import Check, Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
@@ -27,7 +26,7 @@ from tilewright._puzzles.terrain.parity import has_odd_one_out
 _REACHES, _WIDER_REACHES = (2, 3, 4, 4), (6, 10, 10, 20, 20, 30)
 _BORDER_ODDS = 0.1  # for each change of terrain around a pattern, in a draft that keeps it plain
 _RETRIES = {0: 1, 1: 2, 2: 4}  # of the wider drafts, after an attempt that has proved nothing
-_MARGIN = 3
+_MARGIN, _AHEAD = 3, 10  # of a first window: around the band, and to the right of the gap
 _FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
 _MOST_LEARNED = 10_000_000  # labels of all the patterns that fit in a window
 _CONFLICTS = 2000
@@ -55,27 +54,29 @@ class Laying:
         self._narrowing, self._lattice, self._is_empty = narrowing, narrowing.lattice, is_empty
         self._learner, self._draft = learner, Drafting(narrowing, is_empty, chance)
         self._laid, self._preference, patterns = self._draft.laid, preference, narrowing.patterns
+        self._is_begun = np.zeros_like(is_empty)  # the empty cells of the bands so far
         weights = _BORDER_ODDS ** (patterns != np.roll(patterns, 1, axis=1)).sum(axis=1)
         self._plain = Everywhere(weights, np.ones(patterns.max() + 1), patterns.shape[1])
 
-    def lay(self, check: Callable[[float], object]) -> Ints:
+    def lay(self, bands: list[Ints], check: Callable[[float], object]) -> Ints:
         """Give the pattern of each empty cell, or raise `NoRoom`."""
-        for done, band in enumerate(bands := self._lattice.bands):
-            report = partial(check, done / len(bands))
-            if len(gaps := self._draft.lay(band[self._is_empty[band]], self._preference, report)):
-                self._close_gaps(gaps, done * BAND, report)
+        for done, band in enumerate(bands):
+            report, cells = partial(check, done / len(bands)), band[self._is_empty[band]]
+            self._is_begun[cells] = True
+            if len(gaps := self._draft.lay(cells, self._preference, report)):
+                self._close_gaps(gaps, self._lattice.squares[0][band], report)
         return self._laid[:-1][self._is_empty]
 
-    def _close_gaps(self, gaps: Ints, top: int, check: Check) -> None:
-        """`top` is the first row of their band."""
+    def _close_gaps(self, gaps: Ints, band_rows: Ints, check: Check) -> None:
         lattice, (rows, cols) = self._lattice, self._lattice.squares
-        is_near = self._is_empty & (top - _MARGIN <= rows) & (rows < top + BAND)
+        top, bottom = band_rows.min() - _MARGIN, band_rows.max() + 1 + _MARGIN
+        is_near = self._is_begun & (top <= rows) & (rows < bottom)
         for reach in _REACHES:
             if len(gaps):
                 gaps = self._redraft(lattice.spread(gaps, reach, is_near), self._preference, check)
         for gap in gaps[np.argsort(cols[gaps], kind="stable")].tolist():
             if not self._retry(gap, 1, check):
-                self._search(gap, top, check)
+                self._search(gap, [top, cols[gap] - _MARGIN, bottom, cols[gap] + _AHEAD], check)
         self._draft.take_up(gaps[:0], check)
 
     def _redraft(self, cells: Ints, preference: Preference, check: Check) -> Ints:
@@ -99,11 +100,9 @@ class Laying:
             self._redraft(cells[(self._laid[cells] != UNLAID) | (cells == gap)], preference, check)
         return bool(self._laid[gap] != UNLAID)
 
-    def _search(self, gap: int, top: int, check: Check) -> None:
+    def _search(self, gap: int, window: list[int], check: Check) -> None:
         lattice, laid = self._lattice, self._laid
-        rows, left = lattice.squares[0], int(lattice.squares[1][gap])
-        sides = np.array([top, left, top + BAND, left + BAND - _MARGIN]) + _MARGIN * _OUTWARD
-        growth = _FIRST_GROWTH * _OUTWARD
+        sides, growth = np.array(window, int), _FIRST_GROWTH * _OUTWARD
         for attempt in itertools.count():
             cells = self._in_part(gap, lattice.window(*sides))
             before, laid[cells] = laid[cells], UNLAID
@@ -111,7 +110,7 @@ class Laying:
             if is_hopeless:
                 raise NoRoom(cells, gap)
             if found is not None:
-                is_kept = rows[cells] < top + BAND  # The rows to come were only a margin.
+                is_kept = self._is_begun[cells]  # The rows to come were only a margin.
                 self._draft.put(cells[is_kept], found[is_kept])
                 return
             grows = self._sides_at(blamed, sides)

@@ -133,14 +133,14 @@ class MapModel(Model[TileMap]):
         self, narrowing: Narrowing, seed: int, chance: SeededRandom, run: Run
     ) -> tuple[Ints, Stopped | None]:
         """Give the patterns, and what cut short the search for better shares."""
-        learner = Learner(narrowing)
+        learner, bands = Learner(narrowing), self.lattice.bands(self._is_painted)
 
         def lay(preference: Preference, check: Check = int) -> Ints:
             def report(done: float) -> None:
                 run.check(0, lambda: done)
                 check()
 
-            return Laying(narrowing, learner, self._is_empty, preference, chance).lay(report)
+            return Laying(narrowing, learner, self._is_empty, preference, chance).lay(bands, report)
 
         weights = np.array([sum(v.weight for v in each) for each in self._variants.values()])
         # Painted ground comes in patches. Edge sets are roads and walls, which do not.
