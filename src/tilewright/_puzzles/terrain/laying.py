@@ -136,9 +136,8 @@ class Laying:
         if attempt and has_odd_one_out(self._narrowing, cells):
             return Outcome(is_hopeless=True)
         near = self._lattice.cells_at[points := self._lattice.points[cells]]
-        is_known = (
-            (self._parts[near] == self._parts[cells[0]]) & (self._laid[near] != UNLAID)
-        ).any(2)
+        is_of_part = self._parts[near] == self._parts[cells[0]]
+        is_known = (is_of_part & (self._laid[near] != UNLAID)).any(axis=2)
         liked, conflicts = self._draft.color[points], _CONFLICTS << min(attempt, 20)
         return self._learner.solve(cells, liked, np.where(is_known, liked, -1), conflicts, check)
 
