@@ -48,19 +48,14 @@ def broken_seams(tiles: Sequence[Sequence[int]], wangids: dict[int, tuple[int, .
 
 def corner_set(folder: Path, name: str) -> Path:
     """Write a set with a tile for each border. Rectangles have no inner corners."""
-    return _write_set(
-        folder,
-        name,
-        sorted(
-            {
-                c
-                for outer, inner in _BORDERS[name]
-                for c in itertools.product((outer, inner), repeat=4)
-                if (c[:2] != c[2:] or c[0] == c[1])
-                and (name in ("islands", "pairs") or c.count(outer) != 1)
-            }
-        ),
-    )
+    has_inner_corners = name in ("islands", "pairs")
+    kept = {
+        c
+        for outer, inner in _BORDERS[name]
+        for c in itertools.product((outer, inner), repeat=4)
+        if (c[:2] != c[2:] or c[0] == c[1]) and (has_inner_corners or c.count(outer) != 1)
+    }
+    return _write_set(folder, name, sorted(kept))
 
 
 def _random_set(folder: Path) -> Path:

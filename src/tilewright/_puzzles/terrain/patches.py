@@ -25,10 +25,7 @@ _MOST_PULL = 120.0  # Eight slots together must not bring the odds down to 0.
 _MOST_WEIGHT = 16.0  # the factor that the probabilities of tiles may count for
 _FEWEST_TRIES, _MOST_TRIES = 6, 24
 _WORK = 10**9  # after which the fewest tries must do
-_PATIENCE, _LEAST_PATIENCE = (
-    3,
-    2 * 10**8,
-)  # a try's work: as a multiple of the first's, and at least
+_PATIENCE, _LEAST_PATIENCE = 3, 2 * 10**8  # a try's work: times the first's, and at least
 _TRIES_PER_LANDSCAPE = 5
 _FFT_STEP = 32  # A side that is a multiple of it is quick to transform.
 _PAINTED_PULL = 3.0  # how much the painting raises or lowers a landscape, in the noise's deviations
@@ -156,14 +153,13 @@ class Steering:
         Terrains with no plain tile get a motif, and one terrain takes all that has no share.
         """
         chance, free = SeededRandom(self._seed, "motifs"), np.flatnonzero(self._odds)
-        self._motifs = motifs = find_motifs(
-            self._lattice, self._patterns, self._named, chance, check
-        )
+        motifs = find_motifs(self._lattice, self._patterns, self._named, chance, check)
         if len(free) > 1:
             taken = [np.isin(motifs.get(each, each), self._named).mean() for each in free.tolist()]
             borders = (self._steps[free] == 1).sum(axis=1)
             self._odds[free[np.lexsort((-self._odds[free], -borders, taken))[1:]]] = 0
-        return len(free) > 1 or bool(self._motifs)
+        self._motifs = motifs
+        return len(free) > 1 or bool(motifs)
 
     def _feasible(self, aim: Ints) -> Ints:
         aim = np.maximum(aim, 0) * self._is_laid[self._named]
@@ -178,10 +174,8 @@ class Steering:
         areas[self._named] = aim
         areas = areas if areas.any() else 1.0 * self._is_laid
         order = self._order[areas[self._order] > 0]
-        wanted, free = (
-            np.full(self._lattice.cells, order[-1], np.uint8),
-            np.flatnonzero(self._is_empty),
-        )
+        wanted = np.full(self._lattice.cells, order[-1], np.uint8)
+        free = np.flatnonzero(self._is_empty)
         counts = np.rint(areas / areas.sum() * len(free)).astype(int)
         for color in order[:-1].tolist():
             check()
