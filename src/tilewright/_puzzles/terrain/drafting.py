@@ -5,11 +5,12 @@ from typing import Protocol
 
 import numpy as np
 
+from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.terrain.state import LIVE, MOST_ALLOWANCE, UNLAID, Draft
-from tilewright._puzzles.terrain.narrowing import SLICE_WORK, Check, Narrowing, settle
+from tilewright._puzzles.terrain.narrowing import SLICE_WORK, Narrowing, settle
 
 _BATCH_ENTRIES = 1 << 18
 

@@ -13,13 +13,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from tilewright._engine.memo.remainder import components
+from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.terrain.state import UNLAID
 from tilewright._puzzles.terrain.drafting import Drafting, Everywhere, Preference
 from tilewright._puzzles.terrain.learning import Learner, Outcome
-from tilewright._puzzles.terrain.narrowing import Check, Narrowing
+from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
 
 # How far the cells are drafted again: around all the gaps of a band, and then around each.

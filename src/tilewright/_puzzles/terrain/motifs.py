@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.drafting import Drafting, Everywhere
 from tilewright._puzzles.terrain.lattice import Lattice
-from tilewright._puzzles.terrain.narrowing import Check, Narrowing
+from tilewright._puzzles.terrain.narrowing import Narrowing
 
 _PERIODS = range(2, 5)
 _TRIES = 12
@@ -27,17 +28,21 @@ def find_motifs(
     most, best = dict.fromkeys(np.setdiff1d(patterns, plain).tolist(), -np.inf), {}
     square, slots = replace(lattice.layout, orientation="orthogonal"), patterns.shape[1]
     colors = np.arange(patterns.max() + 1)
+    is_named = np.isin(colors, named)
+    worths = {its: 1.0 * (colors == its) - 2 * is_named * (not is_named[its]) for its in most}
     for size in itertools.product(_PERIODS, repeat=2) if most else ():
         torus = Lattice(square, (size[0], size[1]), lattice.slots, True)
         cells = np.arange(torus.cells, dtype=np.int32)
         narrowing = Narrowing(torus, patterns, np.zeros_like(torus.points), (cells[:0], cells[:0]))
         if len(narrowing.narrow(cells, cells[:0], check)):
             continue
-        for color, _ in itertools.product(most, range(_TRIES)):
-            worth = 1.0 * (colors == color) - 2 * np.isin(colors, named) * (color not in named)
+        for color, worth in worths.items():
             wish = Everywhere(np.ones(len(patterns)), _FAVOR**worth, slots)
-            if len((draft := Drafting(narrowing, cells >= 0, chance)).lay(cells, wish, check)):
-                continue
-            if (amount := worth[patterns[laid := draft.laid[:-1]]].mean()) > most[color]:
-                best[color], most[color] = patterns[laid].reshape(*size, slots), amount
+            for _ in range(_TRIES):
+                draft = Drafting(narrowing, cells >= 0, chance)
+                if len(draft.lay(cells, wish, check)):
+                    continue
+                shown = patterns[draft.laid[:-1]]
+                if (amount := worth[shown].mean()) > most[color]:
+                    best[color], most[color] = shown.reshape(*size, slots), amount
     return best

@@ -1,9 +1,8 @@
 """Ruling out the terrains that a point cannot have, given what is painted."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from tilewright._engine.model import Check
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
 from tilewright._kernels.terrain.state import IDLE, STATUS, TRAIL, WAITING, Remaining
@@ -12,8 +11,6 @@ from tilewright._puzzles.terrain.lattice import Lattice
 SLICE_WORK = 1_000_000  # Work is counted in steps of the kernels, of about 5 ns.
 
 _CALL_WORK = 10_000
-
-Check = Callable[[], object]
 
 
 class Narrowing:

@@ -10,12 +10,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
 from tilewright._puzzles.terrain.drafting import Preference
 from tilewright._puzzles.terrain.motifs import find_motifs
-from tilewright._puzzles.terrain.narrowing import Check, Narrowing
+from tilewright._puzzles.terrain.narrowing import Narrowing
 
 USUAL_PATCH = 12
 
@@ -186,9 +187,13 @@ class Steering:
         for points in self._points:
             self._sketch[points] = wanted
         self._add_borders(order, check)
+        if self._motifs:
+            self._add_motifs()
+
+    def _add_motifs(self) -> None:
+        rows, cols = (each[self._is_empty] for each in self._lattice.squares)
         plain = self._sketch[self._points]
         for color, motif in self._motifs.items():
-            rows, cols = (each[self._is_empty] for each in self._lattice.squares)
             shown = motif[rows % motif.shape[0], cols % motif.shape[1]].T
             self._sketch[self._points[plain == color]] = shown[plain == color]
 

@@ -20,9 +20,8 @@ _DECODER = json.JSONDecoder()
 TILE_ELEMENT = re.compile(
     r"""<tile(?:\s++gid\s*+=\s*+["']\s*+([0-9]{1,12})\s*+["'])?\s*+(?:/>|>\s*+</tile>)"""
 )
-TILE_ELEMENTS = re.compile(
-    rf"(?:{TILE_ELEMENT.pattern}\s*+){{1,200}}"
-)  # Fewer matches are quicker.
+# A run of them in one match is quicker than a match for each.
+TILE_ELEMENTS = re.compile(rf"(?:{TILE_ELEMENT.pattern}\s*+){{1,200}}")
 
 
 class Span(NamedTuple):
