@@ -18,6 +18,7 @@ from tilewright._puzzles.terrain.laying import Laying
 from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.narrowing import Narrowing, settle
 from tilewright._puzzles.terrain.tileset import tiles_of
+from tilewright._puzzles.terrain.walking import Walker
 
 CORNERS, NONE = range(1, 8, 2), np.zeros(0, int)
 
@@ -38,6 +39,16 @@ def windows(monkeypatch):
 
     monkeypatch.setattr(Laying, "_solve", noting)
     return seen
+
+
+@pytest.fixture
+def learning_alone(monkeypatch):
+    def no_walk(walker, gaps, *_):
+        walker._narrowing.work += 10**7
+        return gaps
+
+    monkeypatch.setattr(Walker, "walk", no_walk)
+    monkeypatch.setattr(Laying, "_redraft", lambda *_: None)
 
 
 def some_patterns(colors, share, seed):
@@ -124,7 +135,7 @@ def test_rectangles_around_scattered_pins_need_no_search(tmp_path, windows, wrap
 
 
 @pytest.mark.parametrize("wrap", [False, True])
-def test_clause_learning_alone_closes_gaps_anywhere(monkeypatch, windows, wrap):
+def test_clause_learning_alone_closes_gaps_anywhere(monkeypatch, windows, learning_alone, wrap):
     tileset, wangids = corner_tileset(some_patterns(3, 0.7, 1))
     lay = Drafting.lay
     for gap in range(0, 44 * 44, 129):
@@ -149,11 +160,17 @@ def completed(tileset, wangids, side, is_kept, **settings):
     assert (np.array(tiles) == whole)[is_kept].all()
 
 
-def test_what_was_a_map_of_an_incomplete_set_is_completed(windows):
+@pytest.mark.parametrize("method", ["walks", "drafts", "clause learning"])
+def test_what_was_a_map_of_an_incomplete_set_is_completed(request, monkeypatch, windows, method):
+    redrafts, redraft = [], Laying._redraft
+    if method != "walks":
+        request.getfixturevalue("learning_alone")
+    if method == "drafts":
+        monkeypatch.setattr(Laying, "_redraft", lambda *given: redrafts.append(redraft(*given)))
     for seed in range(12):
         tileset, wangids = corner_tileset(some_patterns(3, 0.4, seed))
         completed(tileset, wangids, 30, np.random.default_rng(seed).random((30, 30)) < 0.06)
-    assert windows
+    assert {"walks": not windows, "drafts": redrafts, "clause learning": windows}[method]
 
 
 DOWN, ACROSS = np.indices((160, 160))
@@ -172,22 +189,37 @@ def test_borders_that_cannot_end_are_led_from_the_painting_off_the_map(windows, 
     assert windows == []
 
 
-def test_holes_among_roads_that_cannot_end_need_no_search(windows):
-    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in (0, 2)]
+@pytest.mark.parametrize(
+    ("ends", "is_kept"),
+    [
+        ({0, 2}, (DOWN // 20 + ACROSS // 20) % 2 > 0),
+        ({2}, np.random.default_rng(1).random(DOWN.shape) < 0.25),
+        ({1}, np.random.default_rng(1).random(DOWN.shape) < 0.25),
+    ],
+    ids=["roads", "pipes", "dominoes"],
+)
+def test_holes_among_roads_that_cannot_end_need_no_search(windows, ends, is_kept):
+    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in ends]
     wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
     Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
-    completed(tw.load("set.tsx"), wangids, 200, (np.indices((200, 200)) // 20).sum(axis=0) % 2 > 0)
+    completed(tw.load("set.tsx"), wangids, 160, is_kept)
     assert windows == []
 
 
-def test_a_window_grows_only_towards_the_tiles_in_the_way(monkeypatch, windows):
-    monkeypatch.setattr(Laying, "_retry", lambda *_: False)
+def test_a_window_grows_only_towards_the_tiles_in_the_way(windows, learning_alone):
     for seed in range(12):
         tileset, wangids = corner_tileset(some_patterns(3, 0.45, seed))
         completed(tileset, wangids, 50, np.random.default_rng(seed).random((50, 50)) < 0.06)
-    grown = (np.divmod(cells, 50) for cells, attempt in windows if attempt == 1)
-    shapes = {(np.ptp(rows) + 1, np.ptp(cols) + 1) for rows, cols in grown}
-    assert shapes & {(22, 13), (16, 19)}  # From 16 by 13, by 6 at one end alone.
+    boxes = [
+        (np.min(places := np.divmod(cells, 50), axis=1), np.max(places, axis=1), attempt)
+        for cells, attempt in windows
+    ]
+    growths = [
+        {*(low - new_low), *(new_high - high)}
+        for (low, high, _), (new_low, new_high, attempt) in itertools.pairwise(boxes)
+        if attempt == 1 and low.min() >= 6 and high.max() < 44
+    ]
+    assert {0, 6} in growths
 
 
 def test_a_change_may_leave_far_more_cells_without_a_tile_than_it_touches():

@@ -48,6 +48,8 @@ def lay(size, seed=1, **settings):
 SETS = {
     "hub": ("corner", 4, lambda c: len(set(c) - {1}) < 2 and (c[:2] != c[2:] or c[0] == c[1])),
     "ramp": ("corner", 5, lambda c: max(c) - min(c) < 2),
+    "pairs": ("corner", 4, lambda c: len(set(c)) < 3 and (c[:2] != c[2:] or c[0] == c[1])),
+    "ring": ("corner", 5, lambda c: len(set(c)) < 3 and max(c) - min(c) in (0, 1, 4)),
     "rectangles": ("corner", 2, lambda c: c.count(2) != 3 and (c[:2] != c[2:] or c[0] == c[1])),
     "roads": ("edge", 2, lambda e: e.count(2) in (0, 2)),
     "blob": (
@@ -65,6 +67,9 @@ SETS = {
         ("hub", {2: 0.9, 3: 0}),
         ("hub", {1: 0.12}),
         ("ramp", {1: 0.35, 5: 0.35}),
+        ("pairs", {1: 0.45, 2: 0.45}),
+        ("pairs", {1: 0, 4: 0.1}),
+        ("ring", {2: 0, 1: 0.3, 3: 0.3}),
         ("rectangles", {2: 0.7}),
         ("roads", {2: 0.2}),
         ("blob", {2: 0.3}),
@@ -76,6 +81,26 @@ def test_shares_are_met(name, shares):
     assert (broken_seams(laid.tiles, wangids), laid.notes) == (0, ())
     for color, share in shares.items():
         assert share_of(color, laid.tiles, wangids) == pytest.approx(share, abs=0.03 * (share > 0))
+
+
+@pytest.mark.parametrize("name", ["pairs", "ring"])
+def test_borders_that_cannot_meet_in_a_tile_make_no_stripes(name):
+    wangids = write_set(*SETS[name])
+    colors = labels_of(lay(200, patch=12).tiles, wangids)[..., 1]
+    falling = (colors[1:, 1:] != colors[:-1, :-1]).mean()
+    rising = (colors[1:, :-1] != colors[:-1, 1:]).mean()
+    assert falling == pytest.approx(rising, rel=0.1)
+    assert len(np.unique(colors)) == SETS[name][1]
+
+
+def test_terrains_all_meet_where_a_tile_has_them_together():
+    """The fourth has tiles with each of the others, but with no two of them."""
+    wangids = write_set("corner", 4, lambda c: 4 not in c or len(set(c)) < 3)
+    shown = {
+        frozenset(its) - {0} for its in labels_of(lay(100, patch=8).tiles, wangids).reshape(-1, 8)
+    }
+    assert shown >= set(map(frozenset, [(1, 2), (1, 3), (2, 3), (1, 2, 3)]))
+    assert sum(4 in its and len(its) > 1 for its in shown) == 1
 
 
 def test_painted_cells_count_and_a_share_out_of_reach_gets_a_note(cli):

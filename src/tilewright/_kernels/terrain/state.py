@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from tilewright._kernels.layout import Bytes, Float64s, Int32s, Int64s, Records, record_type
+from tilewright._kernels.layout import Bools, Bytes, Float64s, Int32s, Int64s, Records, record_type
 
 IDLE, LIVE, WAITING = 0, 1, 2  # An idle cell rules nothing out. A waiting one is in the queue.
 UNLAID = -1
@@ -61,3 +61,44 @@ class Draft(NamedTuple):
     untried: Int32s  # patterns of the cell at hand
     chances: Float64s  # and their odds
     laid: Int32s  # cell -> pattern
+
+
+SAME, CHANGED, MOVING = 0, 1, 2  # A cell is in neither list of a walk, in `changed`, or in both.
+
+
+class _Walk:
+    per_side: int  # slots of a cell, over 4
+    width: int  # as above
+    work: int
+    random: int
+    patience: int  # the steps that a walk may take without closing a gap
+    table_mask: int
+    fines_mask: int
+    walks: int  # They start from the first so many of the changed cells.
+    turn: int  # the next of those
+    changed: int
+    moving: int
+    steps: int  # on the trail, which begins where the gaps were fewest
+    surplus: int  # the gaps that those steps have added
+
+
+WALK = record_type(_Walk)
+
+
+class Walk(NamedTuple):
+    """A map in which gaps have colors too. A **key** has a byte for the color of each slot."""
+
+    points: Int32s  # These three are as in `Remaining`, and do not change.
+    cells_at: Int32s
+    allowed: Bytes
+    is_begun: Bools  # Only these cells have to fit.
+    pattern_keys: Int64s
+    table: Int32s  # a hash table of the patterns by their keys, with `UNLAID` for a free place
+    laid: Int32s  # cell -> pattern
+    keys: Int64s  # by cell, for the gaps
+    states: Bytes  # by cell
+    changed: Int32s
+    moving: Int32s  # the gaps that this walk has met or made. Some may be closed by now.
+    fines: Int32s  # by the hash of a cell, and by that of a cell with a key
+    trail: Int64s  # for each step: its point << 16 | its slot << 8 | the bits that it turned
+    status: Annotated[Records, WALK]

@@ -85,12 +85,15 @@ class Drafting:
         self.laid[cells], self.color[points] = found, colors
         self._given[points] = self._narrowing.bit_of[colors]
 
-    def take_up(self, cells: Ints, check: Check) -> None:
-        """Empty some cells. Then narrow afresh wherever that, or a `put`, can make a difference."""
-        lattice, allowed = self._lattice, self._remaining.allowed
+    def take_up(self, cells: Ints) -> None:
+        lattice = self._lattice
         self.laid[cells], points = UNLAID, lattice.points[cells].ravel()
         points = points[(self.laid[lattice.cells_at[points]] == UNLAID).all(axis=1)]
         self._given[points] = self._narrowing.allowed[points]
+
+    def narrow(self, cells: Ints, check: Check) -> None:
+        """Get ready to lay these cells, or others, after a `put` or a `take_up`."""
+        lattice, allowed = self._lattice, self._remaining.allowed
         stale = np.flatnonzero(allowed != self._given.ravel())
         allowed[stale] = self._given.flat[stale]
         near = lattice.touching(np.append(stale // self._given.shape[1], lattice.points[cells]))

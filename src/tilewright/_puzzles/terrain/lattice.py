@@ -101,14 +101,6 @@ class Lattice:
         row, col = (int(each[cell]) for each in self.squares)
         return self.window(row - reach, col - reach, row + reach + 1, col + reach + 1)
 
-    def spread(self, cells: Ints, steps: int, is_open: Ints) -> Ints:
-        """Add the open cells within so many steps. Those of one place come together."""
-        for _ in range(steps):
-            near = self.cells_at[self.points[cells]].ravel()
-            near = near[is_open[near] & (near != NO_CELL)]
-            cells = near[np.sort(np.unique(near, return_index=True)[1])]
-        return cells
-
     def are_apart(self, pairs: Ints) -> Ints:
         """Tell for pairs of cells whether they could touch only where the map wraps."""
         steps = [abs(each[pairs[:, 0]] - each[pairs[:, 1]]) for each in self.squares]

@@ -1,13 +1,14 @@
 """Laying patterns on a map, so that all that they share agrees.
 
 The map is drafted a band of rows at a time. A band's gaps are closed before the next is begun,
-while a road or a border that cannot end may still lead off into the empty rows. First the cells
-around a gap are drafted again. Then clause learning takes a window there, which grows over the
-laid cells that a proof blames, at last to the whole map. So the search is complete.
+while a road or a border that cannot end may still lead off into the empty rows. Short walks close
+nearly all. For the rest, longer walks and new drafts share the work equally with clause learning.
+Its window grows over the laid cells that a proof blames, at last to the whole map. So the search is
+complete.
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -22,12 +23,14 @@ from tilewright._puzzles.terrain.drafting import Drafting, Everywhere, Preferenc
 from tilewright._puzzles.terrain.learning import Learner, Outcome
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
+from tilewright._puzzles.terrain.walking import MOST_PATIENCE, Walker
 
-# How far the cells are drafted again: around all the gaps of a band, and then around each.
-_REACHES, _WIDER_REACHES = (2, 3, 4, 4), (6, 10, 10, 20, 20, 30)
+_PATIENCES = (256, 2048, 8192)  # of the short walks
+# The patience of a longer walk, and how far the cells around the gap are then drafted again.
+_TRIES = ((1 << 14, 6), (1 << 15, 10), (1 << 15, 10), (1 << 16, 20), (MOST_PATIENCE, 30))
+_FIRST_WORK = 3 * 10**7  # of those, before clause learning has its first turn
 _BORDER_ODDS = 0.1  # for each change of terrain around a pattern, in a draft that keeps it plain
-_RETRIES = {0: 1, 1: 2, 2: 4}  # of the wider drafts, after an attempt that has proved nothing
-_MARGIN, _AHEAD = 3, 10  # of a first window: around the band, and to the right of the gap
+_FIRST_WINDOW = np.array([-8, -3, 8, 10])  # from the gap, which is the leftmost
 _FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
 _MOST_LEARNED = 10_000_000  # labels of all the patterns that fit in a window
 _CONFLICTS = 2000
@@ -56,6 +59,7 @@ class Laying:
         self._learner, self._draft = learner, Drafting(narrowing, is_empty, chance)
         self._laid, self._preference, patterns = self._draft.laid, preference, narrowing.patterns
         self._is_begun = np.zeros_like(is_empty)  # the empty cells of the bands so far
+        self._chance = chance
         weights = _BORDER_ODDS ** (patterns != np.roll(patterns, 1, axis=1)).sum(axis=1)
         self._plain = Everywhere(weights, np.ones(patterns.max() + 1), patterns.shape[1])
 
@@ -65,45 +69,53 @@ class Laying:
             report, cells = partial(check, done / len(bands)), band[self._is_empty[band]]
             self._is_begun[cells] = True
             if len(gaps := self._draft.lay(cells, self._preference, report)):
-                self._close_gaps(gaps, self._lattice.squares[0][band], report)
+                self._close_gaps(gaps, report)
         return self._laid[:-1][self._is_empty]
 
-    def _close_gaps(self, gaps: Ints, band_rows: Ints, check: Check) -> None:
-        lattice, (rows, cols) = self._lattice, self._lattice.squares
-        top, bottom = band_rows.min() - _MARGIN, band_rows.max() + 1 + _MARGIN
-        is_near = self._is_begun & (top <= rows) & (rows < bottom)
-        for reach in _REACHES:
+    def _close_gaps(self, gaps: Ints, check: Check) -> None:
+        for patience in _PATIENCES:
             if len(gaps):
-                gaps = self._redraft(lattice.spread(gaps, reach, is_near), self._preference, check)
-        for gap in gaps[np.argsort(cols[gaps], kind="stable")].tolist():
-            if not self._retry(gap, 1, check):
-                self._search(gap, [top, cols[gap] - _MARGIN, bottom, cols[gap] + _AHEAD], check)
-        self._draft.take_up(gaps[:0], check)
+                gaps = self._walker.walk(gaps, len(gaps), patience, check)
+        while len(gaps):
+            gaps = self._close_first(
+                gaps[np.argsort(self._lattice.squares[1][gaps], kind="stable")], check
+            )
+        self._draft.narrow(gaps, check)
 
-    def _redraft(self, cells: Ints, preference: Preference, check: Check) -> Ints:
-        """Lay cells again, and keep that if it leaves fewer gaps among them. Return the gaps."""
+    def _close_first(self, gaps: Ints, check: Check) -> Ints:
+        """Work on the first of the gaps until they are fewer, and return those that are left."""
+        gap, narrowing = int(gaps[0]), self._narrowing
+        tries, windows = itertools.cycle(_TRIES), self._search(gap, check)
+        deadline = narrowing.work + _FIRST_WORK
+        while self._laid[gap] == UNLAID:
+            if (start := narrowing.work) < deadline:
+                patience, reach = next(tries)
+                if len(left := self._walker.walk(gaps, 1, patience, check)) < len(gaps):
+                    return left
+                for preference in self._preference, self._plain:
+                    if self._laid[gap] == UNLAID:
+                        self._redraft(gap, reach, preference, check)
+            else:
+                next(windows, None)
+                deadline = 2 * narrowing.work - start
+        return np.asarray(gaps[self._laid[gaps] == UNLAID])
+
+    def _redraft(self, gap: int, reach: int, preference: Preference, check: Check) -> None:
+        """Lay the cells around a gap again, and keep that if it closes the gap."""
+        cells = self._in_part(gap, self._lattice.around(gap, reach)).astype(np.int32)
+        cells = cells[(self._laid[cells] != UNLAID) | (cells == gap)]
         draft, before = self._draft, self._laid[cells]
-        draft.take_up(cells, check)
-        gaps, was_gap = draft.lay(cells, preference, check), before == UNLAID
-        if len(gaps) < was_gap.sum():
-            return gaps
-        draft.take_up(cells, check)
-        draft.put(cells[~was_gap], before[~was_gap])
-        return np.asarray(cells[was_gap])
+        draft.take_up(cells)
+        draft.narrow(cells, check)
+        if len(draft.lay(cells, preference, check)):
+            draft.take_up(cells)
+            draft.put(cells[cells != gap], before[cells != gap])
 
-    def _retry(self, gap: int, times: int, check: Check) -> bool:
-        """Draft ever more around a gap, and tell whether it is closed."""
-        preferences = self._preference, self._plain
-        for _, reach, preference in itertools.product(range(times), _WIDER_REACHES, preferences):
-            if self._laid[gap] != UNLAID:
-                break
-            cells = self._in_part(gap, self._lattice.around(gap, reach)).astype(np.int32)
-            self._redraft(cells[(self._laid[cells] != UNLAID) | (cells == gap)], preference, check)
-        return bool(self._laid[gap] != UNLAID)
-
-    def _search(self, gap: int, window: list[int], check: Check) -> None:
+    def _search(self, gap: int, check: Check) -> Iterator[None]:
+        """Try ever larger windows, pausing after each that leaves the gap open."""
         lattice, laid = self._lattice, self._laid
-        sides, growth = np.array(window, int), _FIRST_GROWTH * _OUTWARD
+        sides = _FIRST_WINDOW + np.tile([each[gap] for each in lattice.squares], 2)
+        growth = _FIRST_GROWTH * _OUTWARD
         for attempt in itertools.count():
             cells = self._in_part(gap, lattice.window(*sides))
             before, laid[cells] = laid[cells], UNLAID
@@ -116,11 +128,9 @@ class Laying:
                 return
             grows = self._sides_at(blamed, sides)
             laid[cells] = before
-            # Clause learning is slow to see what follows from counting the ends of roads.
-            if not len(blamed) and self._retry(gap, _RETRIES.get(attempt, 0), check):
-                return
             sides += growth * grows
             growth[grows & (abs(growth) < lattice.cells)] *= 2
+            yield
 
     def _sides_at(self, points: Ints, sides: Ints) -> Ints:
         """Tell which sides of a window have a laid cell at one of the points, or else give all."""
@@ -144,6 +154,10 @@ class Laying:
 
     def _in_part(self, gap: int, cells: Ints) -> Ints:
         return np.asarray(cells[self._parts[cells] == self._parts[gap]])
+
+    @cached_property
+    def _walker(self) -> Walker:
+        return Walker(self._narrowing, self._draft, self._is_begun, self._chance)
 
     @cached_property
     def _parts(self) -> Ints:

@@ -14,6 +14,7 @@ from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
+from tilewright._puzzles.terrain.borders import safe_borders, steps_between
 from tilewright._puzzles.terrain.drafting import Preference
 from tilewright._puzzles.terrain.motifs import find_motifs
 from tilewright._puzzles.terrain.narrowing import Narrowing
@@ -24,6 +25,8 @@ _CLOSE_ENOUGH = 0.015
 _PULL = 20.0  # halvings of the odds, for each step by which a slot is off the sketch
 _MOST_PULL = 120.0  # Eight slots together must not bring the odds down to 0.
 _MOST_WEIGHT = 16.0  # the factor that the probabilities of tiles may count for
+_UNSAFE_ODDS = 2.0**-30  # of a pattern with a border that no sketch has
+_HINT = 0.01  # how much a terrain's part of the painting counts, beside the area that it is to get
 _FEWEST_TRIES, _MOST_TRIES = 6, 24
 _WORK = 10**9  # after which the fewest tries must do
 _PATIENCE, _LEAST_PATIENCE = 3, 2 * 10**8  # a try's work: times the first's, and at least
@@ -67,7 +70,11 @@ class Steering:
         lacking = np.array(list(shares.values())) * (slots + painted.sum()) - painted[self._named]
         self._needed = self._feasible(lacking / slots)  # of the labels that are to be laid
 
-        self._steps = steps = _steps_between(self._patterns, len(odds))
+        sizes = self._areas(self._needed) + _HINT * painted / max(1, painted.sum())
+        borders = safe_borders(self._patterns, sizes)
+        self._steps = steps = steps_between(borders)
+        is_safe = borders[self._patterns[:, :, None], self._patterns[:, None]].all(axis=(1, 2))
+        self.weights[~is_safe] *= _UNSAFE_ODDS
         has_no_share = ~np.isin(np.arange(len(odds)), self._named)
         self._order = np.lexsort(((steps == 1).sum(axis=1), has_no_share))
         # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
@@ -166,14 +173,17 @@ class Steering:
         aim = np.maximum(aim, 0) * self._is_laid[self._named]
         return np.asarray(aim / max(1, aim.sum()))
 
+    def _areas(self, aim: Ints) -> Ints:
+        areas: Ints = self._odds * max(0, 1 - aim.sum()) / (self._odds.sum() or 1)
+        areas[self._named] = aim
+        return areas if areas.any() else 1.0 * self._is_laid
+
     def _draw(self, aim: Ints, patch: int, number: int, check: Check) -> None:
         """Give each terrain the highest places of a random landscape of its own.
 
         Those with a share choose first. The one that borders on most others fills the rest.
         """
-        areas = self._odds * max(0, 1 - aim.sum()) / (self._odds.sum() or 1)
-        areas[self._named] = aim
-        areas = areas if areas.any() else 1.0 * self._is_laid
+        areas = self._areas(aim)
         order = self._order[areas[self._order] > 0]
         wanted = np.full(self._lattice.cells, order[-1], np.uint8)
         free = np.flatnonzero(self._is_empty)
@@ -252,13 +262,3 @@ def _highest(heights: Ints, count: int) -> Ints:
         return np.arange(len(heights))[:count]
     least = np.partition(heights, -count)[-count]
     return np.append(np.flatnonzero(heights > least), np.flatnonzero(heights == least))[:count]
-
-
-def _steps_between(patterns: Ints, colors: int) -> Ints:
-    """Count the borders to cross from each terrain to each other."""
-    steps = np.full((colors, colors), colors)
-    steps[patterns[:, :, None], patterns[:, None, :]] = 1
-    np.fill_diagonal(steps, 0)
-    for via in range(colors):
-        steps = np.minimum(steps, steps[:, via, None] + steps[via])
-    return steps
