@@ -7,6 +7,7 @@ A walk that has closed nothing for too long is taken back.
 
 from tilewright._kernels.bits import MIXER, lowest_bit, shift_down
 from tilewright._kernels.jit import inline, kernel, routine
+from tilewright._kernels.layout import Int16s
 from tilewright._kernels.search.probe import random_bits
 from tilewright._kernels.terrain.state import CHANGED, MOVING, SAME, UNLAID, Walk
 
@@ -175,3 +176,48 @@ def walk_slice(w: Walk, work: int) -> bool:
         elif status.steps == status.patience:
             _give_up(w)
     return False
+
+
+@inline
+def _likeness(w: Walk, point: int, slot: int, bits: int) -> int:
+    """Count the slots of a point's cells that would have its color, or give -1 for any gap."""
+    count = 0
+    for k in range(4):
+        cell = w.cells_at[4 * point + k]
+        if cell >= 0 and w.is_begun[cell]:
+            key = _key(w, cell) ^ bits << _shift(w, slot, k)
+            if w.laid[cell] == UNLAID or w.table[_place(w, key)] == UNLAID:
+                return -1
+            for other in range(4 * w.status[0].per_side):
+                count += (key >> 8 * other ^ key >> _shift(w, slot, k)) & 255 == 0
+    return count
+
+
+@kernel
+def smooth_changed(w: Walk, old: Int16s) -> int:
+    """Wipe out some of the walks' tracks, and count the points that this changes.
+
+    A point gets its old color back if that fits, or else one that more of its neighbors have.
+    """
+    status, count = w.status[0], 0
+    slots = 4 * status.per_side
+    for k in range(status.changed):
+        cell = w.changed[k]
+        for slot in range(slots):
+            point, key = w.points[cell * slots + slot], _key(w, cell)
+            color = key >> 8 * slot & 255
+            if color == old[point]:
+                continue
+            most, best = _likeness(w, point, slot, 0), 0
+            for other in range(-1, slots):
+                new = old[point] if other < 0 else key >> 8 * other & 255
+                if new != color and w.allowed[point * status.width + (new >> 3)] >> (new & 7) & 1:
+                    likeness = _likeness(w, point, slot, new ^ color)
+                    if likeness > (-1 if other < 0 else most):
+                        most, best = likeness, new ^ color
+                        if other < 0:
+                            break
+            if best:
+                _take(w, point << 16 | slot << 8 | best)
+                count += 1
+    return count

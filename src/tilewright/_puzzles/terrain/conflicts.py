@@ -84,19 +84,23 @@ class CoreFinder:
 
         work = _SHRINKING_WORK + 4000 * len(empty)
         painted = self._needed(farthest_first(painted), lambda some: self._fails(empty, some), work)
-        # A long chain of cause and effect mostly runs straight between the painted cells.
-        for margin in (0, 1, 3) if len(painted) else ():
-            is_between = np.ones(len(empty), bool)
-            for line in lattice.squares:
-                least, most = line[painted].min() - margin, line[painted].max() + margin
-                is_between &= (least <= line[empty]) & (line[empty] <= most)
-            if self._fails(empty[is_between], painted):
-                empty = empty[is_between]
-                break
+        with suppress(Stopped):
+            empty = self._between(empty, painted)
         empty = self._needed(
             farthest_first(empty), lambda some: self._fails(some, painted), _SHRINKING_WORK
         )
         return Core(np.sort(painted), np.sort(empty)), window
+
+    def _between(self, empty: Ints, painted: Ints) -> Ints:
+        """A long chain of cause and effect mostly runs straight between the painted cells."""
+        for margin in (0, 1, 3) if len(painted) else ():
+            is_between = np.ones(len(empty), bool)
+            for line in self._lattice.squares:
+                least, most = line[painted].min() - margin, line[painted].max() + margin
+                is_between &= (least <= line[empty]) & (line[empty] <= most)
+            if self._fails(empty[is_between], painted):
+                return np.asarray(empty[is_between])
+        return empty
 
     def _fails(self, empty: Ints, painted: Ints) -> bool:
         if len(self._narrowing.narrow(empty, painted, self._check)):
@@ -107,11 +111,12 @@ class CoreFinder:
         """Leave out ever shorter runs of cells, as long as the rest still fail."""
         is_kept, runs = np.ones(len(cells), bool), [(0, len(cells))]
         deadline = self._narrowing.work + work
-        while runs and self._narrowing.work < deadline:
-            start, end = runs.pop()
-            is_kept[start:end] = False
-            if not fails(cells[is_kept]):
-                is_kept[start:end] = True
-                middle = (start + end) // 2
-                runs += [(middle, end), (start, middle)] * (end - start > 1)
+        with suppress(Stopped):  # What is kept so far is a conflict too.
+            while runs and self._narrowing.work < deadline:
+                start, end = runs.pop()
+                if fails(np.append(cells[:start][is_kept[:start]], cells[end:][is_kept[end:]])):
+                    is_kept[start:end] = False
+                else:
+                    middle = (start + end) // 2
+                    runs += [(middle, end), (start, middle)] * (end - start > 1)
         return np.asarray(cells[is_kept])

@@ -28,7 +28,8 @@ from tilewright._puzzles.terrain.walking import MOST_PATIENCE, Walker
 _PATIENCES = (256, 2048, 8192)  # of the short walks
 # The patience of a longer walk, and how far the cells around the gap are then drafted again.
 _TRIES = ((1 << 14, 6), (1 << 15, 10), (1 << 15, 10), (1 << 16, 20), (MOST_PATIENCE, 30))
-_FIRST_WORK = 3 * 10**7  # of those, before clause learning has its first turn
+# Their work before clause learning has a turn: for each cell of the gap's part, and at most.
+_FIRST_WORK_EACH, _FIRST_WORK = 5000, 3 * 10**7
 _BORDER_ODDS = 0.1  # for each change of terrain around a pattern, in a draft that keeps it plain
 _FIRST_WINDOW = np.array([-8, -3, 8, 10])  # from the gap, which is the leftmost
 _FIRST_GROWTH = 6  # cells. Each side of a window then grows twice as far as it did before.
@@ -86,7 +87,8 @@ class Laying:
         """Work on the first of the gaps until they are fewer, and return those that are left."""
         gap, narrowing = int(gaps[0]), self._narrowing
         tries, windows = itertools.cycle(_TRIES), self._search(gap, check)
-        deadline = narrowing.work + _FIRST_WORK
+        size = int((self._parts == self._parts[gap]).sum())
+        deadline = narrowing.work + min(_FIRST_WORK_EACH * size, _FIRST_WORK)
         while self._laid[gap] == UNLAID:
             if (start := narrowing.work) < deadline:
                 patience, reach = next(tries)

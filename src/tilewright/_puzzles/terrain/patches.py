@@ -217,10 +217,13 @@ class Steering:
             is_joined = steps[color] < len(steps)
             for distance in range(1, steps[color, is_joined].max()):
                 check()
+                is_far = ~is_settled & (is_joined & (steps[color] > distance))[sketch]
+                if not is_far.any():
+                    break
                 is_near[points[:, is_near[points].any(axis=0)]] = True
                 # For each terrain, the one on the way to it that is so far from this one.
                 between = np.argmin(np.where(steps[color] == distance, steps, len(steps)), axis=1)
-                is_cut = is_near & ~is_settled & (is_joined & (steps[color] > distance))[sketch]
+                is_cut = is_near & is_far
                 sketch[is_cut] = between[sketch[is_cut]]
                 is_settled |= is_cut
 

@@ -11,6 +11,7 @@ from tilewright._puzzles.terrain.drafting import Drafting
 from tilewright._puzzles.terrain.narrowing import SLICE_WORK, Narrowing
 
 MOST_PATIENCE = 1 << 18
+_SMOOTHINGS = 8
 _SPARSE_BITS = 3  # A hash table has so many doublings of room to spare.
 
 
@@ -60,6 +61,9 @@ class Walker:
             status["work"] = 0
             is_done = compiled.walk_slice(walk, SLICE_WORK)
             self._narrowing.work += int(status["work"])
+        for _ in range(_SMOOTHINGS):
+            if not compiled.smooth_changed(walk, draft.color):
+                break
         cells = walk.changed[: status["changed"]]
         walk.states[cells], is_laid = SAME, draft.laid[cells] != UNLAID
         draft.put(cells[is_laid], draft.laid[cells[is_laid]])
