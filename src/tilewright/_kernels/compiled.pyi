@@ -41,11 +41,11 @@ from tilewright._kernels.search.retrace import retrace as retrace
 from tilewright._kernels.sliding.separating import slide_slice as slide_slice
 from tilewright._kernels.symmetry.labeling import label_slice as label_slice
 from tilewright._kernels.terrain.drafting import draft_slice as draft_slice
+from tilewright._kernels.terrain.keys import index_patterns as index_patterns
+from tilewright._kernels.terrain.keys import look_up_changed as look_up_changed
 from tilewright._kernels.terrain.narrowing import list_fits as list_fits
 from tilewright._kernels.terrain.narrowing import narrow_slice as narrow_slice
-from tilewright._kernels.terrain.walking import index_patterns as index_patterns
-from tilewright._kernels.terrain.walking import look_up_changed as look_up_changed
-from tilewright._kernels.terrain.walking import smooth_changed as smooth_changed
+from tilewright._kernels.terrain.smoothing import smooth_changed as smooth_changed
 from tilewright._kernels.terrain.walking import walk_slice as walk_slice
 from tilewright._kernels.tuples import fill_with_tuples as fill_with_tuples
 
