@@ -27,7 +27,7 @@ from tilewright._puzzles.terrain.walking import MOST_PATIENCE, Walker
 
 _PATIENCES = (256, 2048, 8192)  # of the short walks
 # The patience of a longer walk, and how far the cells around the gap are then drafted again.
-_TRIES = ((1 << 14, 6), (1 << 15, 10), (1 << 15, 10), (1 << 16, 20), (MOST_PATIENCE, 30))
+_TRIES = ((1 << 14, 6), (1 << 14, 12), (1 << 14, 24), (1 << 15, 48), (MOST_PATIENCE, 96))
 # Their work before clause learning has a turn: for each cell of the gap's part, and at most.
 _FIRST_WORK_EACH, _FIRST_WORK = 5000, 3 * 10**7
 _BORDER_ODDS = 0.1  # for each change of terrain around a pattern, in a draft that keeps it plain

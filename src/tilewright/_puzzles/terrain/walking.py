@@ -10,7 +10,7 @@ from tilewright._kernels.terrain.state import CHANGED, SAME, UNLAID, WALK, Walk
 from tilewright._puzzles.terrain.drafting import Drafting
 from tilewright._puzzles.terrain.narrowing import SLICE_WORK, Narrowing
 
-MOST_PATIENCE = 1 << 18
+MOST_PATIENCE = 1 << 17
 _SMOOTHINGS = 8
 _SPARSE_BITS = 3  # A hash table has so many doublings of room to spare.
 
