@@ -17,6 +17,7 @@ from support.maps import GRASS, SAND, STONE, WANGIDS, WATER, grid_of, island, ti
 
 import tilewright as tw
 from bench.tiles import broken_seams, laid_wangid
+from tilewright._puzzles.terrain.conflicts import CoreFinder
 
 RED = (0xE0, 0, 0x2A)
 STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
@@ -104,6 +105,25 @@ def test_a_yard_that_one_road_enters(cli, side):
     gids[end:, 41] = gids[20, 40]
     maps.write_map(gids)
     assert broken_seams(json.loads(cli("fill", "map.tmx", "--json")[1])["tiles"], wangids) == 0
+
+
+def test_a_limit_that_falls_while_a_conflict_shrinks_leaves_it_larger(monkeypatch):
+    edges, _ = write_roads(lambda e: e.count(2) % 2 == 0)
+    gids = np.ones((12, 12), int)
+    gids[4:6, 4:6], gids[:4, 5], gids[9, 9] = 0, 1 + edges.index((2, 1, 2, 1)), 0
+    maps.write_map(gids)
+    fails, calls = CoreFinder._fails, itertools.count()
+
+    def limited(*given):
+        if next(calls) > 2:
+            raise tw.Stopped("stopped at the time limit")
+        return fails(*given)
+
+    monkeypatch.setattr(CoreFinder, "_fails", limited)
+    puzzle = tw.TileFill(tw.load("map.tmx"))
+    assert tw.solve(puzzle) is None
+    (note,) = puzzle.notes
+    assert "no tiles fit [4, 4], [4, 5], [5, 4], [5, 5] and [9, 9] together" in note
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")

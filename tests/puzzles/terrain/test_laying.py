@@ -19,6 +19,7 @@ from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.narrowing import Narrowing, settle
 from tilewright._puzzles.terrain.tileset import tiles_of
 from tilewright._puzzles.terrain.walking import Walker
+from tilewright._puzzles.terrain.windows import Windows
 
 CORNERS, NONE = range(1, 8, 2), np.zeros(0, int)
 
@@ -31,13 +32,13 @@ def scratch(monkeypatch, tmp_path):
 @pytest.fixture
 def windows(monkeypatch):
     """The cells of each window that clause learning is given, and how often it has grown."""
-    seen, solve = [], Laying._solve
+    seen, solve = [], Windows._solve
 
-    def noting(laying, cells, attempt, check):
+    def noting(search, cells, attempt, check):
         seen.append((cells, attempt))
-        return solve(laying, cells, attempt, check)
+        return solve(search, cells, attempt, check)
 
-    monkeypatch.setattr(Laying, "_solve", noting)
+    monkeypatch.setattr(Windows, "_solve", noting)
     return seen
 
 

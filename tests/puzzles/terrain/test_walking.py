@@ -13,6 +13,7 @@ from tilewright._puzzles.terrain.drafting import Drafting
 from tilewright._puzzles.terrain.lattice import Lattice
 from tilewright._puzzles.terrain.map_layout import MapLayout
 from tilewright._puzzles.terrain.narrowing import Narrowing
+from tilewright._puzzles.terrain.walking import Manner
 
 EDGES, CORNERS, MIXED = range(0, 8, 2), range(1, 8, 2), range(8)
 NONE = np.zeros(0, int)
@@ -63,7 +64,7 @@ def test_walks_alone_make_a_map_of_random_colors(slots, colors, share, orientati
     gaps = np.flatnonzero(laid == UNLAID)
     assert len(gaps) > 30
     for patience in (1, 4, 20_000):
-        before, gaps = len(gaps), walker.walk(gaps, len(gaps), patience, int)
+        before, gaps = len(gaps), walker.walk(gaps, len(gaps), patience, Manner(pull=5), int)
         assert len(gaps) <= before and clashes(laid, lattice, patterns) == 0
         assert sorted(gaps) == np.flatnonzero(laid == UNLAID).tolist()
         if not len(gaps):
@@ -78,10 +79,10 @@ def test_a_walk_that_closes_nothing_is_taken_back():
     """Dominoes leave one of an odd number of cells."""
     walker, laid, lattice = scrambled(DOMINOES, EDGES, (9, 9), wrap=True)
     gaps = np.flatnonzero(laid == UNLAID)
-    gaps = walker.walk(gaps, len(gaps), 5000, int)
+    gaps = walker.walk(gaps, len(gaps), 5000, Manner(), int)
     before = laid.copy()
     assert len(gaps) == 1 and clashes(laid, lattice, DOMINOES) == 0
-    assert walker.walk(gaps, 1, walking.MOST_PATIENCE, int).tolist() == gaps.tolist()
+    assert walker.walk(gaps, 1, 100_000, Manner(), int).tolist() == gaps.tolist()
     assert laid.tolist() == before.tolist()
 
 
@@ -91,6 +92,6 @@ def test_the_length_of_a_slice_changes_nothing(monkeypatch):
         monkeypatch.setattr(walking, "SLICE_WORK", work)
         walker, laid, _ = scrambled(DOMINOES, EDGES, (10, 10))
         gaps = np.flatnonzero(laid == UNLAID)
-        assert len(walker.walk(gaps, len(gaps), 30, int)) < len(gaps)
+        assert len(walker.walk(gaps, len(gaps), 30, Manner(), int)) < len(gaps)
         results.append(laid.tolist())
     assert results[0] == results[1]

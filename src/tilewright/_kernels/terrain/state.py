@@ -72,6 +72,8 @@ class _Walk:
     work: int
     random: int
     patience: int  # the steps that a walk may take without closing a gap
+    cell_fine: int
+    key_fine: int
     table_mask: int
     fines_mask: int
     walks: int  # They start from the first so many of the changed cells.
@@ -100,5 +102,6 @@ class Walk(NamedTuple):
     changed: Int32s
     moving: Int32s  # the gaps that this walk has met or made. Some may be closed by now.
     fines: Int32s  # by the hash of a cell, and by that of a cell with a key
+    pulls: Int64s  # by slot: what a step there gets off its price
     trail: Int64s  # for each step: its point << 16 | its slot << 8 | the bits that it turned
     status: Annotated[Records, WALK]

@@ -11,8 +11,7 @@ from tilewright._kernels.search.probe import random_bits
 from tilewright._kernels.terrain.keys import key_of, place_of, recolor, set_moving, shift_of
 from tilewright._kernels.terrain.state import CHANGED, UNLAID, Walk
 
-# The cost of a gap, and its fines: for being in that cell, and for having those colors there.
-_COST, _CELL_FINE, _KEY_FINE = 100, 10, 40
+_COST = 100  # of a gap, before its fines
 _SPLITTING = 100  # a further cost, for each gap that a step adds
 _NOISE_BITS = 5
 _ANY_KEY = -1
@@ -60,11 +59,12 @@ def _choose(w: Walk, gap: int) -> int:
                 status.work += 4
                 if bits:
                     price = _price(w, point, slot, bits) + random_bits(status, _NOISE_BITS)
+                    price -= w.pulls[slot]
                     if price < least:
                         least, step = price, point << 16 | slot << 8 | bits
-    if least >= 0:
-        w.fines[_fine(w, gap, _ANY_KEY)] += _CELL_FINE
-        w.fines[_fine(w, gap, key)] += _KEY_FINE
+    if least + w.pulls[step >> 8 & 7] >= 0:
+        w.fines[_fine(w, gap, _ANY_KEY)] += status.cell_fine
+        w.fines[_fine(w, gap, key)] += status.key_fine
     return step
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from tilewright._engine.model import Check
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.laying import is_refuted
 from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.parity import has_odd_one_out
+from tilewright._puzzles.terrain.windows import is_refuted
 
 MOST_CONFLICTS = 10
 

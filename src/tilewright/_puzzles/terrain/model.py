@@ -17,7 +17,7 @@ from tilewright._puzzles.terrain.conflict_text import Conflict, describe, name_c
 from tilewright._puzzles.terrain.conflicts import MOST_CONFLICTS, Core, CoreFinder
 from tilewright._puzzles.terrain.drafting import Preference
 from tilewright._puzzles.terrain.lattice import Lattice
-from tilewright._puzzles.terrain.laying import Laying, NoRoom
+from tilewright._puzzles.terrain.laying import Laying
 from tilewright._puzzles.terrain.learning import Learner
 from tilewright._puzzles.terrain.narrowing import Narrowing
 from tilewright._puzzles.terrain.painting import MAX_SIDE, Cell, Painting
@@ -32,6 +32,7 @@ from tilewright._puzzles.terrain.tileset import (
     WangSet,
     called,
 )
+from tilewright._puzzles.terrain.windows import NoRoom
 
 _SHARE_TOLERANCE = 0.03  # A share that is further off gets a note.
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright._engine.memo.remainder import components
 from tilewright._engine.model import Check
 from tilewright._kernels import compiled
 from tilewright._kernels.layout import Ints
@@ -81,6 +82,13 @@ class Narrowing:
         """Tell for some points of the empty cells which colors are left."""
         count = len(self.bit_of)
         return np.unpackbits(self.allowed[points], axis=1, count=count, bitorder="little") > 0
+
+    def parts(self, cells: Ints) -> Ints:
+        """Number the parts that some empty cells fall into, which share only decided points."""
+        points = self.lattice.points[cells]
+        cell, slot = np.nonzero(np.bitwise_count(self.allowed[points]).sum(axis=2) > 1)
+        distinct, numbers = np.unique(points[cell, slot], return_inverse=True)
+        return components(numbers, cell, len(distinct), len(cells))
 
     def _start(self, empty: Ints, painted: Ints) -> None:
         points, allowed = self.lattice.points, self.allowed
