@@ -18,6 +18,7 @@ from tilewright._puzzles.terrain.tileset import tiles_of
 _SEEDS = 10
 _SEEDS_BY_SIDE = {100: _SEEDS, 300: 5, 1000: 1}
 _REPEATS = 5
+_PAINTED = (0.5, 0.25, 0.05, 0.02)  # parts of a map, in random cells
 _SHARES = (0.1, 0.4, 0.8)
 _BORDERS = {
     "islands": [(1, 2), (1, 3), (1, 4)],
@@ -65,13 +66,18 @@ def _random_set(folder: Path) -> Path:
     return _write_set(folder, "random", kept)
 
 
-def _write_set(folder: Path, name: str, kept: list[tuple[int, ...]]) -> Path:
-    wangtiles = [
-        {"tileid": k, "wangid": [slot for corner in c for slot in (0, corner)]}
-        for k, c in enumerate(kept)
-    ]
+def _pipes(folder: Path) -> Path:
+    """Write a set in which a pipe crosses exactly two edges of each tile."""
+    kept = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) == 2]
+    return _write_set(folder, "pipes", kept, "edge")
+
+
+def _write_set(folder: Path, name: str, kept: list[tuple[int, ...]], kind: str = "corner") -> Path:
+    wangids = np.zeros((len(kept), 8), int)
+    wangids[:, int(kind == "corner") :: 2] = kept
+    wangtiles = [{"tileid": k, "wangid": its} for k, its in enumerate(wangids.tolist())]
     colors = [{"name": f"terrain {k}"} for k in range(1, 1 + max(kept[-1]))]
-    wangset = {"name": name, "type": "corner", "colors": colors, "wangtiles": wangtiles}
+    wangset = {"name": name, "type": kind, "colors": colors, "wangtiles": wangtiles}
     path = folder / f"{name}.tsj"
     path.write_text(json.dumps({"tilewidth": 8, "tileheight": 8, "wangsets": [wangset]}))
     return path
@@ -104,7 +110,7 @@ def _paintings(folder: Path, path: Path, side: int, seed: int) -> tuple[float, l
     blanks, whole, terrain = [new()], _gids(target), tiles_of(tw.load(path)).sets[0]
     tilesets = [{"firstgid": 1, "source": str(path.absolute())}]
     chance, ratios = np.random.default_rng(seed).random((side, side)), []
-    for is_kept in (np.indices(whole.shape)[1] < side // 2, chance < 0.5, chance < 0.02):
+    for is_kept in (np.indices(whole.shape)[1] < side // 2, *(chance < its for its in _PAINTED)):
         layer = {"type": "tilelayer", "width": side, "height": side}
         layer["data"] = (whole * is_kept).ravel().tolist()
         source.write_text(json.dumps({"tilesets": tilesets, "layers": [layer]}))
@@ -146,12 +152,13 @@ def run(folder: Path, tilesets: list[Path]) -> None:
             table.row(name, f"{max(_fill(tileset, name, seed) for seed in range(_SEEDS)):.2f}")
 
     columns = ["terrain set", "cells a side", "blank, s", "µs a cell"]
-    columns += ["left half painted", "random half", "random 2%"]
+    columns += ["left half painted", *(f"random {part:.0%}" for part in _PAINTED)]
     title = "Filling around a painting, in times a blank map's time: median (worst) over seeds"
     table.heading(title, columns)
-    cases = itertools.product([*tilesets, corner_set(folder, "nested")], _SEEDS_BY_SIDE.items())
-    hard = [(path, (100, _SEEDS)) for path in (_random_set(folder), corner_set(folder, "pairs"))]
-    for path, (side, seeds) in [*cases, *hard]:
+    easy = [*tilesets, corner_set(folder, "nested")]
+    hard = [_random_set(folder), _pipes(folder), corner_set(folder, "pairs")]
+    cases = itertools.product(easy, _SEEDS_BY_SIDE.items())
+    for path, (side, seeds) in [*cases, *((path, (100, _SEEDS)) for path in hard)]:
         runs = [_paintings(folder, path, side, 1 + seed) for seed in range(seeds)]
         blank, ratios = np.median([run[0] for run in runs]), np.array([run[1] for run in runs])
         figures = (f"{np.median(its):.2f} ({its.max():.2f})" for its in ratios.T)

@@ -1,4 +1,4 @@
-"""The three steps of laying a map: narrowing, the draft, and closing the gaps that it left."""
+"""The steps of laying a map: narrowing, the draft, and closing the gaps that it left."""
 
 import itertools
 import random

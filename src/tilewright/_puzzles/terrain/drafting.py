@@ -92,7 +92,7 @@ class Drafting:
         self._given[points] = self._narrowing.allowed[points]
 
     def narrow(self, cells: Ints, check: Check) -> None:
-        """Get ready to lay these cells, or others, after a `put` or a `take_up`."""
+        """Narrow afresh at these cells, and wherever a `put` or a `take_up` makes a difference."""
         lattice, allowed = self._lattice, self._remaining.allowed
         stale = np.flatnonzero(allowed != self._given.ravel())
         allowed[stale] = self._given.flat[stale]

@@ -57,7 +57,7 @@ class Walker:
         compiled.index_patterns(self._walk, count)
 
     def walk(self, gaps: Ints, walks: int, patience: int, manner: Manner, check: Check) -> Ints:
-        """Walk from the first so many of all the gaps. Return those that are left, no more."""
+        """Walk from the first so many of all the gaps. Return the gaps then, never more."""
         room = min(_room(patience), _MOST_FINES)
         walk = self._walk._replace(
             fines=np.empty(room, np.int32), trail=np.empty(patience, np.int64)
