@@ -207,6 +207,16 @@ def test_holes_among_roads_that_cannot_end_need_no_search(windows, ends, is_kept
     assert windows == []
 
 
+def test_a_loose_end_in_a_closed_frame_is_refuted_by_counting_alone(windows):
+    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in (0, 2)]
+    wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
+    Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
+    pins = {cell: 1 for cell in np.ndindex(40, 40) if {0, 39} & set(cell)}
+    pins[0, 20] = 1 + roads.index((2, 1, 2, 1))
+    assert tw.solve(tw.TileFill(tw.load("set.tsx"), 40, pins=pins), seed=1) is None
+    assert windows == []
+
+
 def test_a_window_grows_only_towards_the_tiles_in_the_way(windows, learning_alone):
     for seed in range(12):
         tileset, wangids = corner_tileset(some_patterns(3, 0.45, seed))

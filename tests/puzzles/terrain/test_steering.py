@@ -93,6 +93,20 @@ def test_borders_that_cannot_meet_in_a_tile_make_no_stripes(name):
     assert len(np.unique(colors)) == SETS[name][1]
 
 
+@pytest.mark.parametrize("begun", [[(1, 1, 3, 3)], list(itertools.permutations((1, 1, 1, 3)))])
+def test_a_border_with_few_tiles_does_not_displace_a_whole_one(begun):
+    wangids = write_set("corner", 3, lambda c: max(c) - min(c) < 2 or c in begun)
+    tiles = lay(50, patch=10).tiles
+    assert min(share_of(color, tiles, wangids) for color in (1, 2, 3)) > 0.2
+
+
+def test_shares_that_need_all_the_borders_get_them():
+    wangids = write_set("corner", 3, lambda c: len(set(c)) < 3)
+    tiles = lay(50, patch=3, shares={"t1": 0.33, "t2": 0.33, "t3": 0.33}).tiles
+    for color in (1, 2, 3):
+        assert share_of(color, tiles, wangids) == pytest.approx(0.33, abs=0.04)
+
+
 def test_terrains_all_meet_where_a_tile_has_them_together():
     """The fourth has tiles with each of the others, but with no two of them."""
     wangids = write_set("corner", 4, lambda c: 4 not in c or len(set(c)) < 3)
@@ -233,5 +247,5 @@ def test_bad_wishes(cli, arguments, message):
 
 
 def test_one_terrain_everywhere(cli):
-    out = cli("fill", "coast.tsx", "--size", 12, "--share", "Grass=1", "--json")[1]
-    assert json.loads(out)["tiles"] == [[GRASS] * 12] * 12
+    out = cli("fill", "coast.tsx", "--size", 1000, "--share", "Grass=1", "--seed", 1, "--json")[1]
+    assert np.unique(json.loads(out)["tiles"]).tolist() == [GRASS]

@@ -1,7 +1,7 @@
 """Which terrains a sketch may put side by side.
 
-Where three borders meet, a tile needs all three terrains. Without that tile the borders cannot end,
-and would run on across the map as stripes. So a sketch does without one of them.
+Where three or four borders meet, a tile needs all their terrains. Without that tile the borders
+cannot end, and would run on across the map as stripes. So a sketch does without one of them.
 """
 
 import numpy as np
@@ -9,18 +9,26 @@ import numpy as np
 from tilewright._kernels.layout import Ints
 
 _TIE = 1e-6  # of an area, for each terrain that its own borders on
+_WHOLE = 0.8  # A border with this part of the most tiles that any has is as good as that one.
+
+
+def all_borders(patterns: Ints, colors: int) -> Ints:
+    """Tell for each two terrains whether some tile has both."""
+    has = _terrains_of(patterns, colors)
+    return has.T @ has > 0
 
 
 def safe_borders(patterns: Ints, areas: Ints) -> Ints:
     """Tell for each two terrains whether they may meet.
 
-    A tree of borders has no junctions, so that comes first, around the terrains with most area.
-    A tile then adds its borders if one of its terrains may meet all the others.
+    A tree of borders has no junctions, so that comes first. A tile then adds its borders if one of
+    its terrains may meet all the others.
     """
-    has = np.zeros((len(patterns), len(areas)), np.float32)  # Products of floats are quickest.
-    has[np.arange(len(patterns))[:, None], patterns] = 1
-    is_joined = has.T @ has > 0
-    is_safe = _tree(is_joined, areas + _TIE * is_joined.sum(axis=1))
+    has, is_joined = _terrains_of(patterns, len(areas)), all_borders(patterns, len(areas))
+    of_two = has[has.sum(axis=1) == 2]
+    tiles = np.tril(of_two.T @ of_two, -1)
+    tiles = np.minimum(tiles + tiles.T, _WHOLE * tiles.max())
+    is_safe = _tree(is_joined, tiles, areas + _TIE * is_joined.sum(axis=1))
     while True:
         is_added = (has * (has @ is_safe) == has.sum(axis=1, keepdims=True)).any(axis=1)
         more = has[is_added].T @ has[is_added] > 0
@@ -29,11 +37,18 @@ def safe_borders(patterns: Ints, areas: Ints) -> Ints:
         is_safe |= more
 
 
-def _tree(is_joined: Ints, sizes: Ints) -> Ints:
-    """Take the borders between the largest terrains first, unless they close a ring."""
+def _terrains_of(patterns: Ints, colors: int) -> Ints:
+    has = np.zeros((len(patterns), colors), np.float32)  # Products of floats are quickest.
+    has[np.arange(len(patterns))[:, None], patterns] = 1
+    return has
+
+
+def _tree(is_joined: Ints, tiles: Ints, sizes: Ints) -> Ints:
+    """Take each border that closes no ring: first by its tiles, then by its terrains' sizes."""
     order = np.argsort(-sizes, kind="stable")
+    pairs = order[np.argwhere(np.tril(is_joined[np.ix_(order, order)]))]
     tree, part = np.eye(len(sizes), dtype=bool), np.arange(len(sizes))
-    for a, b in order[np.argwhere(np.tril(is_joined[np.ix_(order, order)]))].tolist():
+    for a, b in pairs[np.argsort(-tiles[tuple(pairs.T)], kind="stable")].tolist():
         if part[a] != part[b]:
             tree[a, b] = tree[b, a] = True
             part[part == part[a]] = part[b]

@@ -14,7 +14,7 @@ from tilewright._engine.model import Check
 from tilewright._engine.running.chance import SeededRandom
 from tilewright._errors import Stopped
 from tilewright._kernels.layout import Ints
-from tilewright._puzzles.terrain.borders import safe_borders, steps_between
+from tilewright._puzzles.terrain.borders import all_borders, safe_borders, steps_between
 from tilewright._puzzles.terrain.drafting import Preference
 from tilewright._puzzles.terrain.motifs import find_motifs
 from tilewright._puzzles.terrain.narrowing import Narrowing
@@ -63,7 +63,7 @@ class Steering:
         self._is_laid = np.isin(np.arange(len(odds)), self._patterns)
         self._odds = odds * self._is_laid
         self._odds[self._named] = 0
-        self.weights = np.clip(weights / np.median(weights), 1 / _MOST_WEIGHT, _MOST_WEIGHT)
+        self._plain_weights = np.clip(weights / np.median(weights), 1 / _MOST_WEIGHT, _MOST_WEIGHT)
 
         painted = np.bincount(self._labels[is_painted & ~is_empty].ravel(), minlength=len(odds))
         slots = int(is_empty.sum()) * self._patterns.shape[1]
@@ -71,16 +71,7 @@ class Steering:
         self._needed = self._feasible(lacking / slots)  # of the labels that are to be laid
 
         sizes = self._areas(self._needed) + _HINT * painted / max(1, painted.sum())
-        borders = safe_borders(self._patterns, sizes)
-        self._steps = steps = steps_between(borders)
-        is_safe = borders[self._patterns[:, :, None], self._patterns[:, None]].all(axis=(1, 2))
-        self.weights[~is_safe] *= _UNSAFE_ODDS
-        has_no_share = ~np.isin(np.arange(len(odds)), self._named)
-        self._order = np.lexsort(((steps == 1).sum(axis=1), has_no_share))
-        # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
-        extra = np.zeros(len(odds))
-        extra[self._named] = np.where(self._needed > 0, 0.25, 2)
-        self._factors = np.exp2(-np.minimum(_PULL * (steps + extra * (steps > 0)), _MOST_PULL))
+        self._use_borders(safe_borders(self._patterns, sizes))
         self._sketch = np.zeros(len(self._lattice.cells_at), np.uint8)
         self._points = np.ascontiguousarray(self._lattice.points[is_empty].T)  # [slot, empty cell]
         self._motifs: dict[int, Ints] = {}
@@ -90,6 +81,20 @@ class Steering:
         self._least = math.inf  # how far its worst share is off
         self.stop: Stopped | None = None
 
+    def _use_borders(self, borders: Ints) -> None:
+        """Let the sketches have only these borders."""
+        self._steps = steps = steps_between(borders)
+        is_used = borders[self._patterns[:, :, None], self._patterns[:, None]].all(axis=(1, 2))
+        self.weights = self._plain_weights * np.where(is_used, 1, _UNSAFE_ODDS)
+        self._has_all_borders = bool(is_used.all())
+        has_no_share = ~np.isin(np.arange(len(steps)), self._named)
+        self._order = np.lexsort(((steps == 1).sum(axis=1), has_no_share))
+        # Where the sketch cannot be followed, terrains without a share are the ones to fill in.
+        # If one terrain is to have everything, not even a speck of them is wanted.
+        extra = np.full(len(steps), float((self._needed == 1).any()))
+        extra[self._named] = np.where(self._needed > 0, 0.25, 2)
+        self._factors = np.exp2(-np.minimum(_PULL * (steps + extra * (steps > 0)), _MOST_PULL))
+
     def odds(self, cells: Ints) -> tuple[Ints, Ints]:
         return self._factors, self._sketch[self._lattice.points[cells]]
 
@@ -97,6 +102,9 @@ class Steering:
         """Lay the map until the shares are met. A stop after the first map is kept in `stop`."""
         try:
             self._steer(lay, patch, check)
+            if self._least > 2 * _CLOSE_ENOUGH and not self._has_all_borders:
+                self._use_borders(all_borders(self._patterns, len(self._odds)))
+                self._steer(lay, patch, check)
             if self._least > 2 * _CLOSE_ENOUGH and self._simplify(check):
                 self._steer(lay, patch, check)
         except Stopped as stop:

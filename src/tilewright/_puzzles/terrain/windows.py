@@ -44,15 +44,20 @@ class Windows:
         self._narrowing, self._lattice, self._learner = narrowing, narrowing.lattice, learner
         self._draft, self._laid = draft, draft.laid
         self._is_empty, self._is_begun = is_empty, is_begun
+        self._counted: set[int] = set()  # the parts that have no odd one out
 
     def search(self, gap: int, check: Check) -> Iterator[None]:
         """Try ever larger windows, and pause after each. One closes the gap or raises `NoRoom`."""
         lattice, laid = self._lattice, self._laid
+        if (part := int(self._parts[gap])) not in self._counted:
+            if has_odd_one_out(self._narrowing, cells := np.flatnonzero(self._parts == part)):
+                raise NoRoom(cells, gap)
+            self._counted.add(part)
         sides = _FIRST_WINDOW + np.tile([each[gap] for each in lattice.squares], 2)
         growth = _FIRST_GROWTH * _OUTWARD
         for attempt in itertools.count():
             cells = lattice.window(*sides)
-            cells = cells[self._parts[cells] == self._parts[gap]]
+            cells = cells[self._parts[cells] == part]
             before, laid[cells] = laid[cells], UNLAID
             found, is_hopeless, blamed = self._solve(cells, attempt, check)
             if is_hopeless:
