@@ -14,8 +14,7 @@ _WHOLE = 0.8  # A border with this part of the most tiles that any has is as goo
 
 def all_borders(patterns: Ints, colors: int) -> Ints:
     """Tell for each two terrains whether some tile has both."""
-    has = _terrains_of(patterns, colors)
-    return has.T @ has > 0
+    return _together(_terrains_of(patterns, colors))
 
 
 def safe_borders(patterns: Ints, areas: Ints) -> Ints:
@@ -24,14 +23,14 @@ def safe_borders(patterns: Ints, areas: Ints) -> Ints:
     A tree of borders has no junctions, so that comes first. A tile then adds its borders if one of
     its terrains may meet all the others.
     """
-    has, is_joined = _terrains_of(patterns, len(areas)), all_borders(patterns, len(areas))
-    of_two = has[has.sum(axis=1) == 2]
+    has = _terrains_of(patterns, len(areas))
+    is_joined, of_two = _together(has), has[has.sum(axis=1) == 2]
     tiles = np.tril(of_two.T @ of_two, -1)
     tiles = np.minimum(tiles + tiles.T, _WHOLE * tiles.max())
     is_safe = _tree(is_joined, tiles, areas + _TIE * is_joined.sum(axis=1))
     while True:
         is_added = (has * (has @ is_safe) == has.sum(axis=1, keepdims=True)).any(axis=1)
-        more = has[is_added].T @ has[is_added] > 0
+        more = _together(has[is_added])
         if not (more & ~is_safe).any():
             return is_safe
         is_safe |= more
@@ -41,6 +40,10 @@ def _terrains_of(patterns: Ints, colors: int) -> Ints:
     has = np.zeros((len(patterns), colors), np.float32)  # Products of floats are quickest.
     has[np.arange(len(patterns))[:, None], patterns] = 1
     return has
+
+
+def _together(has: Ints) -> Ints:
+    return np.asarray(has.T @ has > 0)
 
 
 def _tree(is_joined: Ints, tiles: Ints, sizes: Ints) -> Ints:
