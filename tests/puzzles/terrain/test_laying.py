@@ -190,47 +190,50 @@ def test_borders_that_cannot_end_are_led_from_the_painting_off_the_map(windows, 
     assert windows == []
 
 
+def road_tileset(ends):
+    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in ends]
+    wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
+    Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
+    return tw.load("set.tsx"), wangids, roads
+
+
 @pytest.mark.parametrize(
     ("ends", "is_kept"),
     [
-        ({0, 2}, (DOWN // 20 + ACROSS // 20) % 2 > 0),
+        ({0, 2}, (np.indices((200, 200)) // 20).sum(axis=0) % 2 > 0),
         ({2}, np.random.default_rng(1).random(DOWN.shape) < 0.25),
         ({1}, np.random.default_rng(1).random(DOWN.shape) < 0.25),
     ],
     ids=["roads", "pipes", "dominoes"],
 )
 def test_holes_among_roads_that_cannot_end_need_no_search(windows, ends, is_kept):
-    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in ends]
-    wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
-    Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
-    completed(tw.load("set.tsx"), wangids, 160, is_kept)
+    tileset, wangids, _ = road_tileset(ends)
+    completed(tileset, wangids, len(is_kept), is_kept)
     assert windows == []
 
 
 def test_a_loose_end_in_a_closed_frame_is_refuted_by_counting_alone(windows):
-    roads = [e for e in itertools.product((1, 2), repeat=4) if e.count(2) in (0, 2)]
-    wangids = {tile: [s for c in its for s in (c, 0)] for tile, its in enumerate(roads)}
-    Path("set.tsx").write_text(tileset_xml(wangids, "edge"))
+    tileset, _, roads = road_tileset({0, 2})
     pins = {cell: 1 for cell in np.ndindex(40, 40) if {0, 39} & set(cell)}
     pins[0, 20] = 1 + roads.index((2, 1, 2, 1))
-    assert tw.solve(tw.TileFill(tw.load("set.tsx"), 40, pins=pins), seed=1) is None
+    assert tw.solve(tw.TileFill(tileset, 40, pins=pins), seed=1) is None
     assert windows == []
 
 
 def test_a_window_grows_only_towards_the_tiles_in_the_way(windows, learning_alone):
-    for seed in range(12):
+    for seed, painted in itertools.product(range(12), (0.06, 0.1, 0.15)):
         tileset, wangids = corner_tileset(some_patterns(3, 0.45, seed))
-        completed(tileset, wangids, 50, np.random.default_rng(seed).random((50, 50)) < 0.06)
+        completed(tileset, wangids, 50, np.random.default_rng(seed).random((50, 50)) < painted)
     boxes = [
         (np.min(places := np.divmod(cells, 50), axis=1), np.max(places, axis=1), attempt)
         for cells, attempt in windows
     ]
     growths = [
-        {*(low - new_low), *(new_high - high)}
+        sorted([*(low - new_low), *(new_high - high)])
         for (low, high, _), (new_low, new_high, attempt) in itertools.pairwise(boxes)
         if attempt == 1 and low.min() >= 6 and high.max() < 44
     ]
-    assert {0, 6} in growths
+    assert [0, 0, 0, 6] in growths  # At one end alone.
 
 
 def test_a_change_may_leave_far_more_cells_without_a_tile_than_it_touches():
